@@ -1,0 +1,56 @@
+# Every target sets up what it needs: the compiler, the control plane and the browser come from
+# environment.yml, and go into .toolchain.
+
+TOOLCHAIN := $(CURDIR)/.toolchain
+READY := .toolchain/.ready
+MICROMAMBA_VERSION := 2.3.3-0
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
+
+export PATH := $(TOOLCHAIN)/bin:$(PATH)
+export CC_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-cc
+export AR_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-ar
+
+CARGO := "$(TOOLCHAIN)/bin/cargo"
+WASM := --package frontend --target wasm32-unknown-unknown
+SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
+
+.PHONY: demo test lint check build toolchain
+
+demo: $(READY)
+	$(SILENCE)
+	$(CARGO) build --locked
+	@exec target/debug/berth-sandbox $(ARGS)
+
+test: $(READY)
+	$(SILENCE)
+	$(CARGO) test --locked --no-fail-fast -- $(ARGS)
+
+lint: $(READY)
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
+	"$(TOOLCHAIN)/bin/shellcheck" .ci/run assets/vendor.sh
+
+check: $(READY)
+	$(CARGO) check --locked
+	$(CARGO) check --locked $(WASM)
+
+build: $(READY)
+	$(SILENCE)
+	$(CARGO) build --locked --release --package berth
+	@echo "Built target/release/berth"
+
+toolchain: $(READY)
+
+$(READY): environment.yml | $(filter .micromamba/%,$(CONDA))
+	@echo "Installing the toolchain into .toolchain (about 3 GB)."
+	rm -rf .toolchain
+	"$(CONDA)" env create --yes --quiet --prefix "$(TOOLCHAIN)" --file environment.yml
+	touch $@
+
+.micromamba/micromamba:
+	mkdir -p $(@D)
+	curl --fail --location --silent --show-error --output $@.part \
+	  https://github.com/mamba-org/micromamba-releases/releases/download/$(MICROMAMBA_VERSION)/micromamba-linux-64
+	chmod +x $@.part
+	mv $@.part $@

@@ -1,0 +1,88 @@
+//! The frame around every page, and the routes.
+
+use leptos::prelude::*;
+use leptos_router::{
+    NavigateOptions,
+    components::{Redirect, Route, Router, Routes},
+    path,
+};
+use shared::api::Session;
+
+use crate::{
+    api,
+    pages::{CsvPage, OperatorPage, OperatorsPage},
+    paths,
+    ui::{EmptyState, Glyph, Icon},
+};
+
+/// `None` until it is known.
+#[derive(Clone, Copy)]
+pub struct CurrentSession(pub Signal<Option<Session>>);
+
+#[component]
+pub fn App() -> impl IntoView {
+    let reply = LocalResource::new(|| api::get::<Session>(api::SESSION));
+    let session = Signal::derive(move || reply.get()?.ok());
+    provide_context(CurrentSession(session));
+    let home = || view! { <Redirect path=paths::operators(None) options=NavigateOptions { replace: true, ..NavigateOptions::default() } /> };
+    let banner = move || {
+        let text = session.get()?.banner?;
+        Some(
+            view! { <aside class="pf-v6-c-banner pf-m-yellow" aria-label="About this cluster">{text}</aside> },
+        )
+    };
+    view! {
+        <Router>
+            <div class="frame">
+                {banner}
+                <div class="pf-v6-c-page pf-m-no-sidebar">
+                    <Masthead session />
+                    <div class="pf-v6-c-page__main-container pf-m-fill">
+                        <main class="pf-v6-c-page__main" tabindex="-1">
+                            <Routes fallback=NoSuchPage>
+                                <Route path=path!("/") view=home />
+                                <Route path=path!("/operators") view=OperatorsPage />
+                                <Route path=path!("/ns/:namespace/operators") view=OperatorsPage />
+                                <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=OperatorPage />
+                                <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=CsvPage />
+                            </Routes>
+                        </main>
+                    </div>
+                </div>
+            </div>
+        </Router>
+    }
+}
+
+#[component]
+fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
+    let identity = move || {
+        let Session { cluster, user, .. } = session.get()?;
+        Some(view! {
+            <span class="masthead-cluster subtle">{cluster}</span>
+            {user.map(|user| view! { <span class="with-icon"><Icon glyph=Glyph::User />{user}</span> })}
+        })
+    };
+    view! {
+        <header class="pf-v6-c-masthead masthead">
+            <a class="brand" href="/operators"><img src="/assets/berth.svg" alt="" />"Berth"</a>
+            <nav class="pf-v6-c-nav pf-m-horizontal" aria-label="Main">
+                <ul class="pf-v6-c-nav__list">
+                    <li class="pf-v6-c-nav__item">
+                        <a class="pf-v6-c-nav__link pf-m-current" href="/operators">"Installed Operators"</a>
+                    </li>
+                </ul>
+            </nav>
+            <div class="masthead-identity">{identity}</div>
+        </header>
+    }
+}
+
+#[component]
+fn NoSuchPage() -> impl IntoView {
+    view! {
+        <EmptyState glyph=Glyph::Search title="Page not found">
+            <a href=paths::operators(None)>"Go to Installed Operators"</a>
+        </EmptyState>
+    }
+}

@@ -1,0 +1,119 @@
+use leptos::{ev::SubmitEvent, html::Div, prelude::*};
+use shared::api::{Edit, Report, SubscriptionView, Tone};
+
+use super::saving::{Saving, Subject};
+use crate::{
+    api::Reply,
+    ui::{Alert, Button, ProblemAlert, Variant},
+    widgets::{Changes, Lines, Warnings},
+};
+
+/// A dialog's inputs, with the preview under them and Save and Cancel below.
+#[component]
+pub fn SaveForm(
+    subject: Subject,
+    /// `None` while the inputs have errors.
+    #[prop(into)]
+    edit: Signal<Option<Edit>>,
+    #[prop(into, default = true.into())] confirmed: Signal<bool>,
+    /// Takes somebody else's change, from the first view to the second, into the inputs.
+    #[prop(optional, into)]
+    on_rebase: Option<Callback<(SubscriptionView, SubscriptionView)>>,
+    children: Children,
+) -> impl IntoView {
+    let saving = Saving::new(subject, edit);
+    let can_save = move || saving.is_ready() && confirmed.get();
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        if can_save() {
+            saving.save();
+        }
+    };
+    let stale = move || {
+        let (base, newer) = (subject.base.get_untracked(), saving.newer.get()?);
+        let lines = base.settings().lines_to(&newer.settings());
+        let proceed = move || {
+            on_rebase.into_iter().for_each(|rebase| rebase.run((base.clone(), newer.clone())));
+            saving.accept_newer();
+        };
+        Some(view! {
+            <Alert tone=Tone::Warning title="This Subscription changed while you were editing">
+                <p>"Nothing was saved, and what you typed is still here."{(!lines.is_empty()).then_some(" The other change was:")}</p>
+                <Lines lines />
+                <div><Button variant=Variant::Secondary on_click=proceed>"Keep both and continue"</Button></div>
+            </Alert>
+        })
+    };
+    let body = NodeRef::<Div>::new();
+    Effect::new(move || {
+        if saving.newer.read().is_some() || saving.setback.read().is_some() {
+            body.get_untracked().into_iter().for_each(|body| body.set_scroll_top(0));
+        }
+    });
+    view! {
+        <form class="modal-form" novalidate on:submit=submit>
+            <div class="pf-v6-c-modal-box__body stack" node_ref=body>
+                {stale}
+                {move || saving.setback.get().map(setback)}
+                {children()}
+                <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
+            </div>
+            <footer class="pf-v6-c-modal-box__footer">
+                <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_save()>
+                    {move || if saving.busy.get() { "Saving…" } else { "Save" }}
+                </button>
+                <Button on_click=subject.on_close>"Cancel"</Button>
+            </footer>
+        </form>
+    }
+}
+
+fn setback(reply: Reply<Report>) -> AnyView {
+    let report = match reply {
+        Ok(report) => report,
+        Err(problem) => return view! { <ProblemAlert problem /> }.into_any(),
+    };
+    let failures = report
+        .failures()
+        .map(|change| view! { <p><strong>{change.name.clone()}</strong>": "{change.reason.clone()}</p> });
+    let failures = failures.collect_view();
+    view! {
+        <Alert tone=Tone::Danger title="Saved in part">
+            <p>{report.summary()}" These could not be written:"</p>
+            {failures}
+            <p>"Once the cause is gone, saving again finishes the job."</p>
+        </Alert>
+    }
+    .into_any()
+}
+
+#[component]
+fn Preview(saving: Saving) -> impl IntoView {
+    let shown = Memo::new(move |_| (!saving.has_errors()).then(|| saving.preview()));
+    let content = move || {
+        match shown.get() {
+        None => view! { <p class="subtle">"Fix the errors above to see what will change."</p> }.into_any(),
+        Some(None) => view! { <p class="subtle">"Working it out…"</p> }.into_any(),
+        Some(Some(Err(problem))) => view! {
+            <ProblemAlert problem />
+            <div><Button variant=Variant::Secondary on_click=move || saving.preview_again()>"Try again"</Button></div>
+        }
+        .into_any(),
+        Some(Some(Ok(report))) => view! {
+            <Warnings warnings=report.warnings.clone() />
+            {match report.changes.is_empty() {
+                true => view! { <p class="subtle">"Nothing."</p> }.into_any(),
+                false => view! { <Changes report /> }.into_any(),
+            }}
+        }
+        .into_any(),
+    }
+    };
+    let is_updating = move || (!saving.has_errors() && !saving.is_preview_current()).to_string();
+    view! {
+        <section class="preview stack-sm" aria-label="What will change" aria-busy=is_updating>
+            <h2 class="pf-v6-c-title pf-m-md">"What will change"</h2>
+            {content}
+        </section>
+    }
+}

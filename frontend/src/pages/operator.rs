@@ -1,0 +1,113 @@
+//! Operator details: the heading and the tabs.
+
+use leptos::prelude::*;
+use shared::api::{CsvView, OperatorSummary, Problem, SubscriptionView};
+
+use super::{details::DetailsTab, parameter, slice, subscription::SubscriptionTab, when_loaded};
+use crate::{
+    api,
+    dialogs::{DialogHost, Dialogs},
+    live, paths,
+    ui::{EmptyState, Glyph, Icon, Loading, ProblemState, Status, set_title},
+    widgets::Logo,
+};
+
+/// An operator by its Subscription.
+#[component]
+pub fn OperatorPage() -> impl IntoView {
+    for_object(|namespace, name| {
+        let live = live::follow::<SubscriptionView>(api::subscription(&namespace, &name));
+        let dialogs = Dialogs::default();
+        let content = move |view| {
+            let operator = slice(view, |view: &SubscriptionView| view.operator.clone());
+            view! { <Tabs operator><SubscriptionTab view dialogs /></Tabs> }.into_any()
+        };
+        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace /> }.into_any()
+    })
+}
+
+/// An operator that has only a ClusterServiceVersion.
+#[component]
+pub fn CsvPage() -> impl IntoView {
+    for_object(|namespace, name| {
+        let csv = LocalResource::new(move || api::get::<CsvView>(api::csv(&namespace, &name)));
+        let content = move || match csv.get() {
+            None => view! { <Loading /> }.into_any(),
+            Some(Err(problem)) => failed(problem),
+            Some(Ok(csv)) => view! {
+                <Tabs operator=Memo::new(move |_| csv.operator.clone())>
+                    <EmptyState glyph=Glyph::Cube title="No Operator Subscription">
+                        "This operator gets no updates, and has no config for Berth to edit."
+                    </EmptyState>
+                </Tabs>
+            }
+            .into_any(),
+        };
+        content.into_any()
+    })
+}
+
+/// Builds the page anew for each object, and not for each tab.
+fn for_object(page: fn(String, String) -> AnyView) -> impl IntoView {
+    let (namespace, name) = (parameter("namespace"), parameter("name"));
+    move || {
+        let (namespace, name) = (namespace.get()?, name.get()?);
+        let content = untrack(|| page(namespace.clone(), name));
+        Some(view! {
+            <nav class="pf-v6-c-breadcrumb section" aria-label="Breadcrumb">
+                <ol class="pf-v6-c-breadcrumb__list">
+                    <li class="pf-v6-c-breadcrumb__item">
+                        <a class="pf-v6-c-breadcrumb__link" href=paths::operators(Some(&namespace))>"Installed Operators"</a>
+                    </li>
+                    <li class="pf-v6-c-breadcrumb__item">
+                        <span class="pf-v6-c-breadcrumb__item-divider"><Icon glyph=Glyph::Chevron /></span>
+                        "Operator details"
+                    </li>
+                </ol>
+            </nav>
+            {content}
+        })
+    }
+}
+
+fn failed(problem: Problem) -> AnyView {
+    view! { <ProblemState problem /> }.into_any()
+}
+
+/// Its children are the Subscription tab.
+#[component]
+fn Tabs(operator: Memo<OperatorSummary>, children: ChildrenFn) -> impl IntoView {
+    Effect::new(move || set_title(&operator.read().title));
+    let tab = parameter("tab");
+    let on_subscription = Memo::new(move |_| tab.get().as_deref() == Some("subscription"));
+    let link = move |label, suffix: &'static str| {
+        let current = move || on_subscription.get() != suffix.is_empty();
+        view! {
+            <li class="pf-v6-c-tabs__item" class:pf-m-current=current>
+                <a class="pf-v6-c-tabs__link" href=move || paths::operator(&operator.read()) + suffix aria-current=move || current().then_some("page")>
+                    <span class="pf-v6-c-tabs__item-text">{label}</span>
+                </a>
+            </li>
+        }
+    };
+    let identity = slice(operator, |operator| OperatorSummary {
+        namespace: operator.namespace.clone(),
+        csv: operator.csv.clone(),
+        has_icon: operator.has_icon,
+        ..OperatorSummary::default()
+    });
+    view! {
+        <header class="section heading">
+            {move || view! { <Logo operator=identity.get() /> }}
+            <div>
+                <h1 class="pf-v6-c-title pf-m-h1">{move || operator.read().title.clone()}</h1>
+                <p class="subtle">{move || operator.read().byline()}</p>
+            </div>
+            {move || view! { <Status badge=operator.read().status.clone() /> }}
+        </header>
+        <nav class="pf-v6-c-tabs pf-m-page-insets" aria-label="Operator details">
+            <ul class="pf-v6-c-tabs__list">{link("Details", "")}{link("Subscription", "/subscription")}</ul>
+        </nav>
+        {move || if on_subscription.get() { untrack(|| children()) } else { view! { <DetailsTab operator /> }.into_any() }}
+    }
+}

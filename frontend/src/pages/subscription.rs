@@ -1,0 +1,131 @@
+//! The Subscription tab.
+
+use leptos::prelude::*;
+use shared::{
+    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Tone},
+    config::{Part, taint_text},
+    text,
+};
+
+use super::{slice, tree::Tree};
+use crate::{
+    dialogs::{Dialog, Dialogs},
+    paths,
+    ui::{Alert, Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
+};
+
+#[component]
+pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
+    let saved = move || {
+        let report = dialogs.saved.get()?;
+        let tone = if report.warnings.is_empty() && report.failures().next().is_none() {
+            Tone::Success
+        } else {
+            Tone::Warning
+        };
+        Some(view! {
+            <Alert tone title=report.summary() on_close=move || dialogs.saved.set(None)>
+                {report.remarks().into_iter().map(|remark| view! { <p>{remark}</p> }).collect_view()}
+            </Alert>
+        })
+    };
+    let details = slice(view, |view| view.details.clone());
+    let (namespace, name) = view.with_untracked(|view| (view.namespace.clone(), view.name.clone()));
+    view! {
+        <section class="section stack">
+            {saved}
+            <Notices notices=slice(view, |view| view.notices.clone()) />
+            <h2 class="pf-v6-c-title pf-m-h2">"Subscription details"</h2>
+            <Descriptors view dialogs />
+        </section>
+        <section class="section stack">
+            <h2 class="pf-v6-c-title pf-m-h2">"Dependency tree"</h2>
+            <Tree view dialogs />
+        </section>
+        {move || about(namespace.clone(), name.clone(), details.get())}
+    }
+}
+
+#[component]
+fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
+    let allowed = slice(view, |view| view.may_edit);
+    let link = move |dialog: Dialog, text: fn(&SubscriptionView) -> String| {
+        let action = dialog.title();
+        let open = move || dialogs.open(dialog.clone(), view.read_untracked().name.clone());
+        view! { <EditLink text=slice(view, text) action allowed on_click=open /> }
+    };
+    let inherited = move |part| {
+        let count = view.read().inherited.iter().filter(|entry| entry.field == part).count();
+        (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p> })
+    };
+    let updates = slice(view, |view| view.updates.clone());
+    let as_manual = move || {
+        let updates = updates.get();
+        let cause = format!("Because of {}", text::list(&updates.manual_neighbours));
+        let applies = updates.approval == Approval::Automatic && !updates.manual_neighbours.is_empty();
+        applies.then(|| view! { <p class="hint subtle" title=cause>"Functioning as manual"</p> })
+    };
+    view! {
+        <dl class="pf-v6-c-description-list descriptors">
+            <Fact term="Update channel">
+                {link(Dialog::Channel, |view| view.updates.channel.clone().unwrap_or_else(|| "Default".to_owned()))}
+            </Fact>
+            <Fact term="Update approval">{link(Dialog::Approval, |view| view.updates.approval.name().to_owned())}{as_manual}</Fact>
+            <Fact term="Upgrade status">
+                {move || view.read().operator.upgrade.clone().map(|badge| view! { <Status badge /> })}
+                <p class="hint subtle">{move || updates.with(|updates| format!("{}, {}", updates.installed, updates.installing))}</p>
+            </Fact>
+            <Fact term="Tolerations">
+                {link(Dialog::Tolerations, |view| text::count(view.own.values(Part::Tolerations).len(), "toleration"))}
+                {move || inherited(Part::Tolerations)}
+            </Fact>
+            <Fact term="Node selector">
+                {link(Dialog::NodeSelector, |view| text::count(view.own.node_selector().len(), "label"))}
+                {move || inherited(Part::NodeSelector)}
+            </Fact>
+        </dl>
+    }
+}
+
+fn about(namespace: String, name: String, details: SubscriptionDetails) -> impl IntoView {
+    let labels = match details.labels.is_empty() {
+        true => or_none(None),
+        false => {
+            let labels =
+                details.labels.iter().map(|(key, value)| view! { <Label text=taint_text(key, value, "") /> });
+            view! { <div class="wrap">{labels.collect_view()}</div> }.into_any()
+        }
+    };
+    let owner = |Owner { kind, name }| match kind.as_str() {
+        "Subscription" => {
+            view! { <p><a href=paths::subscription(&namespace, &name)>{name.clone()}</a></p> }.into_any()
+        }
+        _ => view! { <p>{kind}" "{name}</p> }.into_any(),
+    };
+    let owners = if details.owners.is_empty() {
+        or_none(None)
+    } else {
+        details.owners.into_iter().map(owner).collect_view().into_any()
+    };
+    view! {
+        <section class="section stack">
+            <div class="columns">
+                <Facts>
+                    <Fact term="Name">{name}</Fact>
+                    <Fact term="Namespace"><a href=paths::operators(Some(&namespace))>{namespace.clone()}</a></Fact>
+                    <Fact term="Labels">{labels}</Fact>
+                    <Fact term="Created at"><Timestamp at=details.created_at /></Fact>
+                    <Fact term="Owner">{owners}</Fact>
+                </Facts>
+                <Facts>
+                    <Fact term="Installed version">{or_none(details.installed_version)}</Fact>
+                    <Fact term="Starting version">{or_none(details.starting_version)}</Fact>
+                    <Fact term="CatalogSource"><div class="wrap">{details.catalog}<Status badge=details.catalog_health /></div></Fact>
+                    <Fact term="InstallPlan">{or_none(details.install_plan)}</Fact>
+                </Facts>
+            </div>
+            <h2 class="pf-v6-c-title pf-m-h2">"Conditions"</h2>
+            <Conditions conditions=details.conditions />
+        </section>
+    }
+}

@@ -1,0 +1,129 @@
+//! The dependency tree: who holds what, from whom, and how far it has come.
+
+use leptos::prelude::*;
+use shared::{
+    api::{Badge, Origin, PlacedEntry, PodView, SubscriptionView, TreeRow},
+    propagation::{Note, NoteKind},
+    text,
+};
+
+use super::slice;
+use crate::{
+    dialogs::{Dialog, Dialogs},
+    paths,
+    ui::{Button, Columns, Hint, Label, Status, Switch, Variant},
+};
+
+#[component]
+pub fn Tree(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
+    let namespace = view.read_untracked().namespace.clone();
+    let row = move |first: TreeRow| {
+        let (namespace, name) = (namespace.clone(), first.name.clone());
+        let row = Memo::new(move |_| {
+            view.with(|view| view.tree.iter().find(|row| row.name == first.name).unwrap_or(&first).clone())
+        });
+        view! { <Row row namespace name dialogs /> }
+    };
+    view! {
+        <Hint>{move || view.read().progress()}</Hint>
+        <table class="pf-v6-c-table pf-m-compact pf-m-grid-lg tree" aria-label="Dependency tree">
+            <Columns names=vec!["Operator", "Config", "Saved", "Applied", "Running", "Inherit"] />
+            <tbody class="pf-v6-c-table__tbody">
+                <For each=move || view.read().tree.clone() key=|row| row.name.clone() children=row />
+            </tbody>
+        </table>
+    }
+}
+
+#[component]
+fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) -> impl IntoView {
+    let name = StoredValue::new(name);
+    let open = move |dialog| dialogs.open(dialog, name.get_value());
+    let (may_edit, inherit) = (slice(row, |row| row.may_edit), slice(row, |row| row.inherit));
+    let has_parents = slice(row, |row| row.depth > 0 || !row.other_parents.is_empty() || !row.inherit);
+    let switch = move || match (has_parents.get(), may_edit.get()) {
+        (false, _) => ().into_any(),
+        (true, false) => (move || if inherit.get() { "Yes" } else { "No" }).into_any(),
+        (true, true) => {
+            let label = format!("{} inherits", row.read_untracked().title);
+            view! { <Switch label on=inherit on_click=move || open(Dialog::Inherit(!inherit.get_untracked())) /> }.into_any()
+        }
+    };
+    let config = slice(row, |row| (row.entries.clone(), row.notes.clone()));
+    let config = move || {
+        let (entries, notes) = config.get();
+        let actions = may_edit.get().then_some(open);
+        view! {
+            {entries.is_empty().then(|| view! { <span class="subtle">"None"</span> })}
+            {entries.into_iter().map(|placed| entry(placed, actions)).collect_view()}
+            {notes.into_iter().map(note).collect_view()}
+        }
+    };
+    let running = slice(row, |row| (row.running.clone(), row.pods.clone()));
+    let running = move || match running.get() {
+        (badge, pods) if pods.is_empty() => view! { <Status badge /> }.into_any(),
+        (_, pods) => pods.into_iter().map(pod).collect_view().into_any(),
+    };
+    let status = move |part: fn(&TreeRow) -> Badge| {
+        let badge = slice(row, part);
+        move || view! { <Status badge=badge.get() /> }
+    };
+    let link = paths::subscription(&namespace, &name.get_value());
+    view! {
+        <tr class="pf-v6-c-table__tr" data-name=name.get_value()>
+            <td data-label="Operator">
+                <div class="nested" class:child={move || row.read().depth > 0} style=("--depth", move || row.read().depth.to_string())>
+                    <div>
+                        <a href=link title=name.get_value()>{move || row.read().title.clone()}</a>
+                        <Hint>{move || row.read().kinship()}</Hint>
+                    </div>
+                </div>
+            </td>
+            <td data-label="Config"><div class="entries">{config}</div></td>
+            <td data-label="Saved">{status(|row| row.saved.clone())}</td>
+            <td data-label="Applied">{status(|row| row.applied.clone())}</td>
+            <td data-label="Running"><div class="pods">{running}</div></td>
+            <td data-label="Inherit">{switch}</td>
+        </tr>
+    }
+}
+
+/// `open` is `None` for a user who may not edit.
+fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync + 'static>) -> impl IntoView {
+    let from = text::list(&placed.from);
+    let (text, colour) = match placed.origin {
+        Origin::Own => ("Own".to_owned(), "outline"),
+        Origin::Inherited => (format!("From {from}"), "blue"),
+        Origin::Copied => (format!("Set by {from}"), "teal"),
+        Origin::Orphaned => (format!("Orphaned, from {from}"), "orange"),
+    };
+    let entry = placed.entry();
+    let actions = open.filter(|_| placed.origin == Origin::Orphaned).map(|open| {
+        [("Keep", Dialog::Keep(entry.clone())), ("Drop", Dialog::Drop(entry.clone()))]
+            .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })
+    });
+    view! { <div class="entry"><span class="subtle">{entry.part.label()}</span><code>{entry.text()}</code><Label text colour />{actions}</div> }
+}
+
+fn note(note: Note) -> impl IntoView {
+    let (text, colour) = match note.kind {
+        NoteKind::Override => ("Override", "purple"),
+        NoteKind::Conflict => ("Conflict", "red"),
+        NoteKind::Orphan => ("Orphan", "orange"),
+        NoteKind::Hold => ("On hold", "yellow"),
+        NoteKind::Rival => ("Rival manager", "red"),
+    };
+    view! { <p class="note"><Label text colour />" "{note.message}</p> }
+}
+
+fn pod(PodView { name, deployment, node, state, message }: PodView) -> impl IntoView {
+    let summary = view! {
+        <Status badge=state />
+        {node.map(|node| view! { " on "<strong class="node">{node}</strong> })}
+        <span class="hint subtle clip" title=name>{deployment}</span>
+    };
+    match message {
+        None => view! { <div class="pod">{summary}</div> }.into_any(),
+        Some(message) => view! { <details class="pod"><summary title="Show why">{summary}</summary><p class="hint">{message}</p></details> }.into_any(),
+    }
+}

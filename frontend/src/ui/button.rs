@@ -1,0 +1,59 @@
+use leptos::prelude::*;
+
+use super::{Glyph, Icon};
+
+#[derive(Clone, Copy, Default)]
+pub enum Variant {
+    Secondary,
+    #[default]
+    Link,
+    InlineLink,
+}
+
+#[component]
+pub fn Button(
+    #[prop(optional)] variant: Variant,
+    #[prop(optional)] glyph: Option<Glyph>,
+    #[prop(into)] on_click: Callback<()>,
+    children: Children,
+) -> impl IntoView {
+    let class = match variant {
+        Variant::Secondary => "pf-v6-c-button pf-m-secondary pf-m-small",
+        Variant::Link => "pf-v6-c-button pf-m-link",
+        Variant::InlineLink => "pf-v6-c-button pf-m-link pf-m-inline",
+    };
+    view! {
+        <button type="button" class=class on:click=move |_| on_click.run(())>
+            {glyph.map(|glyph| view! { <span class="pf-v6-c-button__icon pf-m-start"><Icon glyph /></span> })}
+            <span class="pf-v6-c-button__text">{children()}</span>
+        </button>
+    }
+}
+
+#[component]
+pub fn IconButton(glyph: Glyph, label: &'static str, #[prop(into)] on_click: Callback<()>) -> impl IntoView {
+    view! {
+        <button type="button" class="pf-v6-c-button pf-m-plain" aria-label=label title=label on:click=move |_| on_click.run(())>
+            <span class="pf-v6-c-button__icon"><Icon glyph /></span>
+        </button>
+    }
+}
+
+/// A value with a pencil, or plain text for a user who may not change it.
+#[component]
+pub fn EditLink(
+    #[prop(into)] text: Signal<String>,
+    /// What pressing it does, for screen readers.
+    action: &'static str,
+    #[prop(into)] allowed: Signal<bool>,
+    #[prop(into)] on_click: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <Show when=move || allowed.get() fallback=move || text>
+            <button type="button" class="pf-v6-c-button pf-m-link pf-m-inline" title=action on:click=move |_| on_click.run(())>
+                <span class="pf-v6-c-button__text">{text}</span>
+                <span class="pf-v6-c-button__icon pf-m-end"><Icon glyph=Glyph::Pencil /></span>
+            </button>
+        </Show>
+    }
+}

@@ -1,0 +1,72 @@
+//! Read-only facts about an object.
+
+use js_sys::{Date, JSON};
+use leptos::prelude::*;
+use shared::objects::Condition;
+
+pub fn or_none(text: Option<String>) -> AnyView {
+    match text.filter(|text| !text.is_empty()) {
+        Some(text) => text.into_any(),
+        None => view! { <span class="subtle">"None"</span> }.into_any(),
+    }
+}
+
+#[component]
+pub fn Facts(children: Children) -> impl IntoView {
+    view! { <dl class="pf-v6-c-description-list facts">{children()}</dl> }
+}
+
+#[component]
+pub fn Fact(term: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <div class="pf-v6-c-description-list__group">
+            <dt class="pf-v6-c-description-list__term">{term}</dt>
+            <dd class="pf-v6-c-description-list__description">{children()}</dd>
+        </div>
+    }
+}
+
+/// In the reader's time zone and language.
+#[component]
+pub fn Timestamp(at: Option<String>) -> impl IntoView {
+    let Some(at) = at else { return or_none(None) };
+    let style = JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    let local = String::from(Date::new(&at.as_str().into()).to_locale_string("default", &style));
+    view! { <time datetime=at.clone() title=at>{local}</time> }.into_any()
+}
+
+/// A ClusterServiceVersion's conditions have a phase, and no type or status.
+#[component]
+pub fn Conditions(conditions: Vec<Condition>, #[prop(optional)] phases: bool) -> impl IntoView {
+    if conditions.is_empty() {
+        return view! { <p class="subtle">"No conditions found"</p> }.into_any();
+    }
+    let first = if phases { "Phase" } else { "Type" };
+    let columns = [first, "Status", "Updated", "Reason", "Message"]
+        .into_iter()
+        .filter(|column| !phases || *column != "Status");
+    let row = |Condition { kind, status, reason, message, last_transition_time }| {
+        view! {
+            <tr class="pf-v6-c-table__tr">
+                <td data-label=first>{kind}</td>
+                {(!phases).then(|| view! { <td data-label="Status">{status}</td> })}
+                <td data-label="Updated"><Timestamp at=last_transition_time /></td>
+                <td data-label="Reason">{reason}</td>
+                <td data-label="Message">{message}</td>
+            </tr>
+        }
+    };
+    view! {
+        <table class="pf-v6-c-table pf-m-compact pf-m-grid-md" aria-label="Conditions">
+            <Columns names=columns.collect() />
+            <tbody class="pf-v6-c-table__tbody">{conditions.into_iter().map(row).collect_view()}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Columns(names: Vec<&'static str>) -> impl IntoView {
+    let heading = |name| view! { <th class="pf-v6-c-table__th" scope="col">{name}</th> };
+    view! { <thead class="pf-v6-c-table__thead"><tr class="pf-v6-c-table__tr">{names.into_iter().map(heading).collect_view()}</tr></thead> }
+}

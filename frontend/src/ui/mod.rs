@@ -1,0 +1,23 @@
+//! PatternFly's components, as far as Berth uses them. They know nothing of Subscriptions.
+
+mod alert;
+mod button;
+mod facts;
+mod icon;
+mod inputs;
+mod modal;
+mod states;
+mod status;
+
+pub use alert::{Alert, Notices, ProblemAlert};
+pub use button::{Button, EditLink, IconButton, Variant};
+pub use facts::{Columns, Conditions, Fact, Facts, Timestamp, or_none};
+pub use icon::{Glyph, Icon};
+pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextInput, unique_id};
+pub use modal::Modal;
+pub use states::{EmptyState, Loading, ProblemState};
+pub use status::{Label, Status};
+
+pub fn set_title(title: &str) {
+    leptos::prelude::document().set_title(&format!("{title} · Berth"));
+}

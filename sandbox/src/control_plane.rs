@@ -1,0 +1,166 @@
+//! etcd, kube-apiserver, kube-scheduler and kube-controller-manager, as child processes.
+
+use std::{fs, path::PathBuf, process::Command, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use rustix::process::Signal;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{Call, Objects, Process, audit, free_port, pki::Pki};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum User {
+    Admin,
+    /// May edit Subscriptions in the namespace "shop"
+    Editor,
+    /// May read everything that the console shows
+    Viewer,
+    /// Has no rights
+    Guest,
+    #[value(skip)]
+    Standins,
+}
+
+impl User {
+    const ALL: [Self; 5] = [Self::Admin, Self::Editor, Self::Viewer, Self::Guest, Self::Standins];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+pub struct ControlPlane {
+    pub(crate) pki: Pki,
+    processes: Vec<Process>,
+    dir: TempDir,
+}
+
+impl ControlPlane {
+    /// Starts etcd and the API server.
+    pub async fn start() -> Result<Self> {
+        // Another program can take a port between our choosing it and its use.
+        let mut attempts_left = 3;
+        loop {
+            match Self::start_once().await {
+                Err(error) if attempts_left > 0 && error.to_string().contains("address already in use") => {
+                    attempts_left -= 1
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn start_once() -> Result<Self> {
+        let dir = tempfile::Builder::new().prefix("berth-sandbox-").tempdir()?;
+        let mut plane = Self { pki: Pki::new()?, processes: Vec::new(), dir };
+        let (port, etcd, peer) = (free_port()?, loopback_url()?, loopback_url()?);
+        plane.write_files(port)?;
+        plane.run(
+            "etcd",
+            &format!(
+                "--data-dir=etcd --unsafe-no-fsync --listen-client-urls={etcd} --advertise-client-urls={etcd} \
+                 --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer} \
+                 --heartbeat-interval=10 --election-timeout=100"
+            ),
+        )?;
+        plane.run(
+            "kube-apiserver",
+            &format!(
+                "--etcd-servers={etcd} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} \
+                 --tls-cert-file=tls.crt --tls-private-key-file=tls.key --token-auth-file=tokens.csv \
+                 --authorization-mode=RBAC --service-account-issuer=https://kubernetes.default.svc \
+                 --service-account-key-file=tokens.pub --service-account-signing-key-file=tokens.key \
+                 --service-cluster-ip-range=10.96.0.0/24 --endpoint-reconciler-type=none \
+                 --disable-admission-plugins=TaintNodesByCondition --audit-policy-file=audit.json --audit-log-path=audit.log"
+            ),
+        )?;
+
+        let objects = plane.objects().await?;
+        for _ in 0..1200 {
+            plane.processes.iter_mut().try_for_each(Process::ensure_running)?;
+            if objects.is_ready().await {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        ensure!(objects.is_ready().await, "kube-apiserver did not become ready");
+        Ok(plane)
+    }
+
+    /// Starts the scheduler and the controllers that turn Deployments into pods.
+    pub fn start_workload_controllers(&mut self) -> Result<()> {
+        let common = "--kubeconfig=standins.kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=200 --kube-api-burst=400";
+        self.run("kube-scheduler", common)?;
+        let controllers =
+            "deployment,replicaset,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
+        self.run("kube-controller-manager", &format!("{common} --controllers={controllers}"))
+    }
+
+    pub fn kubeconfig(&self, user: User) -> PathBuf {
+        self.file(&format!("{}.kubeconfig", user.name()))
+    }
+
+    /// `STOP` makes a cluster that hangs, and `CONT` brings it back.
+    pub fn signal_api_server(&self, signal: Signal) -> Result<()> {
+        self.processes.get(1).context("the API server is not running")?.signal(signal)
+    }
+
+    /// A path in the folder that goes when the sandbox does.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.dir.path().join(name)
+    }
+
+    /// Every call so far by a user other than the stand-ins.
+    pub fn calls(&self) -> Result<Vec<Call>> {
+        audit::read(&self.file("audit.log"))
+    }
+
+    pub(crate) async fn objects(&self) -> Result<Objects> {
+        Objects::connect(&self.kubeconfig(User::Standins)).await
+    }
+
+    fn run(&mut self, program: &str, arguments: &str) -> Result<()> {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.dir.path());
+        self.processes.push(Process::logged(&mut command, &self.file(&format!("{program}.log")))?);
+        Ok(())
+    }
+
+    fn write_files(&self, port: u16) -> Result<()> {
+        let mut tokens = String::new();
+        for user in User::ALL {
+            let (name, token) = (user.name(), hex::encode(rand::random::<[u8; 16]>()));
+            let group =
+                if matches!(user, User::Admin | User::Standins) { "system:masters" } else { "sandbox-users" };
+            tokens += &format!("{token},{name},{name},{group}\n");
+            let cluster = json!({"server": format!("https://127.0.0.1:{port}"), "certificate-authority-data": BASE64_STANDARD.encode(&self.pki.ca)});
+            let namespace = if user == User::Editor { "shop" } else { "default" };
+            let kubeconfig = json!({
+                "apiVersion": "v1",
+                "kind": "Config",
+                "clusters": [{"name": "sandbox", "cluster": cluster}],
+                "users": [{"name": name, "user": {"token": token}}],
+                "contexts": [{"name": "sandbox", "context": {"cluster": "sandbox", "user": name, "namespace": namespace}}],
+                "current-context": "sandbox",
+            });
+            fs::write(self.kubeconfig(user), kubeconfig.to_string())?;
+        }
+        for (name, content) in [
+            ("tokens.csv", tokens),
+            ("tls.crt", self.pki.certificate.clone()),
+            ("tls.key", self.pki.key.clone()),
+            ("tokens.key", self.pki.token_key.serialize_pem()),
+            ("tokens.pub", self.pki.token_key.public_key_pem()),
+            ("audit.json", audit::policy().to_string()),
+        ] {
+            fs::write(self.file(name), content)?;
+        }
+        Ok(())
+    }
+}
+
+fn loopback_url() -> Result<String> {
+    Ok(format!("http://127.0.0.1:{}", free_port()?))
+}

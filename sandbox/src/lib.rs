@@ -1,0 +1,88 @@
+//! A real Kubernetes control plane on loopback, with stand-ins for what can't run without
+//! containers. For the demo and the tests; never part of `berth`.
+
+mod audit;
+mod catalog;
+mod control_plane;
+mod crds;
+mod objects;
+mod pki;
+mod process;
+pub mod sample;
+mod standins;
+
+use std::{env, path::PathBuf, time::Duration};
+
+use anyhow::Result;
+use tokio::task::JoinSet;
+
+pub use audit::Call;
+pub use control_plane::{ControlPlane, User};
+pub use objects::{Kind, Objects, items, kinds, text};
+pub use process::{Process, free_port};
+pub use standins::OlmOptions;
+
+pub struct Sandbox {
+    /// As the admin.
+    pub objects: Objects,
+    // Fields drop in order: the stand-ins stop before the control plane does.
+    standins: JoinSet<()>,
+    pub control_plane: ControlPlane,
+}
+
+impl Sandbox {
+    /// Kubernetes alone.
+    pub async fn without_olm() -> Result<Self> {
+        let control_plane = ControlPlane::start().await?;
+        Ok(Self { objects: control_plane.objects().await?, standins: JoinSet::new(), control_plane })
+    }
+
+    /// With OLM's CRDs, and nothing that acts on them.
+    pub async fn inert() -> Result<Self> {
+        let sandbox = Self::without_olm().await?;
+        sandbox.install_crds().await?;
+        Ok(sandbox)
+    }
+
+    /// With the stand-ins and the sample cluster's nodes and users, and no operator yet.
+    pub async fn live(options: OlmOptions) -> Result<Self> {
+        let mut sandbox = Self::inert().await?;
+        sandbox.control_plane.start_workload_controllers()?;
+        sample::foundation(&sandbox.objects).await?;
+        standins::start(&mut sandbox.standins, &sandbox.objects, &sandbox.control_plane.pki, options).await?;
+        Ok(sandbox)
+    }
+
+    /// OLM's own CRDs where there is reference data, and otherwise small ones.
+    pub async fn install_crds(&self) -> Result<()> {
+        crds::install(&self.objects).await
+    }
+}
+
+/// The folder of upstream CRDs and captures from real clusters, if this machine has one.
+pub fn reference_data() -> Option<PathBuf> {
+    env::var_os("BERTH_REFERENCE_DATA").filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+/// Reads YAML that the project or its reference data holds.
+pub fn from_yaml<T: serde::de::DeserializeOwned>(yaml: &str) -> Result<T> {
+    Ok(serde_saphyr::from_str(yaml)?)
+}
+
+/// Asks `probe` until it gives a value. If it never does, the error has its last failure.
+pub async fn eventually<T, F: Future<Output = Result<T>>>(
+    what: &str,
+    mut probe: impl FnMut() -> F,
+) -> Result<T> {
+    // Far above what anything takes, and far below OLM's five minutes.
+    let deadline = tokio::time::Instant::now() + Duration::from_secs(90);
+    loop {
+        match probe().await {
+            Ok(value) => return Ok(value),
+            Err(error) if tokio::time::Instant::now() > deadline => {
+                return Err(error.context(format!("gave up waiting for {what}")));
+            }
+            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+        }
+    }
+}

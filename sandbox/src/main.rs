@@ -1,0 +1,64 @@
+//! `make demo`: the sandbox with the sample cluster, and Berth on top of it.
+
+use std::{process::Command, time::Duration};
+
+use anyhow::{Result, bail};
+use clap::Parser;
+use sandbox::{OlmOptions, Process, Sandbox, User, sample};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::EnvFilter;
+
+const BANNER: &str = "Sandbox: a real Kubernetes control plane with stand-ins for OLM, ODF and the kubelet. No container runs.";
+
+/// Start a local cluster with stuck operators, and Berth's console for it.
+#[derive(Parser)]
+struct Arguments {
+    /// The console's address
+    #[arg(long, default_value = "127.0.0.1:9000")]
+    listen: String,
+
+    /// Whose rights the console has
+    #[arg(long = "as", value_enum, default_value_t = User::Admin)]
+    user: User,
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::from_default_env().add_directive("kube=off".parse()?))
+        .init();
+    let arguments = Arguments::parse();
+    let [interrupt, terminate, hangup] =
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal);
+    let (mut interrupt, mut terminate, mut hangup) = (interrupt?, terminate?, hangup?);
+    // Leaving the demo's future, however far it got, ends every process and removes their files.
+    tokio::select! {
+        biased;
+        _ = interrupt.recv() => Ok(()),
+        _ = terminate.recv() => Ok(()),
+        _ = hangup.recv() => Ok(()),
+        result = demo(arguments) => result,
+    }
+}
+
+async fn demo(Arguments { listen, user }: Arguments) -> Result<()> {
+    println!("Starting the control plane...");
+    let sandbox = Sandbox::live(OlmOptions::default()).await?;
+    println!("Installing the sample operators, then removing the last plain worker...");
+    sample::strand(&sandbox.objects, &[sample::ODF, sample::SHOP, sample::GPU]).await?;
+    println!("For kubectl: export KUBECONFIG={}", sandbox.control_plane.kubeconfig(User::Admin).display());
+    println!("Ctrl-C stops everything.\n");
+
+    let mut command = Command::new(std::env::current_exe()?.with_file_name("berth"));
+    command
+        .args(["serve", "--listen", &listen, "--banner", BANNER])
+        .arg("--kubeconfig")
+        .arg(sandbox.control_plane.kubeconfig(user));
+    let mut berth = Process::spawn(&mut command)?;
+    loop {
+        tokio::time::sleep(Duration::from_millis(250)).await;
+        if let Some(status) = berth.exit_status() {
+            bail!("berth ended with {status}");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Cluster objects as plain JSON, so that stand-ins and tests see what is really stored.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use kube::{
+    Api, Client, Config, Resource,
+    api::{
+        ApiResource, DeleteParams, DynamicObject, GetParams, GroupVersionKind, ListParams, Patch,
+        PatchParams, PostParams,
+    },
+    config::{KubeConfigOptions, Kubeconfig},
+    core::Request,
+};
+use serde_json::Value;
+
+/// An API version and a kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Kind<'a>(pub &'a str, pub &'a str);
+
+pub mod kinds {
+    use super::Kind;
+
+    pub const SUBSCRIPTION: Kind = Kind("operators.coreos.com/v1alpha1", "Subscription");
+    pub const CSV: Kind = Kind("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
+    pub const INSTALL_PLAN: Kind = Kind("operators.coreos.com/v1alpha1", "InstallPlan");
+    pub const CATALOG_SOURCE: Kind = Kind("operators.coreos.com/v1alpha1", "CatalogSource");
+    pub const OPERATOR_GROUP: Kind = Kind("operators.coreos.com/v1", "OperatorGroup");
+    pub const PACKAGE: Kind = Kind("packages.operators.coreos.com/v1", "PackageManifest");
+    pub const DEPLOYMENT: Kind = Kind("apps/v1", "Deployment");
+    pub const POD: Kind = Kind("v1", "Pod");
+    pub const NODE: Kind = Kind("v1", "Node");
+    pub const EVENT: Kind = Kind("v1", "Event");
+}
+
+impl<'a> Kind<'a> {
+    pub fn of(object: &'a Value) -> Self {
+        Self(text(&object["apiVersion"]), text(&object["kind"]))
+    }
+
+    pub(crate) fn resource(self) -> ApiResource {
+        let (group, version) = self.0.split_once('/').unwrap_or(("", self.0));
+        ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, self.1))
+    }
+
+    /// An empty namespace means all of them, or none.
+    fn at(self, namespace: &str) -> Request {
+        Request::new(DynamicObject::url_path(
+            &self.resource(),
+            Some(namespace).filter(|name| !name.is_empty()),
+        ))
+    }
+}
+
+/// A JSON string, or "" for anything else.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A JSON list, or an empty one for anything else.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn name(object: &Value) -> &str {
+    text(&object["metadata"]["name"])
+}
+
+pub(crate) fn namespace(object: &Value) -> &str {
+    text(&object["metadata"]["namespace"])
+}
+
+#[derive(Clone)]
+pub struct Objects {
+    client: Client,
+    manager: String,
+}
+
+impl Objects {
+    pub async fn connect(kubeconfig: &Path) -> Result<Self> {
+        let mut config =
+            Config::from_custom_kubeconfig(Kubeconfig::read_from(kubeconfig)?, &KubeConfigOptions::default())
+                .await?;
+        config.default_retry = false;
+        config.proxy_url = None;
+        Ok(Self { client: config.try_into()?, manager: "sandbox".to_owned() })
+    }
+
+    /// Writes under this name in `managedFields`.
+    pub fn as_manager(&self, manager: &str) -> Self {
+        Self { client: self.client.clone(), manager: manager.to_owned() }
+    }
+
+    pub async fn find(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Result<Option<Value>> {
+        unless(404, self.client.request(kind.at(namespace).get(name, &GetParams::default())?).await)
+    }
+
+    pub async fn get(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Result<Value> {
+        self.find(kind, namespace, name).await?.with_context(|| format!("no {} {name}", kind.1))
+    }
+
+    pub async fn list(&self, kind: Kind<'_>, namespace: &str) -> Result<Vec<Value>> {
+        let list: Value = self.client.request(kind.at(namespace).list(&ListParams::default())?).await?;
+        let mut objects = items(&list["items"]).to_vec();
+        for object in &mut objects {
+            (object["apiVersion"], object["kind"]) = (kind.0.into(), kind.1.into());
+        }
+        Ok(objects)
+    }
+
+    /// Creates the object with its status. One that exists is left as it is, and returned.
+    pub async fn ensure(&self, object: &Value) -> Result<Value> {
+        let (kind, namespace) = (Kind::of(object), namespace(object));
+        let request = kind.at(namespace).create(&self.post_options(), serde_json::to_vec(object)?)?;
+        let created: Option<Value> = unless(409, self.client.request(request).await)
+            .with_context(|| format!("creating {}", name(object)))?;
+        match (created, object.get("status")) {
+            (None, _) => self.get(kind, namespace, name(object)).await,
+            (Some(created), Some(status)) if created["status"] != *status => {
+                self.patch_status(&created, &serde_json::json!({"status": status})).await
+            }
+            (Some(created), _) => Ok(created),
+        }
+    }
+
+    pub async fn replace(&self, object: &Value) -> Result<Value> {
+        let request = Kind::of(object).at(namespace(object)).replace(
+            name(object),
+            &self.post_options(),
+            serde_json::to_vec(object)?,
+        )?;
+        Ok(self.client.request(request).await?)
+    }
+
+    /// A merge patch on `object`, which need only have its kind, namespace and name.
+    pub async fn patch(&self, object: &Value, patch: &Value) -> Result<Value> {
+        let request = Kind::of(object).at(namespace(object)).patch(
+            name(object),
+            &PatchParams::apply(&self.manager),
+            &Patch::Merge(patch),
+        )?;
+        Ok(self.client.request(request).await?)
+    }
+
+    pub async fn patch_status(&self, object: &Value, patch: &Value) -> Result<Value> {
+        let (at, options) = (Kind::of(object).at(namespace(object)), PatchParams::apply(&self.manager));
+        Ok(self
+            .client
+            .request(at.patch_subresource("status", name(object), &options, &Patch::Merge(patch))?)
+            .await?)
+    }
+
+    /// Merges `status` in, if that changes anything, and only on the version that was read.
+    pub(crate) async fn update_status(&self, object: &Value, status: Value) -> Result<()> {
+        let mut members = status.as_object().into_iter().flatten();
+        if members.any(|(key, value)| key != "lastUpdated" && object["status"][key] != *value) {
+            let patch = serde_json::json!({"metadata": {"resourceVersion": object["metadata"]["resourceVersion"]}, "status": status});
+            self.patch_status(object, &patch).await?;
+        }
+        Ok(())
+    }
+
+    /// At once, and without complaint where it is gone already.
+    pub async fn delete(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Result<()> {
+        let request = kind.at(namespace).delete(name, &DeleteParams::background().grace_period(0))?;
+        unless::<Value>(404, self.client.request(request).await).map(drop)
+    }
+
+    pub(crate) fn api(&self, kind: Kind) -> Api<DynamicObject> {
+        Api::all_with(self.client.clone(), &kind.resource())
+    }
+
+    pub(crate) async fn is_ready(&self) -> bool {
+        let Ok(request) = axum::http::Request::get("/readyz").body(Vec::new()) else { return false };
+        self.client.request_text(request).await.is_ok()
+    }
+
+    fn post_options(&self) -> PostParams {
+        PostParams { dry_run: false, field_manager: Some(self.manager.clone()) }
+    }
+}
+
+fn unless<T>(code: u16, result: kube::Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(kube::Error::Api(status)) if status.code == code => Ok(None),
+        other => Ok(Some(other?)),
+    }
+}

@@ -1,0 +1,130 @@
+//! Small controllers that behave as the real ones do, faults included. One that was kinder
+//! would hide the very problems that Berth is for.
+
+mod installer;
+mod kubelet;
+mod odf;
+mod packages;
+mod resolver;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Result;
+use futures::StreamExt;
+use kube::{
+    api::DynamicObject,
+    runtime::{Controller, controller::Action, reflector::ObjectRef, watcher},
+};
+use serde_json::{Value, json};
+use tokio::task::JoinSet;
+
+use crate::{
+    Kind, Objects,
+    catalog::Catalog,
+    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, POD, SUBSCRIPTION},
+    pki::Pki,
+    text,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct OlmOptions {
+    /// How long a CSV may be `Installing` before OLM starts over.
+    pub install_timeout: Duration,
+    /// As OLM before 0.28 does.
+    pub ignores_env_from: bool,
+}
+
+impl Default for OlmOptions {
+    fn default() -> Self {
+        Self { install_timeout: Duration::from_secs(300), ignores_env_from: false }
+    }
+}
+
+struct Context {
+    objects: Objects,
+    catalog: Arc<Catalog>,
+    options: OlmOptions,
+}
+
+/// When to look at the object again, if nothing changes before.
+type Outcome = Result<Option<Duration>>;
+
+const SOON: Option<Duration> = Some(Duration::from_millis(250));
+
+/// A kind to watch, and the name of the object in the same namespace that a change concerns.
+type Trigger = (Kind<'static>, fn(&Value) -> &str);
+
+pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, options: OlmOptions) -> Result<()> {
+    let catalog = Arc::new(Catalog::load()?);
+    let context = |manager| {
+        Arc::new(Context { objects: objects.as_manager(manager), catalog: catalog.clone(), options })
+    };
+    let for_csv: [Trigger; 2] = [
+        (SUBSCRIPTION, |subscription| text(&subscription["status"]["installedCSV"])),
+        (DEPLOYMENT, |deployment| text(&deployment["metadata"]["labels"]["olm.owner"])),
+    ];
+    let for_odf: [Trigger; 2] =
+        [(SUBSCRIPTION, |_| odf::SUBSCRIPTION_NAME), (DEPLOYMENT, |_| odf::SUBSCRIPTION_NAME)];
+    tasks.spawn(control(context("kubelet"), POD, Vec::new(), kubelet::reconcile));
+    tasks.spawn(control(context("catalog"), SUBSCRIPTION, Vec::new(), resolver::subscription));
+    tasks.spawn(control(context("catalog"), INSTALL_PLAN, Vec::new(), resolver::install_plan));
+    tasks.spawn(control(context("olm"), CSV, for_csv.into(), installer::reconcile));
+    tasks.spawn(control(context("odf-operator"), SUBSCRIPTION, for_odf.into(), odf::reconcile));
+    packages::start(tasks, objects, pki, catalog.clone()).await
+}
+
+#[derive(Debug)]
+struct Failure(anyhow::Error);
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:#}", self.0)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+async fn control<F>(
+    context: Arc<Context>,
+    kind: Kind<'static>,
+    triggers: Vec<Trigger>,
+    reconcile: fn(Arc<Context>, Value) -> F,
+) where
+    F: Future<Output = Outcome> + Send + 'static,
+{
+    let mut controller =
+        Controller::new_with(context.objects.api(kind), watcher::Config::default(), kind.resource());
+    for (other, concerned) in triggers {
+        controller = controller.watches_with(
+            context.objects.api(other),
+            other.resource(),
+            watcher::Config::default(),
+            move |changed| {
+                let namespace = changed.metadata.namespace.clone()?;
+                Some(ObjectRef::new_with(concerned(&json!(changed)), kind.resource()).within(&namespace))
+            },
+        );
+    }
+    let step = move |object: Arc<DynamicObject>, context| async move {
+        let mut object = json!(*object);
+        (object["apiVersion"], object["kind"]) = (kind.0.into(), kind.1.into());
+        Ok(reconcile(context, object)
+            .await
+            .map_err(Failure)?
+            .map_or_else(Action::await_change, Action::requeue))
+    };
+    let retry = move |object: Arc<DynamicObject>, error: &Failure, _| {
+        tracing::debug!(kind = kind.1, name = object.metadata.name, %error, "a stand-in will try again");
+        Action::requeue(Duration::from_millis(250))
+    };
+    controller.run(step, retry, context).count().await;
+}
+
+fn now() -> String {
+    format!("{:.0}", k8s_openapi::jiff::Timestamp::now())
+}
+
+fn owner_reference(owner: &Value, controller: bool) -> Value {
+    let metadata = &owner["metadata"];
+    json!({"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": metadata["name"], "uid": metadata["uid"], "controller": controller})
+}

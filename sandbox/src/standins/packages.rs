@@ -1,0 +1,117 @@
+//! OLM's package server: an aggregated API that can be listed, and neither watched nor paged.
+
+use std::{collections::HashMap, net::TcpListener, sync::Arc};
+
+use anyhow::Result;
+use axum::{
+    Json, Router,
+    extract::{Query, State},
+    http::StatusCode,
+    routing::get,
+};
+use axum_server::tls_rustls::RustlsConfig;
+use serde_json::{Value, json};
+use tokio::task::JoinSet;
+
+use crate::{
+    Objects,
+    catalog::{self, Catalog, Package},
+    eventually,
+    kinds::PACKAGE,
+    pki::Pki,
+};
+
+pub(super) async fn start(
+    tasks: &mut JoinSet<()>,
+    objects: &Objects,
+    pki: &Pki,
+    catalog: Arc<Catalog>,
+) -> Result<()> {
+    let root = format!("/apis/{}", PACKAGE.0);
+    let resource = json!({"name": "packagemanifests", "singularName": "packagemanifest", "namespaced": true, "kind": PACKAGE.1, "verbs": ["list"]});
+    let discovery = json!({"apiVersion": "v1", "kind": "APIResourceList", "groupVersion": PACKAGE.0, "resources": [resource]});
+    let router = Router::new()
+        .route(&root, get(Json(discovery)))
+        .route(&format!("{root}/packagemanifests"), get(list))
+        .route(&format!("{root}/namespaces/{{namespace}}/packagemanifests"), get(list))
+        .with_state(catalog);
+
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    listener.set_nonblocking(true)?;
+    let port = listener.local_addr()?.port();
+    let tls =
+        RustlsConfig::from_pem(pki.certificate.clone().into_bytes(), pki.key.clone().into_bytes()).await?;
+    let server = axum_server::from_tcp_rustls(listener, tls)?.serve(router.into_make_service());
+    tasks.spawn(async move {
+        if let Err(error) = server.await {
+            tracing::error!(%error, "the package server stopped");
+        }
+    });
+
+    let service = json!({"name": "packageserver", "namespace": catalog::NAMESPACE});
+    let spec = json!({"type": "ExternalName", "externalName": "127.0.0.1"});
+    objects
+        .ensure(&json!({"apiVersion": "v1", "kind": "Service", "metadata": service, "spec": spec}))
+        .await?;
+    let registration = json!({
+        "apiVersion": "apiregistration.k8s.io/v1",
+        "kind": "APIService",
+        "metadata": {"name": "v1.packages.operators.coreos.com"},
+        "spec": {
+            "group": "packages.operators.coreos.com",
+            "version": "v1",
+            "service": {"name": service["name"], "namespace": service["namespace"], "port": port},
+            "insecureSkipTLSVerify": true,
+            "groupPriorityMinimum": 2000,
+            "versionPriority": 15,
+        },
+    });
+    objects.ensure(&registration).await?;
+    eventually("the package server", || objects.list(PACKAGE, "")).await.map(drop)
+}
+
+async fn list(
+    State(catalog): State<Arc<Catalog>>,
+    Query(query): Query<HashMap<String, String>>,
+) -> Result<Json<Value>, StatusCode> {
+    if query.get("watch").is_some_and(|watch| watch != "false") {
+        return Err(StatusCode::METHOD_NOT_ALLOWED);
+    }
+    let terms = |selector| {
+        query
+            .get(selector)
+            .into_iter()
+            .flat_map(|terms| terms.split(','))
+            .filter_map(|term| term.split_once('='))
+    };
+    let selected = catalog.0.iter().map(manifest).filter(|manifest| {
+        let metadata = &manifest["metadata"];
+        terms("labelSelector").all(|(key, value)| metadata["labels"][key] == value)
+            && terms("fieldSelector").all(|(_, name)| metadata["name"] == name)
+    });
+    Ok(Json(
+        json!({"apiVersion": PACKAGE.0, "kind": "PackageManifestList", "metadata": {}, "items": selected.collect::<Vec<_>>()}),
+    ))
+}
+
+fn manifest(package: &Package) -> Value {
+    let channels =
+        package.bundles().map(|bundle| json!({"name": bundle.channel.name, "currentCSV": bundle.name()}));
+    json!({
+        "apiVersion": PACKAGE.0,
+        "kind": PACKAGE.1,
+        "metadata": {
+            "name": package.name,
+            "namespace": catalog::NAMESPACE,
+            "labels": {"catalog": package.catalog, "catalog-namespace": catalog::NAMESPACE},
+        },
+        "status": {
+            "packageName": package.name,
+            "catalogSource": package.catalog,
+            "catalogSourceNamespace": catalog::NAMESPACE,
+            "provider": {"name": package.provider()},
+            "defaultChannel": package.head("").map(|bundle| &bundle.channel.name),
+            "channels": channels.collect::<Vec<_>>(),
+        },
+    })
+}

@@ -1,0 +1,71 @@
+//! Compiles the frontend to WebAssembly, so that plain `cargo build` gives a binary with the UI inside.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+fn main() -> Result<()> {
+    for input in ["assets", "frontend", "shared/src", "shared/Cargo.toml", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed=../{input}");
+    }
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let release = env::var("PROFILE")? == "release";
+    require_target()?;
+    let wasm = compile(&out_dir, release)?;
+
+    let bundle = out_dir.join("bundle");
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(wasm)
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(&bundle)?;
+    // In a file of its own, because the CSP allows no inline script.
+    fs::write(bundle.join("boot.js"), "import start from './frontend.js';\nstart();\n")?;
+    Ok(())
+}
+
+fn require_target() -> Result<()> {
+    let answer =
+        Command::new(env::var("RUSTC")?).args(["--print=target-libdir", "--target", TARGET]).output()?;
+    let installed = Path::new(String::from_utf8(answer.stdout)?.trim()).is_dir();
+    ensure!(
+        installed,
+        "Rust's {TARGET} target is missing. Build with `make`, or run `rustup target add {TARGET}`."
+    );
+    Ok(())
+}
+
+fn compile(out_dir: &Path, release: bool) -> Result<PathBuf> {
+    // The running cargo has locked its own directory. One beside it is shared by build, test and clippy.
+    let cache_root = out_dir.ancestors().find(|dir| dir.join("CACHEDIR.TAG").is_file());
+    let target_dir = cache_root.unwrap_or(out_dir).join("ui");
+    let profile = if release { "wasm-release" } else { "wasm-dev" };
+
+    let mut cargo = Command::new(env::var("CARGO")?);
+    let meant_for_the_host = |name: &str| {
+        name.starts_with("CARGO_CFG_")
+            || name.starts_with("CARGO_FEATURE_")
+            || name == "RUSTC_WORKSPACE_WRAPPER"
+    };
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(meant_for_the_host)) {
+        cargo.env_remove(name);
+    }
+    let status = cargo
+        .args(["build", "--locked", "--package=frontend", "--target", TARGET, "--profile", profile])
+        .envs([("CARGO_TARGET_DIR", &target_dir), ("CARGO_BUILD_BUILD_DIR", &target_dir)])
+        // Leptos then boxes its views, which keeps their types small and the build quick.
+        .env("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1ferase_components")
+        .status()
+        .context("starting cargo")?;
+    ensure!(status.success(), "the frontend did not compile");
+    Ok(target_dir.join(TARGET).join(profile).join("frontend.wasm"))
+}

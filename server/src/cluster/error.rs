@@ -1,0 +1,53 @@
+use std::error::Error;
+
+use super::TIMEOUT;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ClusterError {
+    #[error("Berth can't reach the cluster: {0}.")]
+    Unreachable(String),
+    #[error("The cluster does not accept the kubeconfig's credentials. Log in again, then restart Berth.")]
+    Unauthenticated,
+    #[error("This cluster has no Operator Lifecycle Manager (OLM), so it has no Subscriptions to show.")]
+    NoOlm,
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("Somebody else keeps changing it. Save again.")]
+    Conflict,
+    /// By the schema or by admission.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl ClusterError {
+    pub fn silent() -> Self {
+        Self::Unreachable(format!("no answer in {} seconds", TIMEOUT.as_secs()))
+    }
+}
+
+impl From<kube::Error> for ClusterError {
+    fn from(error: kube::Error) -> Self {
+        match error {
+            kube::Error::Api(status) => match status.code {
+                401 => Self::Unauthenticated,
+                403 => Self::Forbidden(status.message),
+                404 => Self::NotFound(status.message),
+                409 => Self::Conflict,
+                400 | 413 | 422 => Self::Refused(status.message),
+                code => Self::Failed(format!("The cluster answered {code}: {}", status.message.trim())),
+            },
+            kube::Error::Auth(_) => Self::Unauthenticated,
+            kube::Error::SerdeError(error) => {
+                Self::Failed(format!("The cluster's answer can't be read: {error}"))
+            }
+            other => {
+                let causes = std::iter::successors(Some(&other as &dyn Error), |error| (*error).source());
+                Self::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+            }
+        }
+    }
+}

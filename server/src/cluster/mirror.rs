@@ -1,0 +1,211 @@
+//! Copies of cluster objects, kept current by watches and indexed by namespace.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    pin::pin,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use futures::StreamExt;
+use kube::{
+    Api, ResourceExt,
+    runtime::{
+        WatchStreamExt,
+        watcher::{self, Event, watcher},
+    },
+};
+use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription};
+use tokio::sync::Notify;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{Cluster, ClusterError, Listing, Lists, kinds::Listed};
+
+/// The namespaces in which something changed, gathered from several mirrors.
+#[derive(Default)]
+pub struct Changes {
+    namespaces: Mutex<BTreeSet<String>>,
+    wake: Notify,
+}
+
+impl Changes {
+    /// Also returns, with no namespace, when a mirror fails or recovers.
+    pub async fn next(&self) -> BTreeSet<String> {
+        self.wake.notified().await;
+        std::mem::take(&mut self.namespaces.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn add(&self, namespaces: impl IntoIterator<Item = String>) {
+        self.namespaces.lock().unwrap_or_else(PoisonError::into_inner).extend(namespaces);
+        self.wake.notify_one();
+    }
+}
+
+type ByNamespace<T> = BTreeMap<String, BTreeMap<String, Arc<T>>>;
+
+struct Contents<T> {
+    objects: ByNamespace<T>,
+    /// `None` until the first list has ended.
+    health: Option<Result<(), ClusterError>>,
+}
+
+/// Its watch ends when it is dropped.
+pub struct Mirror<T> {
+    contents: Arc<Mutex<Contents<T>>>,
+    _watch: AbortOnDropHandle<()>,
+}
+
+impl<T: Listed> Mirror<T> {
+    pub fn new(cluster: &Cluster, namespace: Option<&str>, changes: &Arc<Changes>) -> Self {
+        let contents = Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None }));
+        let keeper =
+            Keeper { api: cluster.api(namespace), contents: contents.clone(), changes: changes.clone() };
+        Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(keeper.run())) }
+    }
+
+    /// `None` while loading, and an error for as long as the copy can't be kept current.
+    pub fn read(&self, namespace: Option<&str>) -> Option<Listing<T>> {
+        let contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(contents.health.clone()?.map(|()| match namespace {
+            Some(namespace) => {
+                contents.objects.get(namespace).into_iter().flat_map(BTreeMap::values).cloned().collect()
+            }
+            None => contents.objects.values().flat_map(BTreeMap::values).cloned().collect(),
+        }))
+    }
+}
+
+struct Keeper<T> {
+    api: Api<T>,
+    contents: Arc<Mutex<Contents<T>>>,
+    changes: Arc<Changes>,
+}
+
+impl<T: Listed> Keeper<T> {
+    async fn run(self) {
+        const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+        let schedule = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(500))
+            .with_max_delay(LONGEST_PAUSE)
+            .without_max_times();
+        let mut pauses = schedule.build();
+        loop {
+            let (listed, error) = self.watch().await;
+            let pause = match T::list_error(error) {
+                // The right to list without the right to watch: the list stays good enough to show.
+                ClusterError::Forbidden(_) if listed => LONGEST_PAUSE,
+                error => {
+                    self.update(|contents| {
+                        contents.health = Some(Err(error));
+                        Vec::new()
+                    });
+                    if listed {
+                        pauses = schedule.build();
+                    }
+                    pauses.next().unwrap_or(LONGEST_PAUSE)
+                }
+            };
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    /// Follows one watcher until the cluster can't be listed or watched, and says whether it got
+    /// a list. The watcher would go on by itself, but would not say when it has recovered.
+    async fn watch(&self) -> (bool, ClusterError) {
+        let filter = watcher::Config {
+            label_selector: T::LABELS.map(str::to_owned),
+            field_selector: T::fields(),
+            // A page is held whole before it is cut down, and a CSV can have 100 kB.
+            page_size: Some(100),
+            ..watcher::Config::default()
+        };
+        let mut events = pin!(watcher(self.api.clone(), filter).default_backoff());
+        let mut incoming = ByNamespace::new();
+        let mut listed = false;
+        while let Some(event) = events.next().await {
+            match event {
+                Ok(Event::Init) => incoming.clear(),
+                Ok(Event::InitApply(object)) => drop(insert(&mut incoming, object)),
+                Ok(Event::InitDone) => self.update(|contents| {
+                    listed = true;
+                    contents.health = Some(Ok(()));
+                    let old = std::mem::replace(&mut contents.objects, std::mem::take(&mut incoming));
+                    old.into_keys().chain(contents.objects.keys().cloned()).collect()
+                }),
+                Ok(Event::Apply(object)) => {
+                    self.update(|contents| vec![insert(&mut contents.objects, object)])
+                }
+                Ok(Event::Delete(object)) => {
+                    self.update(|contents| vec![remove(&mut contents.objects, &object)])
+                }
+                Err(watcher::Error::InitialListFailed(error) | watcher::Error::WatchStartFailed(error)) => {
+                    return (listed, error.into());
+                }
+                Err(watcher::Error::WatchError(status)) if status.code != 410 => {
+                    return (listed, kube::Error::Api(status).into());
+                }
+                Err(error) => tracing::debug!(kind = %T::kind(&()), %error, "resuming a watch"),
+            }
+        }
+        (listed, ClusterError::Unreachable("the watch ended".to_owned()))
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Contents<T>) -> Vec<String>) {
+        let namespaces = change(&mut self.contents.lock().unwrap_or_else(PoisonError::into_inner));
+        self.changes.add(namespaces);
+    }
+}
+
+fn insert<T: Listed>(objects: &mut ByNamespace<T>, object: T) -> String {
+    let namespace = object.namespace().unwrap_or_default();
+    objects.entry(namespace.clone()).or_default().insert(object.name_any(), Arc::new(object));
+    namespace
+}
+
+fn remove<T: Listed>(objects: &mut ByNamespace<T>, object: &T) -> String {
+    let namespace = object.namespace().unwrap_or_default();
+    if let Some(named) = objects.get_mut(&namespace) {
+        named.remove(&object.name_any());
+        if named.is_empty() {
+            objects.remove(&namespace);
+        }
+    }
+    namespace
+}
+
+/// The mirrors that snapshots are made from.
+pub struct Mirrors {
+    subscriptions: Mirror<Subscription>,
+    csvs: Mirror<Csv>,
+    install_plans: Mirror<InstallPlan>,
+    deployments: Mirror<Deployment>,
+}
+
+impl Mirrors {
+    pub fn new(cluster: &Cluster, namespace: Option<&str>, changes: &Arc<Changes>) -> Self {
+        Self {
+            subscriptions: Mirror::new(cluster, namespace, changes),
+            csvs: Mirror::new(cluster, namespace, changes),
+            install_plans: Mirror::new(cluster, namespace, changes),
+            deployments: Mirror::new(cluster, namespace, changes),
+        }
+    }
+
+    /// `None` while loading.
+    pub fn snapshot(&self, namespace: &str) -> Option<Result<Snapshot, ClusterError>> {
+        let scope = Some(namespace);
+        let lists = Lists {
+            subscriptions: self.subscriptions.read(scope)?,
+            csvs: self.csvs.read(scope)?,
+            install_plans: self.install_plans.read(scope)?,
+            deployments: self.deployments.read(scope)?,
+        };
+        Some(lists.into_snapshot())
+    }
+
+    /// Whether snapshots can be had, whatever the namespace.
+    pub fn health(&self) -> Option<Result<(), ClusterError>> {
+        self.snapshot("").map(|snapshot| snapshot.map(drop))
+    }
+}

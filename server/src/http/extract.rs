@@ -1,0 +1,125 @@
+//! Reading requests, with a problem document for each way in which one can be wrong.
+
+use axum::{
+    Json,
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    http::{StatusCode, request::Parts},
+};
+use axum_extra::headers::{ETag, HeaderMapExt, IfMatch};
+use serde::Deserialize;
+use serde_json::Value;
+use shared::{
+    api::Edit,
+    text::{quote, recognise},
+    validate::names::{self, NameError},
+};
+
+use super::problem::ApiError;
+use crate::usecases::SaveRequest;
+
+pub const LARGEST_BODY: usize = 1 << 20;
+
+/// An object's namespace and name. Checked, because they become part of the cluster's URL.
+pub struct Named {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Named {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        let Path((namespace, name)) =
+            Path::from_request_parts(parts, state).await.map_err(ApiError::bad_request)?;
+        Ok(Self {
+            namespace: checked(namespace, names::dns_label)?,
+            name: checked(name, names::object_name)?,
+        })
+    }
+}
+
+/// The route's namespace, or `None` on a route for all of them.
+pub struct Scope(pub Option<String>);
+
+impl<S: Send + Sync> FromRequestParts<S> for Scope {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        let path =
+            Option::<Path<String>>::from_request_parts(parts, state).await.map_err(ApiError::bad_request)?;
+        path.map(|Path(namespace)| checked(namespace, names::dns_label)).transpose().map(Self)
+    }
+}
+
+fn checked(name: String, rule: fn(&str) -> Result<(), NameError>) -> Result<String, ApiError> {
+    match rule(&name) {
+        Ok(()) => Ok(name),
+        Err(error) => Err(ApiError::bad_request(format!("{} is not a valid name. {error}", quote(&name)))),
+    }
+}
+
+/// All of a PATCH but its body.
+pub struct SaveTarget {
+    object: Named,
+    if_match: Option<IfMatch>,
+    dry_run: bool,
+}
+
+/// Strict, because a misspelt `dryRun` must not turn into a real write.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct SaveQuery {
+    dry_run: Option<String>,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for SaveTarget {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        let Query(SaveQuery { dry_run }) = Query::try_from_uri(&parts.uri)
+            .map_err(|rejection| ApiError::bad_request(rejection.body_text()))?;
+        let dry_run = recognise(dry_run.as_deref().unwrap_or("false"), &["true", "false"]);
+        Ok(Self {
+            dry_run: dry_run.ok_or_else(|| ApiError::bad_request("dryRun is true or false."))? == "true",
+            if_match: parts
+                .headers
+                .typed_try_get()
+                .map_err(|_| ApiError::bad_request("If-Match holds no ETag."))?,
+            object: Named::from_request_parts(parts, state).await?,
+        })
+    }
+}
+
+impl SaveTarget {
+    pub fn with(self, edit: Edit) -> SaveRequest {
+        let Self { object: Named { namespace, name }, if_match, dry_run } = self;
+        let is_current = move |etag: &str| {
+            if_match
+                .as_ref()
+                .is_none_or(|wanted| etag.parse().is_ok_and(|etag: ETag| wanted.precondition_passes(&etag)))
+        };
+        SaveRequest { namespace, name, edit, is_current: Box::new(is_current), dry_run }
+    }
+}
+
+/// A JSON object.
+pub struct Body(pub Value);
+
+impl<S: Send + Sync> FromRequest<S> for Body {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
+        match Json::<Value>::from_request(request, state).await {
+            Ok(Json(body)) if body.is_object() => Ok(Self(body)),
+            Ok(_) => Err(ApiError::bad_request("The body must be a JSON object.")),
+            Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(ApiError::new(
+                rejection.status(),
+                "Body too large",
+                format!("A body may have at most {LARGEST_BODY} bytes."),
+            )),
+            Err(rejection) => {
+                Err(ApiError::new(rejection.status(), "Unreadable body", rejection.body_text()))
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Errors as `application/problem+json`.
+
+use axum::{
+    Json,
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use shared::{api::Problem, validate::FieldError};
+
+use crate::{cluster::ClusterError, usecases::Error};
+
+pub struct ApiError(pub Problem);
+
+impl ApiError {
+    pub fn new(status: StatusCode, title: &str, detail: impl ToString) -> Self {
+        Self(Problem::new(status.as_u16(), title, detail))
+    }
+
+    pub fn bad_request(detail: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "Bad request", detail)
+    }
+}
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        use ClusterError::*;
+        let (status, title) = match &error {
+            Error::NotFound(_) | Error::Cluster(NotFound(_)) => (StatusCode::NOT_FOUND, "Not found"),
+            Error::Stale => (StatusCode::PRECONDITION_FAILED, "Changed in the meantime"),
+            Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "Invalid config"),
+            Error::Interrupted => (StatusCode::INTERNAL_SERVER_ERROR, "Interrupted"),
+            Error::Cluster(Unreachable(_)) => (StatusCode::SERVICE_UNAVAILABLE, "Cluster unreachable"),
+            Error::Cluster(Unauthenticated) => (StatusCode::BAD_GATEWAY, "Credentials refused"),
+            Error::Cluster(NoOlm) => (StatusCode::NOT_FOUND, "OLM is not installed"),
+            Error::Cluster(Forbidden(_)) => (StatusCode::FORBIDDEN, "Restricted access"),
+            Error::Cluster(Conflict) => (StatusCode::CONFLICT, "Too many other writes"),
+            Error::Cluster(Refused(_)) => (StatusCode::UNPROCESSABLE_ENTITY, "Refused by the cluster"),
+            Error::Cluster(Failed(_)) => (StatusCode::BAD_GATEWAY, "Cluster error"),
+        };
+        let mut problem = Problem::new(status.as_u16(), title, &error);
+        match error {
+            Error::Invalid(errors) => problem.errors = errors,
+            Error::Cluster(Refused(message)) => problem.errors = vec![FieldError::new("", message)],
+            _ => {}
+        }
+        Self(problem)
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.0)).into_response()
+    }
+}
+
+pub async fn no_such_route() -> ApiError {
+    ApiError::new(StatusCode::NOT_FOUND, "Not found", "The API has no such route.")
+}
+
+pub async fn wrong_method() -> ApiError {
+    ApiError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "Method not allowed",
+        "The Allow header lists this route's methods.",
+    )
+}

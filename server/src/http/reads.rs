@@ -1,0 +1,61 @@
+use axum::{Json, extract::State, http::header, response::IntoResponse};
+use shared::api::{Channels, CsvView, Namespaces, NodeTraits, Operators, Session};
+
+use super::{
+    App,
+    extract::{Named, Scope},
+    problem::ApiError,
+};
+use crate::usecases::Error;
+
+type Reply<T> = Result<Json<T>, ApiError>;
+
+pub async fn ready(State(app): State<App>) -> Result<&'static str, ApiError> {
+    app.berth.cluster.ping().await.map_err(Error::from)?;
+    Ok("ok\n")
+}
+
+pub async fn session(State(app): State<App>) -> Json<Session> {
+    let cluster = &app.berth.cluster;
+    Json(Session {
+        cluster: cluster.address.clone(),
+        user: cluster.user_name().await,
+        default_namespace: cluster.default_namespace().to_owned(),
+        banner: app.banner.clone(),
+    })
+}
+
+pub async fn namespaces(State(app): State<App>) -> Reply<Namespaces> {
+    Ok(Json(app.berth.namespaces().await?))
+}
+
+pub async fn node_traits(State(app): State<App>) -> Reply<NodeTraits> {
+    Ok(Json(app.berth.node_traits().await?))
+}
+
+pub async fn operators(State(app): State<App>, Scope(namespace): Scope) -> Reply<Operators> {
+    Ok(Json(app.berth.operators(namespace.as_deref()).await?))
+}
+
+pub async fn subscription(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
+    let view = app.berth.subscription(&object.namespace, &object.name).await?;
+    Ok(([(header::ETAG, view.etag.clone())], Json(view)))
+}
+
+pub async fn channels(State(app): State<App>, object: Named) -> Reply<Channels> {
+    Ok(Json(app.berth.channels(&object.namespace, &object.name).await?))
+}
+
+pub async fn csv(State(app): State<App>, object: Named) -> Reply<CsvView> {
+    Ok(Json(app.berth.csv(&object.namespace, &object.name).await?))
+}
+
+pub async fn icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
+    let image = app.berth.icon(&object.namespace, &object.name).await?;
+    // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
+        (header::CACHE_CONTROL, "private, max-age=3600"),
+    ];
+    Ok((headers, [(header::CONTENT_TYPE, image.media_type)], image.bytes))
+}

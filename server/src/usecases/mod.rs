@@ -1,0 +1,107 @@
+//! What Berth does, whoever asks: read a snapshot, plan in `shared`, check, apply, report.
+
+mod live;
+mod lookups;
+mod operators;
+mod reconcile;
+mod save;
+mod spread;
+mod subscription;
+mod unstick;
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use futures::StreamExt;
+use shared::{
+    objects::{Object, Subscription},
+    propagation::Note,
+    save::Write,
+    validate::FieldError,
+};
+use tokio_util::task::TaskTracker;
+
+pub use reconcile::Memory;
+pub use save::{SaveRequest, Saved};
+
+use crate::cluster::{Cluster, ClusterError, Event};
+
+/// How many objects are written side by side.
+const AT_ONCE: usize = 64;
+
+#[derive(Clone)]
+pub struct Berth {
+    pub cluster: Cluster,
+    /// Work that must finish even if its caller has gone.
+    tasks: TaskTracker,
+    /// Shared by saves and the controller, so that together they keep to the limit.
+    tries: Arc<Mutex<unstick::Ledger>>,
+    started: Instant,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("Somebody changed this Subscription after you read it. Nothing was saved.")]
+    Stale,
+    #[error("Nothing was saved.")]
+    Invalid(Vec<FieldError>),
+    #[error("The save was interrupted. Saving again is safe.")]
+    Interrupted,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    fn no_subscription(namespace: &str, name: &str) -> Self {
+        Self::NotFound(format!("The namespace {namespace} has no Subscription {name}."))
+    }
+}
+
+impl Berth {
+    pub fn new(cluster: Cluster) -> Self {
+        Self { cluster, tasks: TaskTracker::new(), tries: Arc::default(), started: Instant::now() }
+    }
+
+    /// Waits for saves and Events that are under way.
+    pub async fn finish(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    /// Makes one write. Its Event is returned for later, since nobody should wait for that.
+    async fn apply(
+        &self,
+        write: &Write,
+        reason: &str,
+    ) -> std::result::Result<(Subscription, Event), ClusterError> {
+        let stored = self.cluster.apply(write).await?;
+        let summary = write.summary();
+        tracing::info!(namespace = stored.namespace(), subscription = stored.name(), reason, "{summary}");
+        let event = Event::action(&stored, reason, &summary);
+        Ok((stored, event))
+    }
+
+    fn publish_later(&self, events: Vec<Event>) {
+        let cluster = self.cluster.clone();
+        self.tasks.spawn(async move {
+            futures::stream::iter(events).for_each_concurrent(4, |event| cluster.publish(event)).await
+        });
+    }
+}
+
+const PROPAGATED: &str = "ConfigPropagated";
+
+fn note_event(subscription: &Subscription, note: &Note) -> Option<Event> {
+    Some(Event::finding(subscription, note.kind.event_reason()?, &note.message))
+}
+
+/// Runs `work` for each item, [`AT_ONCE`] at a time, and keeps their order.
+async fn side_by_side<F: Future>(work: Vec<F>) -> Vec<F::Output> {
+    futures::stream::iter(work).buffered(AT_ONCE).collect().await
+}

@@ -1,0 +1,117 @@
+//! Saving an edit of one Subscription.
+
+use std::time::Duration;
+
+use shared::{
+    api::{Edit, Report},
+    objects::{Object, Snapshot},
+    save::{self, Save},
+};
+
+use super::{Berth, Error, Result, note_event};
+use crate::cluster::{ClusterError, Event};
+
+/// OLM, odf-operator and other admins all write Subscriptions, so a conflict is routine.
+const ATTEMPTS: u64 = 20;
+
+pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
+
+pub struct SaveRequest {
+    pub namespace: String,
+    pub name: String,
+    pub edit: Edit,
+    /// Whether the caller's copy has this ETag.
+    pub is_current: EtagTest,
+    pub dry_run: bool,
+}
+
+pub struct Saved {
+    pub report: Report,
+    pub etag: String,
+}
+
+impl Berth {
+    /// Goes on to the end if the caller hangs up, so that no family is left half placed.
+    pub async fn save(&self, request: SaveRequest) -> Result<Saved> {
+        let berth = self.clone();
+        let task = self.tasks.spawn(async move {
+            let mut events = Vec::new();
+            let saved = berth.save_now(&request, &mut events).await;
+            berth.publish_later(events);
+            saved
+        });
+        task.await.map_err(|_| Error::Interrupted)?
+    }
+
+    async fn save_now(&self, request: &SaveRequest, events: &mut Vec<Event>) -> Result<Saved> {
+        let SaveRequest { namespace, name, edit, dry_run, .. } = request;
+        let mut snapshot = self.cluster.snapshot(namespace).await?;
+        let Save { write, spread, warnings } = self.save_edited(request, &mut snapshot, events).await?;
+        // Taken now: a later read could hold somebody else's edit, which the caller has not seen.
+        let etag = snapshot.subscription(name).map(|stored| save::etag_for(edit, stored)).unwrap_or_default();
+        let mut report = Report {
+            changes: write.iter().map(|write| write.change.clone()).collect(),
+            warnings,
+            fit: Vec::new(),
+        };
+
+        if *dry_run {
+            let writes = self.foresee_spread(namespace, spread.writes, &mut report).await?;
+            write.into_iter().chain(writes).for_each(|write| snapshot.replace(write.after));
+            self.foresee_unsticking(namespace, &snapshot, &spread.looked_after, &mut report).await?;
+        } else {
+            events.extend(
+                spread.notes.iter().filter_map(|(name, note)| note_event(snapshot.subscription(name)?, note)),
+            );
+            self.spread(namespace, name, spread.writes, &mut snapshot, &mut report, events).await;
+            self.unstick_after_save(namespace, snapshot, &spread.looked_after, &mut report, events).await;
+        }
+        Ok(Saved { report, etag })
+    }
+
+    /// Plans the save and writes the edited Subscription, reading again after each conflict.
+    async fn save_edited(
+        &self,
+        request: &SaveRequest,
+        snapshot: &mut Snapshot,
+        events: &mut Vec<Event>,
+    ) -> Result<Save> {
+        let SaveRequest { namespace, name, edit, is_current, dry_run } = request;
+        let mut rehearsed = false;
+        for attempt in 0..ATTEMPTS {
+            let stored =
+                snapshot.subscription(name).ok_or_else(|| Error::no_subscription(namespace, name))?;
+            let plan = save::plan(snapshot, stored, edit);
+            // A write whose reply was lost makes its own retry look stale.
+            let already_made = rehearsed && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
+            if !is_current(&save::etag_for(edit, stored)) && !already_made {
+                return Err(Error::Stale);
+            }
+            let plan = plan.map_err(Error::Invalid)?;
+            let Some(write) = &plan.write else { return Ok(plan) };
+
+            let outcome = async {
+                if !rehearsed {
+                    self.cluster.rehearse(write).await?;
+                    rehearsed = true;
+                }
+                if !dry_run {
+                    let (stored, event) = self.apply(write, "Saved").await?;
+                    snapshot.replace(stored);
+                    events.push(event);
+                }
+                Ok(())
+            };
+            match outcome.await {
+                Ok(()) => return Ok(plan),
+                Err(ClusterError::Conflict) => {
+                    tracing::debug!(subscription = write.before.name(), attempt, "planning again")
+                }
+                Err(error) => return Err(error.into()),
+            }
+            tokio::time::sleep(Duration::from_millis(rand::random_range(0..=10 * attempt))).await;
+            snapshot.subscriptions = self.cluster.list(Some(namespace)).await?;
+        }
+        Err(ClusterError::Conflict.into())
+    }
+}

@@ -1,0 +1,36 @@
+use serde::{Deserialize, Serialize};
+
+use crate::validate::FieldError;
+
+/// An RFC 9457 `application/problem+json` body.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub status: u16,
+    pub title: String,
+    pub detail: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<FieldError>,
+}
+
+impl Problem {
+    pub fn new(status: u16, title: &str, detail: impl ToString) -> Self {
+        Self { status, title: title.to_owned(), detail: detail.to_string(), errors: Vec::new() }
+    }
+
+    /// Whether it is an answer about the thing asked for, rather than trouble in getting one.
+    pub fn is_lasting(&self) -> bool {
+        (400..500).contains(&self.status)
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.status == 412
+    }
+}
+
+/// One message on a live route: the whole view again, or why there is none just now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Update<T> {
+    View(T),
+    Problem(Problem),
+}

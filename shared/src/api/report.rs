@@ -1,0 +1,162 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    config::{Config, Line, entry_lines, other_field_lines},
+    text,
+};
+
+/// What a save did or, for a dry run, would do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub changes: Vec<Change>,
+    pub warnings: Vec<String>,
+    pub fit: Vec<Fit>,
+}
+
+impl Report {
+    pub fn failures(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.outcome == Outcome::Failed)
+    }
+
+    /// The CSVs that are set back to `Pending`.
+    pub fn reinstalls(&self) -> impl Iterator<Item = &Change> {
+        self.updated(ChangedKind::ClusterServiceVersion)
+    }
+
+    /// The changes to Subscriptions, those with the same difference together.
+    pub fn groups(&self) -> Vec<(Vec<Line>, Vec<&Change>)> {
+        let mut groups: Vec<(Vec<Line>, Vec<&Change>)> = Vec::new();
+        for change in self.changes.iter().filter(|change| change.kind == ChangedKind::Subscription) {
+            let lines = change.before.lines_to(&change.after);
+            match groups.iter_mut().find(|(other, _)| *other == lines) {
+                Some((_, alike)) => alike.push(change),
+                None => groups.push((lines, vec![change])),
+            }
+        }
+        groups
+    }
+
+    /// What was done, in a sentence or two.
+    pub fn summary(&self) -> String {
+        let saved = format!(
+            "Saved {}.",
+            text::count(self.updated(ChangedKind::Subscription).count(), "Subscription")
+        );
+        match self.reinstalls().count() {
+            0 => saved,
+            stuck => format!("{saved} Asked OLM to reinstall {}.", text::count(stuck, "stuck operator")),
+        }
+    }
+
+    /// The failures and warnings, a line each.
+    pub fn remarks(&self) -> Vec<String> {
+        let failure = |change: &Change| {
+            format!("{} was not written: {}", change.name, change.reason.as_deref().unwrap_or_default())
+        };
+        self.failures().map(failure).chain(self.warnings.iter().cloned()).collect()
+    }
+
+    fn updated(&self, kind: ChangedKind) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(move |change| change.kind == kind && change.outcome == Outcome::Updated)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub kind: ChangedKind,
+    pub namespace: String,
+    pub name: String,
+    /// The operator's display name.
+    pub title: String,
+    pub before: State,
+    pub after: State,
+    pub outcome: Outcome,
+    /// Why it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Subscriptions outside the edited one's tree that also require this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared_with: Vec<String>,
+}
+
+impl Change {
+    /// What a change amounts to when it neither adds nor removes anything.
+    pub fn without_lines(&self) -> &'static str {
+        match self.before == self.after {
+            true => "Only the record of what is inherited changes.",
+            false => "Only the order or spelling of entries changes.",
+        }
+    }
+
+    pub fn fail(&mut self, reason: impl ToString) {
+        self.outcome = Outcome::Failed;
+        self.reason = Some(reason.to_string());
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChangedKind {
+    Subscription,
+    ClusterServiceVersion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Outcome {
+    Updated,
+    Failed,
+}
+
+/// One side of a change: the fields of `spec.config`, beside whatever else a save can write.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    #[serde(flatten)]
+    pub config: Config,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub propagate: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherit: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval: Option<String>,
+    /// Of a ClusterServiceVersion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<String>,
+}
+
+impl State {
+    pub fn lines_to(&self, after: &Self) -> Vec<Line> {
+        [entry_lines(&self.config, &after.config), self.other_lines_to(after)].concat()
+    }
+
+    /// The difference in all but the entries that can be propagated.
+    pub fn other_lines_to(&self, after: &Self) -> Vec<Line> {
+        let settings = [
+            ("Propagation", &self.propagate, &after.propagate),
+            ("Inheritance", &self.inherit, &after.inherit),
+            ("Channel", &self.channel, &after.channel),
+            ("Approval", &self.approval, &after.approval),
+            ("Phase", &self.phase, &after.phase),
+        ];
+        let settings = settings
+            .into_iter()
+            .flat_map(|(label, before, after)| Line::between(label, before.clone(), after.clone()));
+        other_field_lines(&self.config, &after.config).into_iter().chain(settings).collect()
+    }
+}
+
+/// The nodes that can take a workload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fit {
+    pub workload: String,
+    pub nodes: Vec<String>,
+    pub rejected: Vec<Rejection>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rejection {
+    pub node: String,
+    pub reason: String,
+}

@@ -1,0 +1,133 @@
+//! The units in which config is inherited.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{json, text};
+
+/// A field of `spec.config` that can be passed to dependent operators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Field {
+    NodeSelector,
+    Tolerations,
+    Affinity,
+    Env,
+    EnvFrom,
+}
+
+impl Field {
+    pub const ALL: [Self; 5] =
+        [Self::NodeSelector, Self::Tolerations, Self::Affinity, Self::Env, Self::EnvFrom];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NodeSelector => "nodeSelector",
+            Self::Tolerations => "tolerations",
+            Self::Affinity => "affinity",
+            Self::Env => "env",
+            Self::EnvFrom => "envFrom",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.name() == name)
+    }
+
+    /// Like [`Self::named`], whatever the case and spaces.
+    pub fn recognise(typed: &str) -> Option<Self> {
+        text::recognise(typed, &Self::ALL.map(Self::name)).and_then(Self::named)
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = Part> {
+        Part::ALL.into_iter().filter(move |part| part.field() == self)
+    }
+}
+
+/// A field, with affinity split into its sub-fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    NodeSelector,
+    Tolerations,
+    #[serde(rename = "affinity.nodeAffinity")]
+    NodeAffinity,
+    #[serde(rename = "affinity.podAffinity")]
+    PodAffinity,
+    #[serde(rename = "affinity.podAntiAffinity")]
+    PodAntiAffinity,
+    Env,
+    EnvFrom,
+}
+
+impl Part {
+    pub const ALL: [Self; 7] = [
+        Self::NodeSelector,
+        Self::Tolerations,
+        Self::NodeAffinity,
+        Self::PodAffinity,
+        Self::PodAntiAffinity,
+        Self::Env,
+        Self::EnvFrom,
+    ];
+
+    pub fn field(self) -> Field {
+        match self {
+            Self::NodeSelector => Field::NodeSelector,
+            Self::Tolerations => Field::Tolerations,
+            Self::NodeAffinity | Self::PodAffinity | Self::PodAntiAffinity => Field::Affinity,
+            Self::Env => Field::Env,
+            Self::EnvFrom => Field::EnvFrom,
+        }
+    }
+
+    pub fn sub_field(self) -> Option<&'static str> {
+        match self {
+            Self::NodeAffinity => Some("nodeAffinity"),
+            Self::PodAffinity => Some("podAffinity"),
+            Self::PodAntiAffinity => Some("podAntiAffinity"),
+            _ => None,
+        }
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Tolerations | Self::Env | Self::EnvFrom)
+    }
+}
+
+/// One toleration, variable or source; or a whole node selector or kind of affinity, since
+/// mixing two of those could leave no node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    #[serde(rename = "field")]
+    pub part: Part,
+    pub value: Value,
+}
+
+/// The place that an entry takes. Entries with the same slot compete for it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot(pub Part, String);
+
+impl Entry {
+    pub fn slot(&self) -> Slot {
+        let key = match self.part {
+            Part::Tolerations | Part::EnvFrom => self.canonical().value.to_string(),
+            Part::Env => json::text_at(&self.value, "name").to_owned(),
+            _ => String::new(),
+        };
+        Slot(self.part, key)
+    }
+
+    pub fn canonical(&self) -> Self {
+        let value = match self.part {
+            Part::NodeSelector => self.value.clone(),
+            _ => json::canonical(&self.value),
+        };
+        Self { part: self.part, value }
+    }
+
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        self.part == other.part && self.canonical() == other.canonical()
+    }
+}

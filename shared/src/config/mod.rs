@@ -1,0 +1,122 @@
+//! A Subscription's `spec.config`.
+
+mod describe;
+mod entry;
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::{
+    Affinity, EnvFromSource, EnvVar, ResourceRequirements, Toleration, Volume, VolumeMount,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use describe::{Line, Sign, entry_lines, other_field_lines, taint_text};
+pub use entry::{Entry, Field, Part, Slot};
+
+use crate::json;
+
+pub type Labels = BTreeMap<String, String>;
+
+/// The config as stored. It stays JSON so that what Berth doesn't know is written back unchanged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Config(pub Map<String, Value>);
+
+impl Config {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.0.get(field).filter(|value| !value.is_null())
+    }
+
+    /// Sets a whole field. An empty one is removed, since to OLM `{}` erases the bundle's value.
+    pub fn set(&mut self, field: &str, value: Value) {
+        if json::is_empty(&value) {
+            self.0.remove(field);
+        } else {
+            self.0.insert(field.to_owned(), value);
+        }
+    }
+
+    /// The items of a list, or the single value of any other part.
+    pub fn values(&self, part: Part) -> &[Value] {
+        let field = self.get(part.field().name());
+        let value = match part.sub_field() {
+            Some(name) => field.and_then(|affinity| affinity.get(name)),
+            None => field,
+        };
+        match value {
+            None | Some(Value::Null) => &[],
+            Some(Value::Array(items)) => items,
+            Some(single) => std::slice::from_ref(single),
+        }
+    }
+
+    pub fn set_values(&mut self, part: Part, mut values: Vec<Value>) {
+        if self.values(part) == values {
+            return;
+        }
+        let name = part.field().name();
+        let value = match part.sub_field() {
+            Some(sub_field) => {
+                let mut affinity = self.get(name).and_then(Value::as_object).cloned().unwrap_or_default();
+                match values.pop() {
+                    Some(value) => affinity.insert(sub_field.to_owned(), value),
+                    None => affinity.remove(sub_field),
+                };
+                Value::Object(affinity)
+            }
+            None if part.is_list() => Value::Array(values),
+            None => values.pop().unwrap_or_default(),
+        };
+        self.set(name, value);
+    }
+
+    /// Every entry that could be propagated.
+    pub fn entries(&self) -> Vec<Entry> {
+        let of = |part| self.values(part).iter().map(move |value| Entry { part, value: value.clone() });
+        Part::ALL.into_iter().flat_map(of).collect()
+    }
+
+    /// The fields that are never propagated.
+    pub fn other_fields(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.iter().filter(|(name, _)| Field::named(name).is_none())
+    }
+
+    pub fn node_selector(&self) -> Labels {
+        self.get(Field::NodeSelector.name())
+            .and_then(|value| Labels::deserialize(value).ok())
+            .unwrap_or_default()
+    }
+
+    /// `affinity: {}` is a choice: it erases the bundle's affinity.
+    pub fn erases_affinity(&self) -> bool {
+        self.get(Field::Affinity.name()).is_some_and(json::is_empty)
+    }
+
+    pub fn canonical(&self) -> Value {
+        json::canonical_of(self)
+    }
+
+    /// The config as OLM reads it, or `None` where OLM couldn't.
+    pub fn typed(&self) -> Option<TypedConfig> {
+        TypedConfig::deserialize(&self.canonical()).ok()
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TypedConfig {
+    pub env: Vec<EnvVar>,
+    pub env_from: Vec<EnvFromSource>,
+    pub tolerations: Vec<Toleration>,
+    pub volumes: Vec<Volume>,
+    pub volume_mounts: Vec<VolumeMount>,
+    pub annotations: Labels,
+    pub node_selector: Option<Labels>,
+    pub resources: Option<ResourceRequirements>,
+    pub affinity: Option<Affinity>,
+}

@@ -1,0 +1,136 @@
+use serde_json::Value;
+
+use crate::{api::NodeTrait, validate::FieldError};
+
+/// Stays with a row when others come and go, so that focus and typed text do too.
+pub type RowId = u32;
+
+/// One line of an editor for a field of config.
+pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
+    /// The rows for a stored field.
+    fn read(field: &Value) -> Vec<Self>;
+
+    /// The field that these rows make.
+    fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value;
+
+    /// The row that picks nodes with this taint or label.
+    fn matching(node_trait: &NodeTrait) -> Self;
+
+    fn matches(&self, node_trait: &NodeTrait) -> bool;
+
+    /// The stored entry that the row began as.
+    fn stored(&self) -> Option<&Value>;
+
+    /// Whether it still says what is stored, and so is saved back exactly.
+    fn is_untouched(&self) -> bool;
+
+    /// A new row that says nothing, and is never saved.
+    fn is_blank(&self) -> bool;
+
+    /// Whether both would save the same entry.
+    fn duplicates(&self, other: &Self) -> bool;
+
+    /// What is wrong with it, by the name of its input.
+    fn faults(&self) -> Vec<FieldError>;
+
+    /// A fault that it has only beside `other`.
+    fn clash(&self, _other: &Self) -> Option<FieldError> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rows<R> {
+    rows: Vec<(RowId, R)>,
+    next_id: RowId,
+}
+
+impl<R: Row> Rows<R> {
+    pub fn new(field: Option<&Value>) -> Self {
+        let mut rows = Self::default();
+        for row in field.map(R::read).unwrap_or_default() {
+            rows.add(row);
+        }
+        rows
+    }
+
+    pub fn ids(&self) -> Vec<RowId> {
+        self.rows.iter().map(|(id, _)| *id).collect()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &R> {
+        self.rows.iter().map(|(_, row)| row)
+    }
+
+    pub fn get(&self, id: RowId) -> Option<&R> {
+        self.rows.iter().find(|(other, _)| *other == id).map(|(_, row)| row)
+    }
+
+    pub fn edit(&mut self, id: RowId, change: impl FnOnce(&mut R)) {
+        if let Some((_, row)) = self.rows.iter_mut().find(|(other, _)| *other == id) {
+            change(row);
+        }
+    }
+
+    pub fn add(&mut self, row: R) -> RowId {
+        self.next_id += 1;
+        self.rows.push((self.next_id, row));
+        self.next_id
+    }
+
+    /// Adds a finished row, in the place of a blank one where there is one.
+    pub fn fill(&mut self, row: R) {
+        match self.rows.iter_mut().find(|(_, other)| other.is_blank()) {
+            Some((_, blank)) => *blank = row,
+            None => drop(self.add(row)),
+        }
+    }
+
+    pub fn remove(&mut self, id: RowId) {
+        self.rows.retain(|(other, _)| *other != id);
+    }
+
+    pub fn faults(&self, id: RowId) -> Vec<FieldError> {
+        let Some(row) = self.get(id).filter(|row| !row.is_blank()) else { return Vec::new() };
+        let others = self.rows.iter().filter(|(other, row)| *other != id && !row.is_blank());
+        let mut faults = row.faults();
+        faults.extend(others.filter_map(|(_, other)| row.clash(other)).take(1));
+        faults
+    }
+
+    /// The faults of a stored entry that nobody touched don't stop a save.
+    pub fn is_valid(&self) -> bool {
+        self.rows.iter().all(|(id, row)| row.is_untouched() || self.faults(*id).is_empty())
+    }
+
+    /// The field to save. Blank rows are left out, and so are typed ones that repeat another.
+    pub fn value(&self) -> Value {
+        let filled = || self.rows.iter().filter(|(_, row)| !row.is_blank());
+        let repeats = |id: RowId, row: &R| {
+            filled()
+                .any(|(other_id, other)| (*other_id < id || other.is_untouched()) && other.duplicates(row))
+        };
+        R::write(filled().filter(|(id, row)| row.is_untouched() || !repeats(*id, row)).map(|(_, row)| row))
+    }
+
+    /// The taints or labels that no row covers yet.
+    pub fn suggestions<'a>(&self, traits: &'a [NodeTrait]) -> Vec<&'a NodeTrait> {
+        traits
+            .iter()
+            .filter(|node_trait| !self.iter().any(|row| !row.is_blank() && row.matches(node_trait)))
+            .collect()
+    }
+
+    /// Takes in somebody else's change of the field from `base` to `theirs`, keeping all that
+    /// was typed, and every removal made here.
+    pub fn rebase(&mut self, base: Option<&Value>, theirs: Option<&Value>) {
+        let [base, theirs] = [base, theirs].map(|field| field.map(R::read).unwrap_or_default());
+        let has = |rows: &[R], row: &R| rows.iter().any(|other| other.stored() == row.stored());
+        self.rows.retain(|(_, row)| !row.is_untouched() || has(&theirs, row));
+        for row in theirs.into_iter().filter(|row| !has(&base, row)) {
+            if !self.iter().any(|typed| !typed.is_blank() && typed.duplicates(&row)) {
+                self.add(row);
+            }
+        }
+    }
+}

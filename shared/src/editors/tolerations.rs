@@ -1,0 +1,191 @@
+use serde_json::{Map, Value};
+
+use super::{Row, Rows};
+use crate::{
+    api::NodeTrait,
+    config::{Entry, Part},
+    json::{canonical, text_at},
+    text::recognise,
+    validate::{self, EFFECTS, FieldError},
+};
+
+const EXISTS: &str = "Exists";
+const EQUAL: &str = "Equal";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TolerationRow {
+    pub key: String,
+    pub operator: String,
+    pub value: String,
+    /// Empty for all effects.
+    pub effect: String,
+    pub seconds: String,
+    stored: Option<Value>,
+    /// An empty row tolerates every taint. It is saved only where that was asked for by name.
+    means_everything: bool,
+}
+
+impl Default for TolerationRow {
+    fn default() -> Self {
+        Self { operator: EXISTS.to_owned(), stored: None, ..Self::from_stored(&Value::Null) }
+    }
+}
+
+impl TolerationRow {
+    pub fn everything() -> Self {
+        Self { means_everything: true, ..Self::default() }
+    }
+
+    fn from_stored(stored: &Value) -> Self {
+        let [key, operator, value, effect] =
+            ["key", "operator", "value", "effect"].map(|name| text_at(stored, name).to_owned());
+        Self {
+            key,
+            operator: if operator.is_empty() { EQUAL.to_owned() } else { operator },
+            value,
+            effect,
+            seconds: stored
+                .get("tolerationSeconds")
+                .and_then(Value::as_i64)
+                .map(|it| it.to_string())
+                .unwrap_or_default(),
+            stored: Some(stored.clone()),
+            means_everything: false,
+        }
+    }
+
+    /// A whole taint, typed or pasted, goes into the right fields as soon as it is complete.
+    pub fn set_key(&mut self, typed: &str) {
+        self.key = typed.to_owned();
+        if typed.rsplit_once(':').is_some_and(|(_, effect)| recognise(effect, &EFFECTS).is_some()) {
+            self.settle_key();
+        }
+    }
+
+    /// Takes apart `key=value`, `key:Effect` or both, once typing in the key has ended.
+    pub fn settle_key(&mut self) {
+        let mut key = self.key.clone();
+        if let Some((rest, effect)) = self.key.rsplit_once(':') {
+            let Some(effect) = recognise(effect, &EFFECTS) else { return };
+            key = rest.to_owned();
+            self.set_effect(effect);
+        }
+        if let Some((name, value)) = key.clone().split_once('=') {
+            key = name.to_owned();
+            self.operator = EQUAL.to_owned();
+            self.value = value.trim().to_owned();
+        }
+        if key != self.key {
+            self.key = key.trim().to_owned();
+        }
+    }
+
+    pub fn set_operator(&mut self, operator: &str) {
+        self.operator = operator.to_owned();
+        if !self.takes_value() {
+            self.value.clear();
+        }
+    }
+
+    pub fn set_effect(&mut self, effect: &str) {
+        self.effect = effect.to_owned();
+        if effect != "NoExecute" {
+            self.seconds.clear();
+        }
+    }
+
+    pub fn takes_value(&self) -> bool {
+        self.operator != EXISTS
+    }
+
+    /// Also where a stored value has the wrong effect, so that it is never kept unseen.
+    pub fn shows_seconds(&self) -> bool {
+        self.effect == "NoExecute" || !self.seconds.is_empty()
+    }
+
+    fn toleration(&self) -> Value {
+        if let Some(stored) = self.stored.as_ref().filter(|_| self.is_untouched()) {
+            return stored.clone();
+        }
+        let mut members: Map<_, _> =
+            self.stored.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        let fields = [
+            ("key", &self.key),
+            ("operator", &self.operator),
+            ("value", &self.value),
+            ("effect", &self.effect),
+            ("tolerationSeconds", &self.seconds),
+        ];
+        for (name, text) in fields {
+            match (name, text.trim()) {
+                (_, "") => members.remove(name),
+                // What is no number stays text, for validation to name.
+                ("tolerationSeconds", text) => {
+                    members.insert(name.to_owned(), text.parse::<i64>().map_or(text.into(), Value::from))
+                }
+                (_, text) => members.insert(name.to_owned(), text.into()),
+            };
+        }
+        Value::Object(members)
+    }
+}
+
+impl Row for TolerationRow {
+    fn read(field: &Value) -> Vec<Self> {
+        field.as_array().into_iter().flatten().map(Self::from_stored).collect()
+    }
+
+    fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {
+        rows.map(Self::toleration).collect()
+    }
+
+    fn matching(taint: &NodeTrait) -> Self {
+        Self {
+            key: taint.key.clone(),
+            operator: if taint.value.is_empty() { EXISTS } else { EQUAL }.to_owned(),
+            value: taint.value.clone(),
+            effect: taint.effect.clone(),
+            ..Self::default()
+        }
+    }
+
+    fn matches(&self, taint: &NodeTrait) -> bool {
+        let key = self.key.trim();
+        let pair = match self.operator.as_str() {
+            EXISTS => key.is_empty() || key == taint.key,
+            EQUAL => key == taint.key && self.value.trim() == taint.value,
+            _ => false,
+        };
+        pair && (self.effect.is_empty() || self.effect == taint.effect)
+    }
+
+    fn stored(&self) -> Option<&Value> {
+        self.stored.as_ref()
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.stored.as_ref().is_some_and(|stored| *self == Self::from_stored(stored))
+    }
+
+    fn is_blank(&self) -> bool {
+        let texts = [&self.key, &self.value, &self.effect, &self.seconds];
+        self.stored.is_none() && !self.means_everything && texts.iter().all(|text| text.trim().is_empty())
+    }
+
+    fn duplicates(&self, other: &Self) -> bool {
+        self.key.trim() == other.key.trim() && canonical(&self.toleration()) == canonical(&other.toleration())
+    }
+
+    fn faults(&self) -> Vec<FieldError> {
+        validate::entry(&Entry { part: Part::Tolerations, value: self.toleration() })
+    }
+}
+
+impl Rows<TolerationRow> {
+    /// Whether a save would begin to tolerate taints of every key.
+    pub fn needs_confirmation(&self) -> bool {
+        self.iter().any(|row| {
+            !row.is_blank() && !row.is_untouched() && validate::tolerates_everything(&row.toleration())
+        })
+    }
+}

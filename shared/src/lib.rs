@@ -1,0 +1,21 @@
+//! Berth's rules, written once for the browser, the API and the controller.
+//!
+//! Nothing here does I/O, reads a clock or is async.
+
+pub mod api;
+pub mod config;
+pub mod drift;
+pub mod editors;
+pub mod graph;
+pub mod json;
+pub mod markdown;
+pub mod merge;
+pub mod objects;
+pub mod odf;
+pub mod propagation;
+mod quantity;
+pub mod save;
+pub mod text;
+pub mod unstick;
+pub mod validate;
+pub mod views;

@@ -1,0 +1,57 @@
+//! Operator descriptions are Markdown from strangers.
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+
+/// HTML that runs nothing and loads nothing: markup stays text, an image becomes its
+/// description, and only web and mail links are kept.
+pub fn to_safe_html(markdown: &str) -> String {
+    let mut link_kept = false;
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|event| match event {
+        Event::Html(markup) | Event::InlineHtml(markup) => Some(Event::Text(markup)),
+        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
+        Event::Start(Tag::Link { ref dest_url, .. }) => {
+            link_kept = is_safe_link(dest_url);
+            link_kept.then_some(event)
+        }
+        Event::End(TagEnd::Link) => std::mem::take(&mut link_kept).then_some(event),
+        // Column alignment is written as inline style, which the CSP forbids.
+        Event::Start(Tag::Table(_)) => Some(Event::Start(Tag::Table(Vec::new()))),
+        Event::Start(Tag::Heading { level, id, classes, attrs }) => {
+            Some(Event::Start(Tag::Heading { level: below_the_page(level), id, classes, attrs }))
+        }
+        Event::End(TagEnd::Heading(level)) => Some(Event::End(TagEnd::Heading(below_the_page(level)))),
+        other => Some(other),
+    });
+    let mut out = String::new();
+    html::push_html(&mut out, events);
+    out
+}
+
+pub fn is_safe_link(url: &str) -> bool {
+    let url = url.to_ascii_lowercase();
+    ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme))
+}
+
+fn below_the_page(level: HeadingLevel) -> HeadingLevel {
+    level.max(HeadingLevel::H3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::to_safe_html;
+
+    #[test]
+    fn keeps_formatting_and_nothing_active() {
+        for (markdown, html) in [
+            ("# A\n**b**", "<h3>A</h3>\n<p><strong>b</strong></p>\n"),
+            ("[a](https://example.com)", "<p><a href=\"https://example.com\">a</a></p>\n"),
+            ("[a](JavaScript:alert(1))", "<p>a</p>\n"),
+            ("[a](/api/v1/session)", "<p>a</p>\n"),
+            ("![logo](https://example.com/a.png)", "<p>logo</p>\n"),
+            ("a <img src=x onerror=b>", "<p>a &lt;img src=x onerror=b&gt;</p>\n"),
+            ("<script>a</script>", "&lt;script&gt;a&lt;/script&gt;"),
+        ] {
+            assert_eq!(to_safe_html(markdown), html);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The parts of cluster objects that Berth needs.
+//!
+//! Reading is lenient: an object that breaks the rules must still load, and not fail its list.
+
+mod catalog;
+mod csv;
+mod subscription;
+mod workload;
+
+use std::sync::Arc;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::{Deserialize, Deserializer};
+use serde_with::{DefaultOnError, DeserializeAs, Same};
+
+pub use catalog::{BundleLookup, Channel, InstallPlan, PackageManifest};
+pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
+pub use subscription::{Condition, Subscription};
+pub use workload::{Deployment, Node, Pod};
+
+pub const OLM_GROUP: &str = "operators.coreos.com";
+
+/// One namespace at one moment. `None` stands for a kind that the user may not list.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub subscriptions: Vec<Arc<Subscription>>,
+    pub csvs: Option<Vec<Arc<Csv>>>,
+    pub install_plans: Vec<Arc<InstallPlan>>,
+    pub deployments: Option<Vec<Arc<Deployment>>>,
+}
+
+impl Snapshot {
+    pub fn subscription(&self, name: &str) -> Option<&Subscription> {
+        find(&self.subscriptions, name)
+    }
+
+    pub fn csv(&self, name: &str) -> Option<&Csv> {
+        find(self.csvs.as_ref()?, name)
+    }
+
+    pub fn install_plan(&self, name: &str) -> Option<&InstallPlan> {
+        find(&self.install_plans, name)
+    }
+
+    pub fn deployment(&self, name: &str) -> Option<&Deployment> {
+        find(self.deployments.as_ref()?, name)
+    }
+
+    /// Puts `subscription` in the place of the one with its name.
+    pub fn replace(&mut self, subscription: Subscription) {
+        if let Some(stored) =
+            self.subscriptions.iter_mut().find(|stored| stored.name() == subscription.name())
+        {
+            *stored = Arc::new(subscription);
+        }
+    }
+}
+
+fn find<'a, T: Object>(objects: &'a [Arc<T>], name: &str) -> Option<&'a T> {
+    objects.iter().map(Arc::as_ref).find(|object| object.name() == name)
+}
+
+/// Metadata without the `Option`s.
+pub trait Object: k8s_openapi::Metadata<Ty = ObjectMeta> {
+    fn name(&self) -> &str {
+        self.metadata().name.as_deref().unwrap_or_default()
+    }
+
+    fn namespace(&self) -> &str {
+        self.metadata().namespace.as_deref().unwrap_or_default()
+    }
+
+    fn uid(&self) -> &str {
+        self.metadata().uid.as_deref().unwrap_or_default()
+    }
+
+    fn resource_version(&self) -> &str {
+        self.metadata().resource_version.as_deref().unwrap_or_default()
+    }
+
+    fn annotation(&self, key: &str) -> Option<&str> {
+        self.metadata().annotations.as_ref()?.get(key).map(String::as_str)
+    }
+
+    fn label(&self, key: &str) -> Option<&str> {
+        self.metadata().labels.as_ref()?.get(key).map(String::as_str)
+    }
+
+    fn created_at(&self) -> Option<String> {
+        self.metadata().creation_timestamp.as_ref().map(|time| time.0.to_string())
+    }
+
+    fn is_being_deleted(&self) -> bool {
+        self.metadata().deletion_timestamp.is_some()
+    }
+}
+
+impl<T: k8s_openapi::Metadata<Ty = ObjectMeta>> Object for T {}
+
+/// Metadata without its bulky parts.
+fn identity(metadata: ObjectMeta) -> ObjectMeta {
+    ObjectMeta { annotations: None, labels: None, managed_fields: None, ..metadata }
+}
+
+fn lenient<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+    DefaultOnError::<Same>::deserialize_as(from)
+}
+
+/// Lets a Kubernetes client address a type by its API path.
+macro_rules! resource {
+    ($type:ty, $scope:ident, $api_version:literal, $group:literal, $version:literal, $kind:literal, $plural:literal) => {
+        impl k8s_openapi::Resource for $type {
+            const API_VERSION: &'static str = $api_version;
+            const GROUP: &'static str = $group;
+            const KIND: &'static str = $kind;
+            const VERSION: &'static str = $version;
+            const URL_PATH_SEGMENT: &'static str = $plural;
+            type Scope = k8s_openapi::$scope;
+        }
+
+        impl k8s_openapi::Metadata for $type {
+            type Ty = ObjectMeta;
+
+            fn metadata(&self) -> &ObjectMeta {
+                &self.metadata
+            }
+
+            fn metadata_mut(&mut self) -> &mut ObjectMeta {
+                &mut self.metadata
+            }
+        }
+    };
+    ($type:ty, olm $kind:literal, $plural:literal) => {
+        resource!(
+            $type,
+            NamespaceResourceScope,
+            "operators.coreos.com/v1alpha1",
+            "operators.coreos.com",
+            "v1alpha1",
+            $kind,
+            $plural
+        );
+    };
+}
+use resource;

@@ -1,0 +1,131 @@
+use k8s_openapi::{
+    api::{
+        apps::v1 as apps,
+        core::v1::{NodeSpec, PodStatus, PodTemplateSpec},
+    },
+    apimachinery::pkg::apis::meta::v1::ObjectMeta,
+};
+use serde::Deserialize;
+
+use super::{Object, csv::configurable_part, identity, resource};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "apps::Deployment")]
+pub struct Deployment {
+    pub metadata: ObjectMeta,
+    pub replicas: i32,
+    /// By OLM's own test: observed, within its deadline, available, and with no outdated replica.
+    pub ready: bool,
+    pub template: PodTemplateSpec,
+}
+
+resource!(Deployment, NamespaceResourceScope, "apps/v1", "apps", "v1", "Deployment", "deployments");
+
+impl From<apps::Deployment> for Deployment {
+    fn from(stored: apps::Deployment) -> Self {
+        let (spec, status) = (stored.spec.unwrap_or_default(), stored.status.unwrap_or_default());
+        let conditions = status.conditions.unwrap_or_default();
+        let ready = stored.metadata.generation <= status.observed_generation
+            && status.replicas.unwrap_or(0) <= status.updated_replicas.unwrap_or(0)
+            && conditions
+                .iter()
+                .any(|condition| condition.type_ == "Available" && condition.status == "True")
+            && conditions
+                .iter()
+                .all(|condition| condition.reason.as_deref() != Some("ProgressDeadlineExceeded"));
+        let mut template = configurable_part(spec.template);
+        // Most are copies of the CSV's annotations, which can be huge.
+        for value in template
+            .metadata
+            .iter_mut()
+            .flat_map(|metadata| &mut metadata.annotations)
+            .flat_map(|all| all.values_mut())
+        {
+            *value = Self::annotation_digest(value);
+        }
+        Self { metadata: identity(stored.metadata), replicas: spec.replicas.unwrap_or(1), ready, template }
+    }
+}
+
+impl Deployment {
+    /// The form in which `template` keeps the value of an annotation.
+    pub fn annotation_digest(value: &str) -> String {
+        crate::json::digest(&value.into())
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "StoredPod")]
+pub struct Pod {
+    pub metadata: ObjectMeta,
+    pub deployment: Option<String>,
+    pub node: Option<String>,
+    /// As in the STATUS column of `kubectl get pods`.
+    pub state: String,
+    pub ready: bool,
+    /// Why it isn't running, in the scheduler's or the kubelet's words.
+    pub message: Option<String>,
+}
+
+resource!(Pod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredPod {
+    metadata: ObjectMeta,
+    spec: Binding,
+    status: PodStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Binding {
+    node_name: Option<String>,
+}
+
+impl From<StoredPod> for Pod {
+    fn from(StoredPod { metadata, spec, status }: StoredPod) -> Self {
+        let conditions = status.conditions.unwrap_or_default();
+        let condition = |kind, state| conditions.iter().find(|it| it.type_ == kind && it.status == state);
+        let containers =
+            [status.init_container_statuses, status.container_statuses].into_iter().flatten().flatten();
+        let waiting = containers.filter_map(|container| container.state?.waiting).next().unwrap_or_default();
+        let state = match metadata.deletion_timestamp {
+            Some(_) => Some("Terminating".to_owned()),
+            None => waiting.reason.or(status.reason).or(status.phase),
+        };
+        Self {
+            deployment: deployment_of(&metadata),
+            metadata: identity(metadata),
+            node: spec.node_name,
+            state: state.unwrap_or_else(|| "Pending".to_owned()),
+            ready: condition("Ready", "True").is_some(),
+            message: condition("PodScheduled", "False")
+                .and_then(|refusal| refusal.message.clone())
+                .or(waiting.message),
+        }
+    }
+}
+
+/// By way of the ReplicaSet's name, since the selectors of one bundle's Deployments can overlap.
+fn deployment_of(pod: &ObjectMeta) -> Option<String> {
+    let owner = pod.owner_references.as_ref()?.iter().find(|owner| owner.kind == "ReplicaSet")?;
+    let hash = pod.labels.as_ref()?.get("pod-template-hash")?;
+    Some(owner.name.strip_suffix(hash.as_str())?.strip_suffix('-')?.to_owned())
+}
+
+/// A node without its status, which is most of its size.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub metadata: ObjectMeta,
+    pub spec: NodeSpec,
+}
+
+resource!(Node, ClusterResourceScope, "v1", "", "v1", "Node", "nodes");
+
+impl Pod {
+    pub fn belongs_to(&self, deployment: &Deployment) -> bool {
+        self.deployment.as_deref() == Some(deployment.name())
+    }
+}

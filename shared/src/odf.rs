@@ -1,0 +1,53 @@
+//! What odf-operator does to the Subscriptions that it owns.
+
+use crate::{
+    config::{Entry, Field, Part},
+    graph::{Graph, Id},
+    json::text_at,
+    objects::Subscription,
+};
+
+/// The odf-operator Subscription that controls `child`, if one does.
+pub fn controller_of(graph: &Graph, child: Id) -> Option<Id> {
+    graph[child].parents.iter().copied().find(|&parent| {
+        let parent = graph[parent].subscription;
+        let reference = graph[child].subscription.reference_to(parent);
+        parent.spec.package == "odf-operator" && reference.is_some_and(|owner| owner.controller == Some(true))
+    })
+}
+
+/// What an admin should know before editing `field` on `child`.
+pub fn overwrite_warning(graph: &Graph, child: Id, field: Field) -> Option<String> {
+    let (parent, name) = (graph.name(controller_of(graph, child)?), graph.name(child));
+    match field {
+        Field::Tolerations => Some(format!(
+            "odf-operator overwrites the tolerations of {name} with its own, so a change there won't last. \
+             Edit the tolerations of {parent} instead."
+        )),
+        Field::Env if rewrites_env(graph[child].subscription) => Some(format!(
+            "odf-operator sorts the variables of {name} and strips valueFrom from them. Use envFrom for ConfigMaps and Secrets."
+        )),
+        _ => None,
+    }
+}
+
+/// Whether odf-operator would turn `entry` into an empty variable. That would hide the bundle's
+/// value, and pass for the child's own ever after.
+pub fn would_blank(graph: &Graph, child: Id, entry: &Entry) -> bool {
+    entry.part == Part::Env
+        && entry.value.get("valueFrom").is_some()
+        && rewrites_env(graph[child].subscription)
+        && controller_of(graph, child).is_some()
+}
+
+fn rewrites_env(child: &Subscription) -> bool {
+    let has_token_auth = || {
+        let mut names = child.config().values(Part::Env).iter().map(|variable| text_at(variable, "name"));
+        names.any(|name| ["ROLEARN", "CLIENTID", "PROJECT_NUMBER"].contains(&name))
+    };
+    match child.spec.package.as_str() {
+        "cephcsi-operator" | "csi-addons" | "odf-csi-addons-operator" => true,
+        "noobaa-operator" | "mcg-operator" => has_token_auth(),
+        _ => false,
+    }
+}

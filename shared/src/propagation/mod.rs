@@ -1,0 +1,22 @@
+//! Passing an operator's config to the operators that it depends on.
+
+mod family;
+mod holdings;
+mod note;
+mod plan;
+mod rivalry;
+mod settings;
+
+pub use family::Family;
+pub use holdings::{Holding, Holdings, RecordError, Source};
+pub use note::{Note, NoteKind};
+pub use plan::Plan;
+pub use rivalry::{BACK_OFF, Move, Rivalry};
+pub use settings::{Inherit, Propagate};
+
+/// The fields that a Subscription passes on. Written by users.
+pub const PROPAGATE: &str = "berth.console/propagate";
+/// `"false"` opts a Subscription out. Written by users.
+pub const INHERIT: &str = "berth.console/inherit";
+/// What Berth added to a Subscription, and from whom.
+pub const INHERITED: &str = "berth.console/inherited";

@@ -1,0 +1,53 @@
+use serde::{Deserialize, Serialize};
+
+use crate::config::Entry;
+
+/// Something about one Subscription's inheritance that an admin should know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub message: String,
+    /// The entry concerned: for an override the parent's, otherwise the one that stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum NoteKind {
+    /// The child's own entry wins over a parent's.
+    Override,
+    /// Parents disagree, and none is nearer.
+    Conflict,
+    /// The parent is gone, or no longer requires the child.
+    Orphan,
+    /// Something is unclear, so nothing is taken away.
+    Hold,
+    /// Another manager keeps undoing Berth's write.
+    Rival,
+}
+
+impl NoteKind {
+    /// The reason of the Kubernetes Event that reports it. An override is no fault, and has none.
+    pub fn event_reason(self) -> Option<&'static str> {
+        match self {
+            Self::Override => None,
+            Self::Conflict => Some("PropagationConflict"),
+            Self::Orphan => Some("EntryOrphaned"),
+            Self::Hold => Some("PropagationHeld"),
+            Self::Rival => Some(Self::RIVAL_REASON),
+        }
+    }
+
+    pub const RIVAL_REASON: &str = "RivalManager";
+}
+
+impl Note {
+    pub fn new(kind: NoteKind, message: String) -> Self {
+        Self { kind, message, entry: None }
+    }
+
+    pub fn about(entry: &Entry, kind: NoteKind, message: String) -> Self {
+        Self { kind, message, entry: Some(entry.clone()) }
+    }
+}

@@ -1,0 +1,79 @@
+//! The two annotations that users write.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{INHERIT, PROPAGATE};
+use crate::{
+    config::Field,
+    objects::{Object, Subscription},
+    text,
+};
+
+const NONE: &str = "none";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Propagate {
+    pub fields: BTreeSet<Field>,
+    /// Why the value can't be acted on. `fields` then holds the words that were understood.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+}
+
+impl Propagate {
+    pub fn of(subscription: &Subscription) -> Option<Self> {
+        subscription.annotation(PROPAGATE).map(Self::parse)
+    }
+
+    pub fn parse(value: &str) -> Self {
+        let words: Vec<&str> = value.split(',').map(str::trim).filter(|word| !word.is_empty()).collect();
+        let mut propagate = Self::from_words(&words);
+        if words.is_empty() {
+            propagate.fault = Some(format!("It is empty. Write \"{NONE}\" to pass nothing on."));
+        }
+        propagate
+    }
+
+    pub fn from_words(words: &[&str]) -> Self {
+        let fields: BTreeSet<Field> = words.iter().copied().filter_map(Field::recognise).collect();
+        let is_none = |word: &&str| text::recognise(word, &[NONE]).is_some();
+        let fault = match words.iter().find(|word| !is_none(word) && Field::recognise(word).is_none()) {
+            Some(word) => Some(format!(
+                "{} is not one of {}, or {NONE}.",
+                text::quote(word),
+                Field::ALL.map(Field::name).join(", ")
+            )),
+            None if words.iter().any(is_none) && !fields.is_empty() => {
+                Some(format!("\"{NONE}\" can't stand beside a field."))
+            }
+            None => None,
+        };
+        Self { fields, fault }
+    }
+
+    pub fn annotation(fields: &BTreeSet<Field>) -> String {
+        match fields.is_empty() {
+            true => NONE.to_owned(),
+            false => fields.iter().map(|field| field.name()).collect::<Vec<_>>().join(","),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inherit {
+    Yes,
+    No,
+    /// Neither true nor false, so neither taking nor giving back is safe.
+    Unclear,
+}
+
+impl Inherit {
+    pub fn of(subscription: &Subscription) -> Self {
+        match subscription.annotation(INHERIT).map(|value| text::recognise(value, &["true", "false"])) {
+            None | Some(Some("true")) => Self::Yes,
+            Some(Some(_)) => Self::No,
+            Some(None) => Self::Unclear,
+        }
+    }
+}

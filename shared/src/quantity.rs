@@ -1,0 +1,41 @@
+//! Kubernetes quantities, as far as comparing them takes.
+
+/// The amount in base units, or `None` where the text is no quantity.
+pub fn parse(text: &str) -> Option<f64> {
+    let is_numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | '+' | '-');
+    let (number, suffix) = text.split_at(text.find(|c| !is_numeric(c)).unwrap_or(text.len()));
+    let position = |units: &[&str]| units.iter().position(|unit| *unit == suffix).map(|at| at as i32);
+    let scale = if let Some(step) = position(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]) {
+        1000f64.powi(step - 3)
+    } else if let Some(step) = position(&["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]) {
+        1024f64.powi(step + 1)
+    } else {
+        10f64.powi(suffix.strip_prefix(['e', 'E'])?.parse().ok()?)
+    };
+    Some(number.parse::<f64>().ok()? * scale).filter(|amount| amount.is_finite())
+}
+
+/// The API server respells quantities (`0.5Gi` comes back as `512Mi`) and rounds up to millis.
+pub fn millis(text: &str) -> Option<f64> {
+    parse(text).map(|amount| ((amount * 1e9).round() / 1e6).ceil())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_amount_agree() {
+        for (a, b) in [("0.5Gi", "512Mi"), ("1", "1000m"), ("1e3", "1k"), ("0.1", "100m"), ("100u", "1m")] {
+            assert!(millis(a).is_some());
+            assert_eq!(millis(a), millis(b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn other_text_is_no_quantity() {
+        for text in ["", "Mi", "512MB", "1 Gi", "1K", "1e", "1e999", "é", "1.2.3"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

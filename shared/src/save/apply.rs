@@ -1,0 +1,129 @@
+//! Checking an edit and making it on one Subscription.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::{
+    api::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
+    config::{Config, Entry, Field},
+    json,
+    objects::{Object, Snapshot, Subscription},
+    propagation::{Holding, Holdings, INHERIT, Inherit, PROPAGATE, Propagate},
+    validate::{self, FieldError},
+};
+
+pub(super) fn edit(
+    stored: &Subscription,
+    edit: &Edit,
+    snapshot: &Snapshot,
+) -> Result<Subscription, Vec<FieldError>> {
+    let mut subscription = stored.clone();
+    match edit {
+        Edit::Config(edit) => {
+            let errors = validate::edit(
+                &edit.fields,
+                &Holdings::own_config(stored),
+                &bundle_volumes(stored, snapshot),
+            );
+            if !errors.is_empty() {
+                return Err(errors);
+            }
+            config(&mut subscription, edit);
+        }
+        Edit::Inheritance(edit) => inheritance(&mut subscription, edit),
+        Edit::Updates(edit) => updates(&mut subscription, edit)?,
+    }
+    Ok(subscription)
+}
+
+fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &ConfigEdit) {
+    let own = Holdings::own_config(subscription);
+    let mut holdings = Holdings::or_all_own(subscription);
+    for (name, value) in &fields.0 {
+        if !json::is_empty(value) && own.get(name) == Some(value) {
+            continue;
+        }
+        // Removes a stored `{}` too, which has no entries to replace.
+        if json::is_empty(value) || Field::named(name).is_none() {
+            subscription.spec.config.set(name, value.clone());
+        }
+        let edited = without_empty_parts(name, value, &own);
+        for part in Field::named(name).into_iter().flat_map(Field::parts) {
+            holdings.replace_own(part, edited.values(part));
+        }
+    }
+    holdings.store_in(subscription);
+
+    let stored = Propagate::of(subscription);
+    match propagate {
+        Some(fields) if stored.is_none_or(|stored| stored.fault.is_some() || stored.fields != *fields) => {
+            subscription.set_annotation(PROPAGATE, Some(Propagate::annotation(fields)));
+        }
+        _ => look_after(subscription),
+    }
+}
+
+/// An empty kind of affinity means "remove it", like any empty field, unless it is stored so.
+fn without_empty_parts(name: &str, value: &Value, stored: &Config) -> Config {
+    let mut value = value.clone();
+    if let (Some(Field::Affinity), Value::Object(parts)) = (Field::named(name), &mut value) {
+        parts.retain(|key, part| {
+            !json::is_empty(part) || stored.get(name).and_then(|it| it.get(key)) == Some(part)
+        });
+    }
+    let mut config = Config::default();
+    config.set(name, value);
+    config
+}
+
+fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {
+    match (edit.inherit, Inherit::of(subscription)) {
+        (None, _) | (Some(true), Inherit::Yes) | (Some(false), Inherit::No) => {}
+        (Some(inherit), _) => subscription.set_annotation(INHERIT, (!inherit).then(|| "false".to_owned())),
+    }
+    let among = |entries: &[Entry], holding: &Holding| {
+        entries.iter().any(|entry| entry.means_the_same(&holding.entry))
+    };
+    let mut holdings = Holdings::or_all_own(subscription);
+    for holding in holdings.0.iter_mut().filter(|holding| among(&edit.keep, holding)) {
+        holding.from.clear();
+    }
+    holdings.0.retain(|holding| holding.is_own() || !among(&edit.drop, holding));
+    holdings.store_in(subscription);
+    if !edit.drop.is_empty() {
+        look_after(subscription);
+    }
+}
+
+/// The controller unsticks only Subscriptions that carry one of Berth's annotations.
+fn look_after(subscription: &mut Subscription) {
+    if subscription.annotation(PROPAGATE).is_none() {
+        subscription.set_annotation(PROPAGATE, Some(Propagate::annotation(&BTreeSet::new())));
+    }
+}
+
+fn updates(subscription: &mut Subscription, edit: &UpdatesEdit) -> Result<(), Vec<FieldError>> {
+    if let Some(channel) = edit.channel.as_deref().map(str::trim) {
+        if channel.len() > 253 || channel.contains(char::is_control) {
+            return Err(vec![FieldError::new("channel", "A channel is one line of at most 253 characters.")]);
+        }
+        subscription.spec.channel = Some(channel.to_owned()).filter(|channel| !channel.is_empty());
+    }
+    if let Some(approval) =
+        edit.approval.filter(|approval| (*approval == Approval::Manual) != subscription.is_manual())
+    {
+        subscription.spec.install_plan_approval = Some(approval.name().to_owned());
+    }
+    Ok(())
+}
+
+/// The volumes that every one of the bundle's Deployments has: config's mounts go on them all.
+fn bundle_volumes<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> BTreeSet<&'a str> {
+    let csv = subscription.csv_name().and_then(|name| snapshot.csv(name));
+    let pods =
+        csv.into_iter().flat_map(|csv| &csv.deployments).filter_map(|it| it.template.as_ref()?.spec.as_ref());
+    let names = pods
+        .map(|pod| pod.volumes.iter().flatten().map(|volume| volume.name.as_str()).collect::<BTreeSet<_>>());
+    names.reduce(|common, names| &common & &names).unwrap_or_default()
+}

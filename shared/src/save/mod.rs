@@ -1,0 +1,182 @@
+//! From an edit of one Subscription to every write that it leads to.
+
+mod apply;
+mod warnings;
+
+use serde_json::{Value, json};
+
+pub use warnings::{olm_will_be_slow, unstick_unchecked};
+
+use crate::{
+    api::{Change, ChangedKind, Edit, Outcome, State},
+    config::Entry,
+    graph::Id,
+    json::digest,
+    objects::{Object, Snapshot, Subscription},
+    propagation::{Family, Holdings, INHERIT, Note, PROPAGATE},
+    unstick::{self, Stuck},
+    validate::FieldError,
+};
+
+/// One patch to one Subscription.
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub before: Subscription,
+    pub after: Subscription,
+    pub patch: Value,
+    /// Its line in the report.
+    pub change: Change,
+}
+
+impl Write {
+    /// `None` where nothing differs.
+    pub fn new(title: &str, before: &Subscription, after: Subscription) -> Option<Self> {
+        let patch = before.patch_to(&after)?;
+        let change = change(ChangedKind::Subscription, before, title, state(before), state(&after));
+        Some(Self { before: before.clone(), after, patch, change })
+    }
+
+    /// What it does, for an Event or a log. Never holds the value of a variable.
+    pub fn summary(&self) -> String {
+        let (before, after) = (&self.change.before, &self.change.after);
+        let mentions = |a: &State, b: &State| {
+            a.config.entries_missing_from(&b.config).iter().map(Entry::mention).collect::<Vec<_>>()
+        };
+        let set = mentions(after, before);
+        let removed = mentions(before, after).into_iter().filter(|mention| !set.contains(mention)).collect();
+        let mut changed: Vec<String> =
+            before.other_lines_to(after).into_iter().map(|line| line.label.to_lowercase()).collect();
+        changed.dedup();
+        let clauses = [("Set", set), ("Removed", removed), ("Changed", changed)]
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty());
+        let sentences: Vec<String> =
+            clauses.map(|(verb, items)| format!("{verb}: {}.", items.join(", "))).collect();
+        match sentences.is_empty() {
+            true => self.change.without_lines().to_owned(),
+            false => sentences.join(" "),
+        }
+    }
+}
+
+/// The writes that bring a Subscription's dependents in line with it.
+#[derive(Clone, Debug, Default)]
+pub struct Spread {
+    pub writes: Vec<Write>,
+    /// Each with the name of the Subscription that it is about.
+    pub notes: Vec<(String, Note)>,
+    /// The Subscription and its dependents, as far as Berth looks after them.
+    pub looked_after: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Save {
+    /// To the edited Subscription.
+    pub write: Option<Write>,
+    pub spread: Spread,
+    pub warnings: Vec<String>,
+}
+
+/// Plans `edit` on `stored`, which is one of the snapshot's Subscriptions.
+pub fn plan(snapshot: &Snapshot, stored: &Subscription, edit: &Edit) -> Result<Save, Vec<FieldError>> {
+    let mut edited = snapshot.clone();
+    edited.replace(apply::edit(stored, edit, snapshot)?);
+    let family = Family::new(&edited);
+    let Some(id) = family.graph.find(stored.name()) else { return Ok(Save::default()) };
+    let title = family.graph[id].title();
+    if let Edit::Updates(_) = edit {
+        let write = Write::new(title, stored, family.graph[id].subscription.clone());
+        return Ok(Save { write, ..Save::default() });
+    }
+    // What it inherits goes in the same patch: dropping an override brings back the parent's entry.
+    let write = Write::new(title, stored, family.plan(id).after);
+    let spread = spread_from(&family, id);
+    let warnings = warnings::of(&family, id, write.as_ref(), &spread);
+    Ok(Save { write, spread, warnings })
+}
+
+/// Plans the dependents of `name` again, from what is stored.
+pub fn spread(snapshot: &Snapshot, name: &str) -> Spread {
+    let family = Family::new(snapshot);
+    family.graph.find(name).map(|id| spread_from(&family, id)).unwrap_or_default()
+}
+
+fn spread_from(family: &Family, root: Id) -> Spread {
+    let graph = &family.graph;
+    let looked_after = family.looked_after();
+    let mut spread = Spread::default();
+    for id in [root].into_iter().chain(family.dependents(root)).filter(|id| looked_after.contains(id)) {
+        let plan = family.plan(id);
+        spread.looked_after.push(graph.name(id).to_owned());
+        spread.notes.extend(plan.notes.into_iter().map(|note| (graph.name(id).to_owned(), note)));
+        if let Some(mut write) =
+            Write::new(graph[id].title(), graph[id].subscription, plan.after).filter(|_| id != root)
+        {
+            write.change.shared_with =
+                family.sharers(root, id).map(|parent| graph.name(parent).to_owned()).collect();
+            spread.writes.push(write);
+        }
+    }
+    spread
+}
+
+/// Covers own entries and the user's annotations alone, so that neither OLM's status writes
+/// nor propagation make a save stale.
+pub fn config_etag(subscription: &Subscription) -> String {
+    let annotations = [PROPAGATE, INHERIT].map(|key| subscription.annotation(key));
+    etag(&json!([subscription.uid(), Holdings::own_config(subscription).canonical(), annotations]))
+}
+
+pub fn updates_etag(subscription: &Subscription) -> String {
+    etag(&json!([subscription.uid(), subscription.spec.channel, subscription.is_manual()]))
+}
+
+/// The tag that guards `edit`.
+pub fn etag_for(edit: &Edit, subscription: &Subscription) -> String {
+    match edit {
+        Edit::Config(_) | Edit::Inheritance(_) => config_etag(subscription),
+        Edit::Updates(_) => updates_etag(subscription),
+    }
+}
+
+fn etag(covered: &Value) -> String {
+    format!("\"{}\"", digest(covered))
+}
+
+/// The report's line for setting a CSV back to `Pending`.
+pub fn unstick_change(stuck: &Stuck) -> Change {
+    let phase = |phase: &str| State { phase: Some(phase.to_owned()), ..State::default() };
+    let title = if stuck.csv.display_name.is_empty() { stuck.csv.name() } else { &stuck.csv.display_name };
+    change(
+        ChangedKind::ClusterServiceVersion,
+        stuck.csv,
+        title,
+        phase(&stuck.csv.status.phase),
+        phase(unstick::PHASE),
+    )
+}
+
+fn change(kind: ChangedKind, object: &impl Object, title: &str, before: State, after: State) -> Change {
+    Change {
+        kind,
+        namespace: object.namespace().to_owned(),
+        name: object.name().to_owned(),
+        title: title.to_owned(),
+        before,
+        after,
+        outcome: Outcome::Updated,
+        reason: None,
+        shared_with: Vec::new(),
+    }
+}
+
+fn state(subscription: &Subscription) -> State {
+    State {
+        config: subscription.config().clone(),
+        propagate: subscription.annotation(PROPAGATE).map(str::to_owned),
+        inherit: subscription.annotation(INHERIT).map(str::to_owned),
+        channel: subscription.spec.channel.clone(),
+        approval: subscription.spec.install_plan_approval.clone(),
+        phase: None,
+    }
+}

@@ -1,0 +1,33 @@
+//! Small pieces of English that messages share.
+
+/// "1 toleration", "2 tolerations".
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let words: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match words.as_slice() {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// Quotes user text for a message, cut short so that a huge value can't flood it.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 80;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// The one of `words` that `typed` means, whatever its case and spaces.
+pub fn recognise<'a>(typed: &str, words: &[&'a str]) -> Option<&'a str> {
+    let squeezed: String = typed.split_whitespace().collect();
+    words.iter().copied().find(|word| word.eq_ignore_ascii_case(&squeezed))
+}

@@ -1,0 +1,43 @@
+//! What the console's pages show, worked out from snapshots.
+
+mod csv;
+mod namespaces;
+mod nodes;
+mod operators;
+mod progress;
+mod status;
+mod subscription;
+mod tree;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+pub use csv::csv;
+pub use namespaces::namespace_choices;
+pub use nodes::node_traits;
+pub use operators::{operators, search};
+pub use subscription::subscription;
+
+use crate::objects::Pod;
+
+/// What the Subscription tab needs beyond the snapshot.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// `None` where the user may not list them.
+    pub pods: Option<Vec<Arc<Pod>>>,
+    /// The controller's recent reports of a rival manager: a Subscription's uid, and the message.
+    pub rivals: Vec<(String, String)>,
+    pub editable: Editable,
+}
+
+/// The Subscriptions that the user may patch.
+#[derive(Clone, Debug, Default)]
+pub struct Editable {
+    pub all: bool,
+    pub names: BTreeSet<String>,
+}
+
+impl Editable {
+    pub fn includes(&self, name: &str) -> bool {
+        self.all || self.names.contains(name)
+    }
+}

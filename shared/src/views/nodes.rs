@@ -1,0 +1,34 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::{
+    api::{NodeTrait, NodeTraits},
+    objects::Node,
+};
+
+/// The taints and labels worth suggesting. Taints that report a node's passing state are left
+/// out, and so are labels that every node has or that name a single host.
+pub fn node_traits(nodes: &[Arc<Node>]) -> NodeTraits {
+    let taints = nodes.iter().flat_map(|node| node.spec.taints.iter().flatten());
+    let taints = taints.filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
+    let labels = nodes.iter().flat_map(|node| node.metadata.labels.iter().flatten());
+    let labels = labels.filter(|(key, _)| *key != "kubernetes.io/hostname");
+    let mut labels = tally(labels.map(|(key, value)| [key, value, ""]));
+    labels.retain(|label| label.nodes < nodes.len());
+    // Roles are what admins place by, and real nodes have dozens of other labels.
+    labels.sort_by_key(|label| !label.key.starts_with("node-role.") && !label.value.is_empty());
+    NodeTraits {
+        taints: tally(
+            taints.map(|taint| [&taint.key, taint.value.as_deref().unwrap_or_default(), &taint.effect]),
+        ),
+        labels,
+    }
+}
+
+fn tally<'a>(all: impl Iterator<Item = [&'a str; 3]>) -> Vec<NodeTrait> {
+    let mut counts = BTreeMap::new();
+    for parts in all {
+        *counts.entry(parts).or_insert(0) += 1;
+    }
+    let counted = counts.into_iter().map(|(parts, nodes)| (parts.map(str::to_owned), nodes));
+    counted.map(|([key, value, effect], nodes)| NodeTrait { key, value, effect, nodes }).collect()
+}

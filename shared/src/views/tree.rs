@@ -1,0 +1,90 @@
+use super::{
+    Surroundings,
+    progress::{Progress, progress},
+};
+use crate::{
+    api::{Badge, Origin, PlacedEntry, Relative, Tone, TreeRow},
+    config::Part,
+    graph::{Branch, Id},
+    objects::{Object, Snapshot},
+    odf,
+    propagation::{Family, Holding, Holdings, Inherit, Note, NoteKind},
+    save::config_etag,
+};
+
+pub(super) fn tree(
+    family: &Family,
+    root: Id,
+    snapshot: &Snapshot,
+    surroundings: &Surroundings,
+) -> Vec<TreeRow> {
+    let mut branches = family.graph.tree(root);
+    // Former children stay in sight for as long as they hold the root's entries.
+    let former = family.dependents(root).into_iter().filter(|&id| !family.graph.descends(id, root));
+    branches.extend(former.map(|id| Branch { id, parent: Some(root), depth: 1 }));
+    branches.into_iter().map(|branch| row(family, branch, snapshot, surroundings)).collect()
+}
+
+fn row(
+    family: &Family,
+    Branch { id, parent, depth }: Branch,
+    snapshot: &Snapshot,
+    surroundings: &Surroundings,
+) -> TreeRow {
+    let graph = &family.graph;
+    let subscription = graph[id].subscription;
+    let mut plan = family.plan(id);
+    let saved = if plan.after.config() == subscription.config() {
+        Badge::new(Tone::Success, "Saved")
+    } else {
+        let rival = surroundings.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
+        plan.notes.extend(rival.map(|(_, message)| Note::new(NoteKind::Rival, message.clone())));
+        Badge::new(Tone::Warning, "Not in step with its parents")
+    };
+    let Progress { applied, running, pods } = progress(&graph[id], snapshot, surroundings.pods.as_deref());
+    let others = graph[id].parents.iter().filter(|&&other| Some(other) != parent);
+    TreeRow {
+        name: subscription.name().to_owned(),
+        title: graph[id].title().to_owned(),
+        depth,
+        link: parent.and_then(|parent| graph[parent].children.get(&id).copied()),
+        other_parents: others
+            .map(|&other| Relative {
+                name: graph.name(other).to_owned(),
+                title: graph[other].title().to_owned(),
+            })
+            .collect(),
+        etag: config_etag(subscription),
+        inherit: Inherit::of(subscription) != Inherit::No,
+        may_edit: surroundings.editable.includes(subscription.name()),
+        entries: Holdings::or_all_own(subscription)
+            .0
+            .into_iter()
+            .map(|holding| placed(family, id, holding, &plan.notes))
+            .collect(),
+        notes: plan.notes,
+        saved,
+        applied,
+        running,
+        pods,
+    }
+}
+
+fn placed(family: &Family, id: Id, Holding { entry, from }: Holding, notes: &[Note]) -> PlacedEntry {
+    let mut from: Vec<String> = from.into_iter().map(|source| source.name).collect();
+    let origin = match odf::controller_of(&family.graph, id) {
+        Some(odf) if from.is_empty() && entry.part == Part::Tolerations => {
+            from.push(family.graph.name(odf).to_owned());
+            Origin::Copied
+        }
+        _ if from.is_empty() => Origin::Own,
+        _ if notes
+            .iter()
+            .any(|note| note.kind == NoteKind::Orphan && note.entry.as_ref() == Some(&entry)) =>
+        {
+            Origin::Orphaned
+        }
+        _ => Origin::Inherited,
+    };
+    PlacedEntry { field: entry.part, value: entry.value, origin, from }
+}

@@ -1,0 +1,15 @@
+//! Tests of the rules, through the crate's public functions.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod editors;
+mod fixtures;
+mod graph;
+mod holding_back;
+mod plan;
+mod properties;
+mod reference;
+mod rivalry;
+mod save;
+mod unstick;
+mod validate;
+mod views;

@@ -1,0 +1,162 @@
+//! The Subscription routes, when all goes well.
+
+use anyhow::Result;
+use futures::future::try_join_all;
+use reqwest::Method;
+use sandbox::{
+    Sandbox, User, items,
+    kinds::{CSV, SUBSCRIPTION},
+};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_save_reaches_every_descendant_and_is_taken_back_exactly() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a>b b>c other").await?;
+    let elsewhere = Space::with(&sandbox.objects, "two", "b").await?;
+    let own = json!({"tolerations": [toleration("own")], "resources": {"limits": {"cpu": "1"}}});
+    space.configure("c", own.clone()).await?;
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+    let config = json!({"tolerations": [toleration("k")], "nodeSelector": {"zone": "x"}});
+
+    let preview = berth.patch(&space.url("a", "/config?dryRun=true"), &passed_on(config.clone())).await?;
+    assert_eq!(writes_by_berth(&sandbox)?, [""; 0]);
+    let saved = berth.patch(&space.url("a", "/config"), &passed_on(config.clone())).await?;
+    assert_eq!(saved.outcomes(), ["a updated", "b updated", "c updated"]);
+    assert_eq!(saved.body, preview.body);
+    let change = json!({"kind": "Subscription", "namespace": "one", "name": "b", "title": "b", "before": {}, "after": config, "outcome": "updated"});
+    assert_eq!(saved.body["changes"][1], change);
+    assert_eq!(space.config("c").await?["tolerations"], json!([toleration("own"), toleration("k")]));
+    assert_eq!(elsewhere.config("b").await?, Value::Null);
+    assert_eq!(space.event("b", "ConfigPropagated").await?, "Set: node selector, toleration k.");
+
+    assert_eq!(berth.patch(&space.url("a", "/config"), &passed_on(config)).await?.outcomes(), [""; 0]);
+    assert_eq!(writes_by_berth(&sandbox)?, ["subscriptions a", "subscriptions b", "subscriptions c"]);
+    assert!(
+        calls_by_berth(&sandbox)?.iter().all(|call| !call.dry_run || call.name == "a"),
+        "only the edited object gets a dry run"
+    );
+
+    let view = berth.get(&space.url("c", "")).await?.body;
+    assert_eq!(view["own"], own);
+    assert_eq!(
+        view["inherited"][1],
+        json!({"field": "tolerations", "value": toleration("k"), "origin": "inherited", "from": ["a"]})
+    );
+
+    berth.patch(&space.url("a", "/config"), &json!({"propagate": []})).await?.outcomes();
+    assert_eq!(space.annotation("a", PROPAGATE).await?, "none");
+    assert_eq!((space.config("b").await?, space.config("c").await?), (Value::Null, own));
+    assert_eq!(space.annotation("c", INHERITED).await?, Value::Null);
+    Ok(())
+}
+
+#[tokio::test]
+async fn only_a_change_to_own_entries_makes_a_save_stale() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+    let (url, mine) = (space.url("b", "/config"), json!({"tolerations": [toleration("mine")]}));
+    let first = berth.get(&space.url("b", "")).await?;
+
+    berth.patch(&space.url("a", "/config"), &passed_on(selector("x"))).await?.outcomes();
+    sandbox
+        .objects
+        .patch_status(&space.object(SUBSCRIPTION, "b"), &json!({"status": {"state": "AtLatestKnown"}}))
+        .await?;
+    let saved = berth.patch_if(first.header("etag"), &url, &mine).await?;
+    assert_eq!(saved.outcomes(), ["b updated"]);
+    assert_eq!(saved.header("etag"), berth.get(&space.url("b", "")).await?.header("etag"));
+
+    space.configure("b", json!({"tolerations": [toleration("theirs")]})).await?;
+    for etag in [first.header("etag"), saved.header("etag"), "unquoted"] {
+        assert_eq!(berth.patch_if(etag, &url, &mine).await?.problem().0, 412, "{etag}");
+    }
+    assert_eq!(space.config("b").await?["tolerations"], json!([toleration("theirs")]));
+    assert_eq!(berth.patch_if("*", &url, &mine).await?.outcomes(), ["b updated"]);
+
+    let etag = first.body["updates"]["etag"].as_str().unwrap();
+    let updates = json!({"channel": "fast", "approval": "Manual"});
+    assert_eq!(berth.patch_if(etag, &space.url("b", "/updates"), &updates).await?.outcomes(), ["b updated"]);
+    assert_eq!(
+        berth.patch_if(etag, &space.url("b", "/updates"), &json!({"channel": "old"})).await?.problem().0,
+        412
+    );
+    let spec = space.subscription("b").await?["spec"].take();
+    assert_eq!((&spec["channel"], &spec["installPlanApproval"]), (&updates["channel"], &updates["approval"]));
+    Ok(())
+}
+
+#[tokio::test]
+async fn concurrent_writers_lose_nothing() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let parents: Vec<String> = (0..6).map(|index| format!("p{index}")).collect();
+    let links: String = parents.iter().map(|parent| format!("{parent}>shared ")).collect();
+    let space = Space::with(&sandbox.objects, "one", &links).await?;
+    let (one, two) = (Berth::with_controller(&sandbox).await?, Berth::api(&sandbox, User::Admin).await?);
+
+    // Six saves through two servers, a controller and kubectl all write one child at once.
+    let saves = parents.iter().zip([&one, &two].into_iter().cycle()).map(async |(parent, berth)| {
+        berth
+            .patch(&space.url(parent, "/config"), &passed_on(json!({"tolerations": [toleration(parent)]})))
+            .await
+    });
+    let by_hand =
+        (0..10).map(|index| space.configure("shared", json!({"annotations": {format!("n{index}"): ""}})));
+    let (replies, _) = tokio::try_join!(try_join_all(saves), try_join_all(by_hand))?;
+    assert!(replies.iter().flat_map(Reply::outcomes).all(|outcome| outcome.ends_with(" updated")));
+    let config = space.config("shared").await?;
+    let mut keys: Vec<&str> =
+        items(&config["tolerations"]).iter().map(|it| it["key"].as_str().unwrap()).collect();
+    keys.sort();
+    assert_eq!(keys, parents);
+    assert_eq!(config["annotations"].as_object().unwrap().len(), 10);
+
+    // Of several saves from one ETag, one wins.
+    let etag = two.get(&space.url("p0", "")).await?.header("etag").to_owned();
+    let url = space.url("p0", "/config");
+    let replies = try_join_all(
+        parents.iter().map(async |zone| two.patch_if(&etag, &url, &passed_on(selector(zone))).await),
+    )
+    .await?;
+    let winners: Vec<&String> =
+        parents.iter().zip(&replies).filter(|(_, reply)| reply.status != 412).map(|(zone, _)| zone).collect();
+    assert_eq!(winners.len(), 1);
+    assert_eq!(space.config("shared").await?["nodeSelector"], json!({"zone": winners[0]}));
+
+    // Without one, the child ends with whatever the parent ends with, even with no controller.
+    drop(one);
+    try_join_all(parents.iter().map(async |zone| two.patch(&url, &selector(zone)).await)).await?;
+    assert_eq!(space.config("shared").await?["nodeSelector"], space.config("p0").await?["nodeSelector"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "z>b").await?;
+    let mut copy = sandbox.objects.get(CSV, "one", "z.v1").await?;
+    copy["metadata"] = json!({"name": "z.v1", "namespace": "default", "labels": {"olm.copiedFrom": "one"}});
+    sandbox.objects.ensure(&copy).await?;
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+
+    let list = berth.get("/api/v1/operators").await?.body;
+    let outline: Vec<_> = items(&list["rows"])
+        .iter()
+        .map(|row| json!([row["depth"], row["title"], row["status"]["text"]]))
+        .collect();
+    assert_eq!(outline, [json!([0, "z", "Succeeded"]), json!([1, "b", "Succeeded"])]);
+
+    let mut stream = berth.request(Method::GET, "/api/v1/namespaces/one/operators/live").send().await?;
+    assert_eq!(stream.headers()["content-type"], "text/event-stream");
+    let mut received = String::new();
+    for name in ["z", "late"] {
+        space.install(name, &[]).await?;
+        while !received.contains(&format!("\"title\":\"{name}\"")) {
+            received += &String::from_utf8_lossy(&stream.chunk().await?.unwrap());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! Firefox, by WebDriver. Everything waits on a condition, and elements are found by XPath.
+
+use std::{env, fs, path::PathBuf, process::Command};
+
+use anyhow::{Context, Result, ensure};
+use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
+use hyper_util::client::legacy::connect::HttpConnector;
+use rustix::process::{Pid, Signal, kill_process};
+use sandbox::{Process, eventually, free_port};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::Berth;
+
+pub struct Browser {
+    pub client: Client,
+    origin: String,
+    firefox: Option<Pid>,
+    _driver: Process,
+    _profile: TempDir,
+}
+
+impl Browser {
+    /// Opens the link that Berth printed.
+    pub async fn signed_in(berth: &Berth) -> Result<Self> {
+        let mut browser = Self::start(false).await?;
+        browser.sign_in(berth).await?;
+        Ok(browser)
+    }
+
+    pub async fn start(dark: bool) -> Result<Self> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let bin = env::split_paths(&path)
+            .find(|dir| dir.join("geckodriver").exists())
+            .context("no geckodriver; run the tests with `make test`")?;
+        let (port, profile) = (free_port()?, TempDir::new()?);
+        let mut command = Command::new(bin.join("geckodriver"));
+        command
+            .args(["--host=127.0.0.1", &format!("--port={port}"), "--websocket-port=0", "--profile-root"])
+            .arg(profile.path());
+        command.env("LD_LIBRARY_PATH", bin.with_file_name("lib")).env("HOME", profile.path());
+        let driver = Process::logged(&mut command, &profile.path().join("geckodriver.log"))?;
+
+        let prefs = json!({"layout.css.prefers-color-scheme.content-override": u8::from(!dark), "network.proxy.type": 0, "ui.prefersReducedMotion": 1});
+        let capabilities = json!({"moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(serde_json::from_value(capabilities)?);
+        let address = format!("http://127.0.0.1:{port}");
+        let client = eventually("Firefox", || async { Ok(builder.connect(&address).await?) })
+            .await
+            .with_context(|| driver.output())?;
+        let firefox = client
+            .capabilities()
+            .and_then(|all| Pid::from_raw(all.get("moz:processID")?.as_i64()?.try_into().ok()?));
+        let browser = Self { client, origin: String::new(), firefox, _driver: driver, _profile: profile };
+        browser.resize(1400, 1000).await?;
+        Ok(browser)
+    }
+
+    pub async fn sign_in(&mut self, berth: &Berth) -> Result<()> {
+        berth.origin().clone_into(&mut self.origin);
+        self.visit(&berth.link).await
+    }
+
+    pub async fn open(&self, path: &str) -> Result<()> {
+        self.assert_no_errors().await?;
+        self.visit(&format!("{}{path}", self.origin)).await
+    }
+
+    pub async fn visit(&self, url: &str) -> Result<()> {
+        self.client.goto(url).await?;
+        self.run(
+            "window.faults = []; console.error = (message) => faults.push(String(message));
+             addEventListener('error', (event) => faults.push(event.message));
+             addEventListener('securitypolicyviolation', (event) => faults.push(event.violatedDirective));",
+        )
+        .await?;
+        self.find("//main").await.map(drop)
+    }
+
+    /// No panic, script error or CSP violation since the page loaded.
+    pub async fn assert_no_errors(&self) -> Result<()> {
+        let faults = self.run("return window.faults ?? []").await?;
+        ensure!(faults == json!([]), "{faults}");
+        Ok(())
+    }
+
+    pub async fn run(&self, script: &str) -> Result<Value> {
+        Ok(self.client.execute(script, Vec::new()).await?)
+    }
+
+    pub async fn resize(&self, width: u32, height: u32) -> Result<()> {
+        Ok(self.client.set_window_size(width, height).await?)
+    }
+
+    pub async fn find(&self, xpath: &str) -> Result<Element> {
+        self.until(xpath, || async { Ok(self.client.find(Locator::XPath(xpath)).await?) }).await
+    }
+
+    pub async fn count(&self, xpath: &str) -> Result<usize> {
+        Ok(self.client.find_all(Locator::XPath(xpath)).await?.len())
+    }
+
+    pub async fn count_becomes(&self, xpath: &str, expected: usize) -> Result<()> {
+        self.until(xpath, || async {
+            let count = self.count(xpath).await?;
+            ensure!(count == expected, "there are {count}, not {expected}");
+            Ok(())
+        })
+        .await
+    }
+
+    /// Waits until the element shows `text`.
+    pub async fn shows(&self, xpath: &str, text: &str) -> Result<()> {
+        self.until(text, || async {
+            let shown = self.client.find(Locator::XPath(xpath)).await?.text().await?;
+            ensure!(
+                shown.split_whitespace().collect::<Vec<_>>().join(" ").contains(text),
+                "{xpath} shows: {shown}"
+            );
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn click(&self, xpath: &str) -> Result<()> {
+        let enabled = format!("{xpath}[not(@disabled)]");
+        self.until(xpath, || async { Ok(self.client.find(Locator::XPath(&enabled)).await?.click().await?) })
+            .await
+    }
+
+    /// Types over what the input holds.
+    pub async fn fill(&self, xpath: &str, text: &str) -> Result<()> {
+        let (control, release, backspace) = ('\u{E009}', '\u{E000}', '\u{E003}');
+        self.press(xpath, &format!("{control}a{release}{backspace}{text}")).await
+    }
+
+    pub async fn press(&self, xpath: &str, keys: &str) -> Result<()> {
+        self.until(xpath, || async {
+            Ok(self.client.find(Locator::XPath(xpath)).await?.send_keys(keys).await?)
+        })
+        .await
+    }
+
+    pub async fn value(&self, xpath: &str) -> Result<String> {
+        Ok(self.find(xpath).await?.prop("value").await?.unwrap_or_default())
+    }
+
+    /// Also checks that nothing on the page needs scrolling sideways.
+    pub async fn screenshot(&self, name: &str) -> Result<()> {
+        self.save_screenshot(name).await?;
+        let overflowing = "return [...document.querySelectorAll('html, main, .pf-v6-c-modal-box__body')].filter((it) => it.scrollWidth > it.clientWidth + 1).length";
+        ensure!(self.run(overflowing).await? == 0, "{name} is wider than its window");
+        self.assert_no_errors().await
+    }
+
+    async fn save_screenshot(&self, name: &str) -> Result<()> {
+        let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
+        fs::create_dir_all(&folder)?;
+        self.run("return document.fonts.ready.then(() => null)").await?;
+        Ok(fs::write(folder.join(format!("{name}.png")), self.client.screenshot().await?)?)
+    }
+
+    async fn until<T, F: Future<Output = Result<T>>>(
+        &self,
+        what: &str,
+        probe: impl FnMut() -> F,
+    ) -> Result<T> {
+        let outcome = eventually(what, probe).await;
+        if outcome.is_err() {
+            self.save_screenshot(&format!(
+                "failed-{}",
+                std::thread::current().name().unwrap_or_default().replace("::", "-")
+            ))
+            .await?;
+            self.assert_no_errors().await?;
+        }
+        outcome
+    }
+}
+
+impl Drop for Browser {
+    /// Firefox outlives its driver, and a test that fails closes no session.
+    fn drop(&mut self) {
+        if let Some(firefox) = self.firefox {
+            let _ = kill_process(firefox, Signal::KILL);
+        }
+    }
+}

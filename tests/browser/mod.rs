@@ -1,0 +1,8 @@
+//! The console in Firefox. Screenshots of each page and state go to `target/tmp/screenshots`.
+
+mod dialogs;
+mod driver;
+mod main_job;
+mod page_objects;
+mod pages;
+mod tree;

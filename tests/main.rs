@@ -1,0 +1,11 @@
+//! The built `berth` against a real control plane and a real browser. Each test has a cluster of its own.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod api;
+mod api_faults;
+mod browser;
+mod controller;
+mod odf;
+mod serve;
+mod support;
+mod unsticking;

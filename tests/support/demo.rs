@@ -1,0 +1,35 @@
+//! What `make demo` runs.
+
+use std::{path::Path, process::Command};
+
+use anyhow::Result;
+use rustix::process::Signal;
+use sandbox::Objects;
+
+use super::{Berth, TOKEN};
+
+pub struct Demo {
+    pub berth: Berth,
+    pub kubeconfig: String,
+    pub objects: Objects,
+}
+
+impl Demo {
+    pub async fn start() -> Result<Self> {
+        let program = Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name("berth-sandbox");
+        let berth =
+            Berth::start(Command::new(program).args(["--listen", "127.0.0.1:0"]).env("BERTH_TOKEN", TOKEN))
+                .await?;
+        let kubeconfig = berth.line_after("export KUBECONFIG=").await?;
+        Ok(Self { objects: Objects::connect(Path::new(&kubeconfig)).await?, berth, kubeconfig })
+    }
+}
+
+impl Drop for Demo {
+    /// Lets it remove its files, which being killed would not.
+    fn drop(&mut self) {
+        if self.berth.process.exit_status().is_none() && self.berth.process.signal(Signal::TERM).is_ok() {
+            self.berth.process.wait();
+        }
+    }
+}

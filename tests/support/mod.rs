@@ -1,0 +1,61 @@
+mod berth;
+mod demo;
+mod space;
+
+use std::fmt::Debug;
+
+use anyhow::{Result, ensure};
+use sandbox::{Call, Sandbox, eventually};
+use serde_json::{Value, json};
+
+pub use berth::{Berth, Reply, TOKEN};
+pub use demo::Demo;
+pub use space::Space;
+
+pub const PROPAGATE: &str = "berth.console/propagate";
+pub const INHERITED: &str = "berth.console/inherited";
+pub const STORAGE_LABEL: &str = "cluster.ocs.openshift.io/openshift-storage";
+
+pub fn toleration(key: &str) -> Value {
+    json!({"key": key, "operator": "Exists"})
+}
+
+pub fn infra_toleration() -> Value {
+    json!({"key": "node-role.kubernetes.io/infra", "operator": "Equal", "value": "reserved", "effect": "NoSchedule"})
+}
+
+pub fn selector(zone: &str) -> Value {
+    json!({"nodeSelector": {"zone": zone}})
+}
+
+/// `config` as the body of a save that passes all of it on.
+pub fn passed_on(mut config: Value) -> Value {
+    config["propagate"] = config.as_object().unwrap().keys().cloned().collect();
+    config
+}
+
+/// Waits until `probe` gives `expected`.
+pub async fn becomes<T: PartialEq<E> + Debug, E: Debug, F: Future<Output = Result<T>>>(
+    expected: E,
+    probe: impl Fn() -> F,
+) -> Result<()> {
+    eventually(&format!("{expected:?}"), || async {
+        let found = probe().await?;
+        ensure!(found == expected, "found {found:?}");
+        Ok(())
+    })
+    .await
+}
+
+pub fn calls_by_berth(sandbox: &Sandbox) -> Result<Vec<Call>> {
+    Ok(sandbox.control_plane.calls()?.into_iter().filter(|call| call.agent.starts_with("berth/")).collect())
+}
+
+/// What Berth has changed so far, Events aside, as sorted "resource name" lines from the audit log.
+pub fn writes_by_berth(sandbox: &Sandbox) -> Result<Vec<String>> {
+    let writes =
+        calls_by_berth(sandbox)?.into_iter().filter(|call| call.is_write() && call.resource != "events");
+    let mut lines: Vec<String> = writes.map(|call| format!("{} {}", call.resource, call.name)).collect();
+    lines.sort();
+    Ok(lines)
+}
