@@ -54,6 +54,24 @@ pub fn is_empty(value: &Value) -> bool {
     }
 }
 
+/// Empty, or a map of nothing but such values.
+pub fn is_hollow(value: &Value) -> bool {
+    is_empty(value) || value.as_object().is_some_and(|members| members.values().all(is_hollow))
+}
+
+/// A null member is an absent one. In a merge patch it would delete, and could leave a `{}` behind.
+pub fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(members) => members
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), without_nulls(value)))
+            .collect(),
+        scalar => scalar.clone(),
+    }
+}
+
 /// The string at `key`, or "" where there is none.
 pub fn text_at<'a>(value: &'a Value, key: &str) -> &'a str {
     value.get(key).and_then(Value::as_str).unwrap_or_default()

@@ -16,6 +16,13 @@ pub fn controller_of(graph: &Graph, child: Id) -> Option<Id> {
     })
 }
 
+pub const COPIES_ANYWAY: &str =
+    "odf-operator copies its tolerations to its children while it runs, whether or not Berth passes them on.";
+
+pub fn copies_tolerations(graph: &Graph, id: Id) -> bool {
+    graph[id].children.keys().any(|&child| controller_of(graph, child) == Some(id))
+}
+
 /// What an admin should know before editing `field` on `child`.
 pub fn overwrite_warning(graph: &Graph, child: Id, field: Field) -> Option<String> {
     let (parent, name) = (graph.name(controller_of(graph, child)?), graph.name(child));

@@ -20,6 +20,7 @@ async fn the_tolerations_editor_checks_as_you_type_and_spares_what_is_stored() -
 
     let dialog = tab.edit("Tolerations").await?;
     dialog.shows("It is saved back as it is").await?;
+    dialog.shows("With no key, this matches taints of every key.").await?;
     dialog.add("no good").await?;
     dialog.shows("Spaces are not allowed.").await?;
     assert!(!dialog.can_save().await?);

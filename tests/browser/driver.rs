@@ -131,8 +131,9 @@ impl Browser {
 
     /// Types over what the input holds.
     pub async fn fill(&self, xpath: &str, text: &str) -> Result<()> {
-        let (control, release, backspace) = ('\u{E009}', '\u{E000}', '\u{E003}');
-        self.press(xpath, &format!("{control}a{release}{backspace}{text}")).await
+        let (control, backspace) = ('\u{E009}', '\u{E003}');
+        self.press(xpath, &format!("{control}a")).await?;
+        self.press(xpath, &format!("{backspace}{text}")).await
     }
 
     pub async fn press(&self, xpath: &str, keys: &str) -> Result<()> {

@@ -86,7 +86,7 @@ async fn every_kind_of_trouble_gets_a_plain_message() -> Result<()> {
     let space = Space::with(&sandbox.objects, "one", "a>b").await?;
     let mut guest = Berth::serve(&kubeconfig, &["--no-controller"]).await?;
     browser.sign_in(&guest).await?;
-    browser.shows(MAIN, "Restricted access").await?;
+    browser.shows(MAIN, "You may not list Subscriptions across all namespaces.").await?;
     browser.screenshot("forbidden").await?;
     space.grant_guest(json!([{"resources": ["subscriptions", "clusterserviceversions", "deployments"], "verbs": ["get", "list", "watch"]}])).await?;
     SubscriptionTab::open(&browser, "one", "a").await?;

@@ -91,14 +91,14 @@ fn FieldForm<R: Row>(
             format!("It has {count} now. Any that appear later get this too, and each keeps its own entries.")
         }
     };
-    let left_behind = format!("{} will not get this", text::count(dependents, "dependent operator"));
+    let unless_passed = base.unless_passed_on(field);
     view! {
         <SaveForm subject edit confirmed on_rebase=rebase>
             {caution}
             {children()}
             {inherited}
             <Checkbox label="Apply to dependent operators" checked=pass description />
-            {move || (dependents > 0 && !pass.get()).then(|| view! { <Alert tone=Tone::Info title=left_behind.clone() /> })}
+            {move || unless_passed.clone().filter(|_| !pass.get()).map(|title| view! { <Alert tone=Tone::Warning title /> })}
         </SaveForm>
     }
 }

@@ -40,7 +40,7 @@ pub fn SaveForm(
             <Alert tone=Tone::Warning title="This Subscription changed while you were editing">
                 <p>"Nothing was saved, and what you typed is still here."{(!lines.is_empty()).then_some(" The other change was:")}</p>
                 <Lines lines />
-                <div><Button variant=Variant::Secondary on_click=proceed>"Keep both and continue"</Button></div>
+                <div><Button variant=Variant::Secondary on_click=proceed>{if on_rebase.is_some() { "Keep both and continue" } else { "Continue" }}</Button></div>
             </Alert>
         })
     };

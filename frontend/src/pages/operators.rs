@@ -106,7 +106,7 @@ fn Table(
 fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl IntoView {
     let (link, byline, logo) = (paths::operator(&operator), operator.byline(), operator.clone());
     let namespace = everywhere.then(|| {
-        view! { <td data-label="Namespace"><a href=paths::operators(Some(&operator.namespace))>{operator.namespace.clone()}</a></td> }
+        view! { <td class="pf-v6-c-table__td" data-label="Namespace"><a href=paths::operators(Some(&operator.namespace))>{operator.namespace.clone()}</a></td> }
     });
     let mut apis = operator.provided_apis;
     let more = apis.split_off(apis.len().min(APIS_SHOWN)).len();
@@ -114,19 +114,19 @@ fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl I
         .then(|| view! { <a href=link.clone()>{format!(" and {}", text::count(more, "more API"))}</a> });
     view! {
         <tr class="pf-v6-c-table__tr" data-depth=depth>
-            <td data-label="Name">
+            <td class="pf-v6-c-table__td" data-label="Name">
                 <div class="nested" class:child={depth > 0} style=("--depth", depth.to_string())>
                     <Logo operator=logo />
                     <div><a href=link.clone()>{operator.title}</a><p class="hint subtle">{byline}</p></div>
                 </div>
             </td>
             {namespace}
-            <td data-label="Managed Namespaces">{operator.managed_namespaces}</td>
-            <td data-label="Status" title=operator.status_detail>
+            <td class="pf-v6-c-table__td" data-label="Managed Namespaces">{operator.managed_namespaces}</td>
+            <td class="pf-v6-c-table__td" data-label="Status" title=operator.status_detail>
                 <div><Status badge=operator.status /><p class="hint subtle">{operator.upgrade.map(|upgrade| upgrade.text)}</p></div>
             </td>
-            <td data-label="Provided APIs"><div>{if apis.is_empty() { "-".to_owned() } else { apis.join(", ") }}{more}</div></td>
-            <td data-label="Last updated"><Timestamp at=operator.last_updated /></td>
+            <td class="pf-v6-c-table__td" data-label="Provided APIs"><div>{if apis.is_empty() { "-".to_owned() } else { apis.join(", ") }}{more}</div></td>
+            <td class="pf-v6-c-table__td" data-label="Last updated"><Timestamp at=operator.last_updated /></td>
         </tr>
     }
 }

@@ -71,7 +71,7 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
     let link = paths::subscription(&namespace, &name.get_value());
     view! {
         <tr class="pf-v6-c-table__tr" data-name=name.get_value()>
-            <td data-label="Operator">
+            <td class="pf-v6-c-table__td" data-label="Operator">
                 <div class="nested" class:child={move || row.read().depth > 0} style=("--depth", move || row.read().depth.to_string())>
                     <div>
                         <a href=link title=name.get_value()>{move || row.read().title.clone()}</a>
@@ -79,11 +79,11 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
                     </div>
                 </div>
             </td>
-            <td data-label="Config"><div class="entries">{config}</div></td>
-            <td data-label="Saved">{status(|row| row.saved.clone())}</td>
-            <td data-label="Applied">{status(|row| row.applied.clone())}</td>
-            <td data-label="Running"><div class="pods">{running}</div></td>
-            <td data-label="Inherit">{switch}</td>
+            <td class="pf-v6-c-table__td" data-label="Config"><div class="entries">{config}</div></td>
+            <td class="pf-v6-c-table__td" data-label="Saved">{status(|row| row.saved.clone())}</td>
+            <td class="pf-v6-c-table__td" data-label="Applied">{status(|row| row.applied.clone())}</td>
+            <td class="pf-v6-c-table__td" data-label="Running"><div class="pods">{running}</div></td>
+            <td class="pf-v6-c-table__td" data-label="Inherit">{switch}</td>
         </tr>
     }
 }

@@ -48,11 +48,11 @@ pub fn Conditions(conditions: Vec<Condition>, #[prop(optional)] phases: bool) ->
     let row = |Condition { kind, status, reason, message, last_transition_time }| {
         view! {
             <tr class="pf-v6-c-table__tr">
-                <td data-label=first>{kind}</td>
-                {(!phases).then(|| view! { <td data-label="Status">{status}</td> })}
-                <td data-label="Updated"><Timestamp at=last_transition_time /></td>
-                <td data-label="Reason">{reason}</td>
-                <td data-label="Message">{message}</td>
+                <td class="pf-v6-c-table__td" data-label=first>{kind}</td>
+                {(!phases).then(|| view! { <td class="pf-v6-c-table__td" data-label="Status">{status}</td> })}
+                <td class="pf-v6-c-table__td" data-label="Updated"><Timestamp at=last_transition_time /></td>
+                <td class="pf-v6-c-table__td" data-label="Reason">{reason}</td>
+                <td class="pf-v6-c-table__td" data-label="Message">{message}</td>
             </tr>
         }
     };

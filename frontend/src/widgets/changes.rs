@@ -64,7 +64,7 @@ fn subject(change: &Change) -> impl IntoView + use<> {
         <li>
             <span class="change-subject">
                 <span>{change.title.clone()}</span>
-                <span class="hint subtle clip" title=change.name.clone()>{change.name.clone()}</span>
+                <span class="hint subtle clip" title=change.name.clone()>{(change.name != change.title).then(|| change.name.clone())}</span>
             </span>
             {shared.map(|text| view! { <Label text colour="purple" /> })}
             {change.reason.clone().map(|reason| view! { <p class="field-error">{reason}</p> })}

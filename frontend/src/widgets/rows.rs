@@ -92,14 +92,12 @@ pub fn RowsEditor<R: Row>(
         };
         let position =
             move || ids.with(|ids| ids.iter().position(|other| *other == id)).unwrap_or_default() + 1;
-        let is_odd = move || {
-            rows.with(|rows| rows.get(id).is_some_and(R::is_untouched) && !rows.faults(id).is_empty())
-        };
+        let remark = Memo::new(move |_| rows.read().remark(id));
         view! {
             <div class="editor-row" role="group" aria-label=move || format!("{noun} {}", position())>
                 {cells(Cursor { rows, id })}
                 <div class="editor-remove"><IconButton glyph=Glyph::Remove label="Remove" on_click=remove /></div>
-                <Show when=is_odd><Hint>"This is what is stored. It is saved back as it is, unless you change it."</Hint></Show>
+                {move || remark.get().map(|remark| view! { <Hint>{remark}</Hint> })}
             </div>
         }
     };

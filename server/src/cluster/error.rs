@@ -37,7 +37,13 @@ impl From<kube::Error> for ClusterError {
                 403 => Self::Forbidden(status.message),
                 404 => Self::NotFound(status.message),
                 409 => Self::Conflict,
-                400 | 413 | 422 => Self::Refused(status.message),
+                400 | 413 | 422 => {
+                    Self::Refused(match status.message.rsplit_once("strict decoding error: ") {
+                        // What comes before is the whole object, values and all.
+                        Some((_, cause)) => format!("This cluster's CRD would drop part of it: {cause}."),
+                        None => status.message,
+                    })
+                }
                 code => Self::Failed(format!("The cluster answered {code}: {}", status.message.trim())),
             },
             kube::Error::Auth(_) => Self::Unauthenticated,
@@ -46,7 +52,8 @@ impl From<kube::Error> for ClusterError {
             }
             other => {
                 let causes = std::iter::successors(Some(&other as &dyn Error), |error| (*error).source());
-                Self::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+                let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+                Self::Unreachable(cause.split(" (os error").next().unwrap_or_default().to_owned())
             }
         }
     }

@@ -31,9 +31,15 @@ pub trait Listed:
         None
     }
 
-    /// A list is only ever "not found" when its whole API is.
-    fn list_error(error: ClusterError) -> ClusterError {
+    fn list_error(error: ClusterError, namespace: Option<&str>) -> ClusterError {
         match error {
+            ClusterError::Forbidden(_) => ClusterError::Forbidden(match namespace {
+                Some(namespace) => {
+                    format!("You may not list {}s in the namespace {namespace}.", Self::kind(&()))
+                }
+                None => format!("You may not list {}s across all namespaces.", Self::kind(&())),
+            }),
+            // A list is only ever "not found" when its whole API is.
             ClusterError::NotFound(_) if Self::group(&()) == OLM_GROUP => ClusterError::NoOlm,
             other => other,
         }

@@ -92,7 +92,7 @@ impl<T: Listed> Keeper<T> {
         let mut pauses = schedule.build();
         loop {
             let (listed, error) = self.watch().await;
-            let pause = match T::list_error(error) {
+            let pause = match T::list_error(error, self.api.namespace()) {
                 // The right to list without the right to watch: the list stays good enough to show.
                 ClusterError::Forbidden(_) if listed => LONGEST_PAUSE,
                 error => {

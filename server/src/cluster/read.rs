@@ -14,7 +14,7 @@ impl Cluster {
             field_selector: T::fields(),
             ..ListParams::default()
         };
-        list(self.api(namespace), filter).await.map_err(T::list_error)
+        list(self.api(namespace), filter).await.map_err(|error| T::list_error(error, namespace))
     }
 
     pub async fn get<T>(&self, namespace: &str, name: &str) -> Result<T, ClusterError>

@@ -6,6 +6,7 @@ use crate::{
     config::{Config, Entry, Field, Labels, Part},
     graph::Link,
     objects::Condition,
+    odf,
     propagation::{Note, Propagate},
     text,
 };
@@ -29,6 +30,8 @@ pub struct SubscriptionView {
     pub details: SubscriptionDetails,
     pub notices: Vec<Notice>,
     pub cautions: Vec<Caution>,
+    /// Fields that the operator itself copies to its children, whatever `propagate` says.
+    pub copies: Vec<Field>,
     /// This Subscription, then its descendants in tree order.
     pub tree: Vec<TreeRow>,
 }
@@ -36,6 +39,15 @@ pub struct SubscriptionView {
 impl SubscriptionView {
     pub fn dependent_count(&self) -> usize {
         self.tree.iter().filter(|row| row.link.is_some()).count()
+    }
+
+    /// What becomes of its dependent operators if `field` is not passed on.
+    pub fn unless_passed_on(&self, field: Field) -> Option<String> {
+        match self.dependent_count() {
+            0 => None,
+            _ if self.copies.contains(&field) => Some(odf::COPIES_ANYWAY.to_owned()),
+            count => Some(format!("{} will not get this", text::count(count, "dependent operator"))),
+        }
     }
 
     pub fn etag_for(&self, edit: &Edit) -> &str {

@@ -33,6 +33,11 @@ pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
     /// What is wrong with it, by the name of its input.
     fn faults(&self) -> Vec<FieldError>;
 
+    /// What its inputs don't make plain.
+    fn remark(&self) -> Option<&'static str> {
+        None
+    }
+
     /// A fault that it has only beside `other`.
     fn clash(&self, _other: &Self) -> Option<FieldError> {
         None
@@ -98,6 +103,14 @@ impl<R: Row> Rows<R> {
         faults
     }
 
+    pub fn remark(&self, id: RowId) -> Option<&'static str> {
+        let row = self.get(id).filter(|row| !row.is_blank())?;
+        match row.is_untouched() && !row.faults().is_empty() {
+            true => Some("This is what is stored. It is saved back as it is, unless you change it."),
+            false => row.remark(),
+        }
+    }
+
     /// The faults of a stored entry that nobody touched don't stop a save.
     pub fn is_valid(&self) -> bool {
         self.rows.iter().all(|(id, row)| row.is_untouched() || self.faults(*id).is_empty())
@@ -107,8 +120,9 @@ impl<R: Row> Rows<R> {
     pub fn value(&self) -> Value {
         let filled = || self.rows.iter().filter(|(_, row)| !row.is_blank());
         let repeats = |id: RowId, row: &R| {
-            filled()
-                .any(|(other_id, other)| (*other_id < id || other.is_untouched()) && other.duplicates(row))
+            filled().any(|(other_id, other)| {
+                *other_id != id && other.duplicates(row) && (*other_id < id || other.is_untouched())
+            })
         };
         R::write(filled().filter(|(id, row)| row.is_untouched() || !repeats(*id, row)).map(|(_, row)| row))
     }

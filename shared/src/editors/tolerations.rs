@@ -176,6 +176,11 @@ impl Row for TolerationRow {
         self.key.trim() == other.key.trim() && canonical(&self.toleration()) == canonical(&other.toleration())
     }
 
+    fn remark(&self) -> Option<&'static str> {
+        validate::tolerates_everything(&self.toleration())
+            .then_some("With no key, this matches taints of every key.")
+    }
+
     fn faults(&self) -> Vec<FieldError> {
         validate::entry(&Entry { part: Part::Tolerations, value: self.toleration() })
     }

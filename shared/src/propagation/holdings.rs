@@ -86,12 +86,13 @@ impl Holdings {
     /// An entry is inherited only while it equals the record.
     pub fn of(subscription: &Subscription) -> Result<Self, RecordError> {
         let mut holdings = Self::all_own(subscription);
+        let stored: Vec<Entry> = holdings.own().map(Entry::canonical).collect();
         for Recorded { field, value, from } in
             Record::of(subscription)?.into_iter().flat_map(|record| record.entries)
         {
-            let recorded = Entry { part: field, value };
-            if let Some(holding) =
-                holdings.0.iter_mut().find(|it| it.is_own() && it.entry.means_the_same(&recorded))
+            let recorded = Entry { part: field, value }.canonical();
+            if let Some((holding, _)) =
+                holdings.0.iter_mut().zip(&stored).find(|(it, entry)| it.is_own() && **entry == recorded)
             {
                 holding.from = from;
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     api::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
@@ -41,14 +41,16 @@ fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &Co
     let own = Holdings::own_config(subscription);
     let mut holdings = Holdings::or_all_own(subscription);
     for (name, value) in &fields.0 {
-        if !json::is_empty(value) && own.get(name) == Some(value) {
+        let mut edited = Config::default();
+        edited.set(name, tidied(name, value, &own));
+        let meaning = |config: &Config| json::canonical(&json!({name: config.get(name)}));
+        if !edited.is_empty() && meaning(&edited) == meaning(&own) {
             continue;
         }
         // Removes a stored `{}` too, which has no entries to replace.
-        if json::is_empty(value) || Field::named(name).is_none() {
-            subscription.spec.config.set(name, value.clone());
+        if edited.is_empty() || Field::named(name).is_none() {
+            subscription.spec.config.set(name, edited.get(name).cloned().unwrap_or_default());
         }
-        let edited = without_empty_parts(name, value, &own);
         for part in Field::named(name).into_iter().flat_map(Field::parts) {
             holdings.replace_own(part, edited.values(part));
         }
@@ -64,17 +66,20 @@ fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &Co
     }
 }
 
-/// An empty kind of affinity means "remove it", like any empty field, unless it is stored so.
-fn without_empty_parts(name: &str, value: &Value, stored: &Config) -> Config {
-    let mut value = value.clone();
-    if let (Some(Field::Affinity), Value::Object(parts)) = (Field::named(name), &mut value) {
-        parts.retain(|key, part| {
-            !json::is_empty(part) || stored.get(name).and_then(|it| it.get(key)) == Some(part)
-        });
+/// Whatever is empty in an edit means "remove it". Stored, it would erase the bundle's value.
+/// A kind of affinity that is stored so already stays.
+fn tidied(name: &str, value: &Value, stored: &Config) -> Value {
+    let mut value = json::without_nulls(value);
+    match (Field::named(name), &mut value) {
+        (Some(Field::Affinity), Value::Object(parts)) => {
+            parts.retain(|key, part| {
+                !json::is_hollow(part) || stored.get(name).and_then(|it| it.get(key)) == Some(part)
+            });
+        }
+        (_, value) if json::is_hollow(value) => *value = Value::Null,
+        _ => {}
     }
-    let mut config = Config::default();
-    config.set(name, value);
-    config
+    value
 }
 
 fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {

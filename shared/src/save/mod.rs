@@ -32,7 +32,8 @@ impl Write {
     /// `None` where nothing differs.
     pub fn new(title: &str, before: &Subscription, after: Subscription) -> Option<Self> {
         let patch = before.patch_to(&after)?;
-        let change = change(ChangedKind::Subscription, before, title, state(before), state(&after));
+        let change =
+            change(ChangedKind::Subscription, before, title, state(before, &after), state(&after, before));
         Some(Self { before: before.clone(), after, patch, change })
     }
 
@@ -170,13 +171,18 @@ fn change(kind: ChangedKind, object: &impl Object, title: &str, before: State, a
     }
 }
 
-fn state(subscription: &Subscription) -> State {
+/// The channel and the approval are listed only where `other` differs in them.
+fn state(subscription: &Subscription, other: &Subscription) -> State {
+    let (spec, other) = (&subscription.spec, &other.spec);
     State {
         config: subscription.config().clone(),
         propagate: subscription.annotation(PROPAGATE).map(str::to_owned),
         inherit: subscription.annotation(INHERIT).map(str::to_owned),
-        channel: subscription.spec.channel.clone(),
-        approval: subscription.spec.install_plan_approval.clone(),
+        channel: spec.channel.clone().filter(|_| spec.channel != other.channel),
+        approval: spec
+            .install_plan_approval
+            .clone()
+            .filter(|_| spec.install_plan_approval != other.install_plan_approval),
         phase: None,
     }
 }

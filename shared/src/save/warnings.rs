@@ -8,7 +8,7 @@ use crate::{
     graph::Id,
     objects::Object,
     odf,
-    propagation::{Family, Holdings},
+    propagation::{Family, Holdings, Propagate},
     text, validate,
 };
 
@@ -31,6 +31,16 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
             "The stored {} is kept, but no pod can have it, so OLM can't apply this config.",
             entry.mention()
         ));
+    }
+
+    let passes_tolerations =
+        Propagate::of(graph[root].subscription).is_some_and(|it| it.fields.contains(&Field::Tolerations));
+    let changes_tolerations = write
+        .into_iter()
+        .chain(&spread.writes)
+        .any(|write| changed_fields(write).contains(&Field::Tolerations));
+    if changes_tolerations && !passes_tolerations && odf::copies_tolerations(graph, root) {
+        warnings.push(odf::COPIES_ANYWAY.to_owned());
     }
 
     for write in write.into_iter().chain(&spread.writes) {

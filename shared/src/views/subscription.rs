@@ -51,6 +51,7 @@ pub fn subscription(
         details: details(subscription),
         notices: notices(subscription, snapshot, surroundings),
         cautions: Field::ALL.into_iter().filter_map(caution).collect(),
+        copies: odf::copies_tolerations(graph, id).then_some(Field::Tolerations).into_iter().collect(),
         tree,
     })
 }

@@ -32,7 +32,7 @@ fn constraints_choose_children() {
         (of("not", &[package("x")]), ""),
         (of("all", &[api.clone(), of("not", &[package("x")])]), "y"),
         (of("all", &[package("x"), of("not", &[package("x")])]), "x"),
-        (of("any", &[of("all", &[package("y"), api.clone()]), of("not", &[api.clone()])]), "y"),
+        (of("any", &[of("all", &[package("y"), api.clone()]), of("not", &[package("z")])]), "y"),
         (json!({"cel": {"rule": "true"}}), ""),
     ] {
         let mut world = World::of("a x y z");

@@ -19,7 +19,7 @@ use crate::fixtures::{World, parse};
 fn data(path: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("BERTH_REFERENCE_DATA").filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        writeln!(std::io::stderr(), "skipped: needs {path} under BERTH_REFERENCE_DATA").unwrap();
+        writeln!(std::io::stderr(), "skipped: needs {path} under BERTH_REFERENCE_DATA").ok()?;
     }
     folder.map(|folder| PathBuf::from(folder).join(path))
 }

@@ -149,3 +149,26 @@ fn changing_the_channel_touches_nothing_else() {
     assert_eq!(save.write.unwrap().patch["spec"], json!({"channel": "fast"}));
     assert!(save.spread.writes.is_empty());
 }
+
+#[test]
+fn keeping_tolerations_from_odfs_children_gets_a_warning() {
+    let mut world = World::of("odf-operator rook");
+    world.adopt("odf-operator", "rook").offer("odf-operator", tolerations(&["k"])).settle();
+    assert_eq!(
+        world.save("odf-operator", json!({"propagate": []})).unwrap().warnings,
+        [shared::odf::COPIES_ANYWAY]
+    );
+    assert_eq!(world.save("odf-operator", selector("x")).unwrap().warnings, [""; 0]);
+}
+
+#[test]
+fn nulls_and_hollow_values_never_leave_an_erasing_map_behind() {
+    let hollow = json!({"resources": {"limits": null, "requests": {}}, "affinity": {"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": []}}});
+    let mut world = World::of("a");
+    world.configure("a", json!({"resources": {"limits": {"cpu": "1"}}})).save("a", hollow).unwrap();
+    assert_eq!(world.config("a"), Value::Null);
+
+    world.save("a", json!({"tolerations": [{"key": "k", "value": null}]})).unwrap();
+    assert_eq!(world.config("a"), json!({"tolerations": [{"key": "k"}]}));
+    assert!(world.save("a", json!({"tolerations": [{"key": "k", "effect": ""}]})).unwrap().write.is_none());
+}
