@@ -99,7 +99,7 @@ impl Saving {
             let open = self.busy.try_set(false).is_none();
             match reply {
                 Some(Ok(report)) if !open || report.failures().next().is_none() => {
-                    drop(self.subject.on_saved.try_run(report))
+                    self.subject.on_saved.try_run(report);
                 }
                 Some(reply) if open => {
                     self.setback.set(Some(reply));
