@@ -6,7 +6,8 @@ READY := .toolchain/.ready
 MICROMAMBA_VERSION := 2.3.3-0
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
 
-export PATH := $(TOOLCHAIN)/bin:$(PATH)
+# Cargo looks for clippy and rustfmt in its home first, unless PATH gives that directory a later place.
+export PATH := $(TOOLCHAIN)/bin:$(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 export CC_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-cc
 export AR_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-ar
 
