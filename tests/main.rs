@@ -5,6 +5,7 @@ mod api;
 mod api_faults;
 mod browser;
 mod controller;
+mod install;
 mod odf;
 mod serve;
 mod support;

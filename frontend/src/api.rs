@@ -1,10 +1,10 @@
 //! Calls to Berth's API. Every failure comes back as a [`Problem`].
 
 use gloo_net::http::{Request, Response};
-use serde::de::DeserializeOwned;
-use shared::api::{Edit, Problem, Report};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use shared::api::{Edit, Install, OperatorSummary, PackageId, Problem, Removal, Report};
 
-use crate::paths::segment;
+use crate::paths::{package_query, segment};
 
 pub type Reply<T> = Result<T, Problem>;
 
@@ -12,36 +12,86 @@ pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
 pub const NODE_TRAITS: &str = "/api/v1/node-traits";
 
-pub fn operators(namespace: Option<&str>) -> String {
+/// `None` means all namespaces.
+fn scoped(namespace: Option<&str>, route: &str) -> String {
     namespace.map_or_else(
-        || "/api/v1/operators".to_owned(),
-        |namespace| format!("{NAMESPACES}/{}/operators", segment(namespace)),
+        || format!("/api/v1/{route}"),
+        |namespace| format!("{NAMESPACES}/{}/{route}", segment(namespace)),
     )
 }
 
+fn object(namespace: &str, resource: &str, name: &str) -> String {
+    format!("{}/{}", scoped(Some(namespace), resource), segment(name))
+}
+
+pub fn operators(namespace: Option<&str>) -> String {
+    scoped(namespace, "operators")
+}
+
+pub fn catalog(namespace: Option<&str>) -> String {
+    scoped(namespace, "catalog")
+}
+
+pub fn package(namespace: Option<&str>, id: &PackageId) -> String {
+    format!("{}/package?{}", catalog(namespace), package_query(id))
+}
+
+pub fn package_icon(namespace: Option<&str>, id: &PackageId) -> String {
+    object(namespace.unwrap_or(&id.catalog_namespace), "packagemanifests", &id.name) + "/icon"
+}
+
+pub fn env_sources(namespace: &str) -> String {
+    scoped(Some(namespace), "env-sources")
+}
+
+pub fn install_site(namespace: &str) -> String {
+    scoped(Some(namespace), "install-site")
+}
+
 pub fn subscription(namespace: &str, name: &str) -> String {
-    format!("{NAMESPACES}/{}/subscriptions/{}", segment(namespace), segment(name))
+    object(namespace, "subscriptions", name)
 }
 
 pub fn csv(namespace: &str, name: &str) -> String {
-    format!("{NAMESPACES}/{}/clusterserviceversions/{}", segment(namespace), segment(name))
+    object(namespace, "clusterserviceversions", name)
+}
+
+pub fn icon(operator: &OperatorSummary) -> Option<String> {
+    operator.csv.as_ref().filter(|_| operator.has_icon).map(|name| csv(&operator.namespace, name) + "/icon")
 }
 
 pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
-    body(Request::get(url.as_ref()).send().await.map_err(|_| no_server())?).await
+    body(send(Request::get(url.as_ref()).build()).await?).await
 }
 
 /// Returns the report and the new ETag.
 pub async fn save(subscription_url: &str, edit: &Edit, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
-    let request = Request::patch(&format!("{subscription_url}/{}?dryRun={dry_run}", edit.route()))
-        .header("If-Match", etag);
-    let response = request.json(edit).map_err(|_| no_server())?.send().await.map_err(|_| no_server())?;
+    let url = format!("{subscription_url}/{}?dryRun={dry_run}", edit.route());
+    let response = send(Request::patch(&url).header("If-Match", etag).json(edit)).await?;
     let etag = response.headers().get("ETag").unwrap_or_default();
     Ok((body(response).await?, etag))
 }
 
+pub async fn install(namespace: String, request: Install, dry_run: bool) -> Reply<Report> {
+    let url = format!("{}?dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
+    body(send(Request::post(&url).json(&request)).await?).await
+}
+
+pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {
+    body(send(Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?).await
+}
+
+pub async fn delete(url: String, etag: String, dry_run: bool) -> Reply<Removal> {
+    body(send(Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build()).await?)
+        .await
+}
+
 pub fn no_server() -> Problem {
     Problem::new(0, "No connection to Berth", "Check that berth serve is still running.")
+}
+
+async fn send(request: Result<Request, gloo_net::Error>) -> Reply<Response> {
+    request.map_err(|_| no_server())?.send().await.map_err(|_| no_server())
 }
 
 async fn body<T: DeserializeOwned>(response: Response) -> Reply<T> {

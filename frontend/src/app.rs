@@ -4,13 +4,14 @@ use leptos::prelude::*;
 use leptos_router::{
     NavigateOptions,
     components::{Redirect, Route, Router, Routes},
+    hooks::use_location,
     path,
 };
 use shared::api::Session;
 
 use crate::{
     api,
-    pages::{CsvPage, OperatorPage, OperatorsPage},
+    pages::{CatalogPage, CsvPage, InstallPage, InstallationPage, OperatorPage, OperatorsPage},
     paths,
     ui::{EmptyState, Glyph, Icon},
 };
@@ -43,6 +44,11 @@ pub fn App() -> impl IntoView {
                                 <Route path=path!("/") view=home />
                                 <Route path=path!("/operators") view=OperatorsPage />
                                 <Route path=path!("/ns/:namespace/operators") view=OperatorsPage />
+                                <Route path=path!("/catalog") view=CatalogPage />
+                                <Route path=path!("/ns/:namespace/catalog") view=CatalogPage />
+                                <Route path=path!("/catalog/install") view=InstallPage />
+                                <Route path=path!("/ns/:namespace/catalog/install") view=InstallPage />
+                                <Route path=path!("/ns/:namespace/operators/:name/installation") view=InstallationPage />
                                 <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=OperatorPage />
                                 <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=CsvPage />
                             </Routes>
@@ -56,6 +62,20 @@ pub fn App() -> impl IntoView {
 
 #[component]
 fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
+    // The links keep the namespace that is being browsed.
+    let path = use_location().pathname;
+    let namespace = move || path.with(|path| Some(path.strip_prefix("/ns/")?.split('/').next()?.to_owned()));
+    let in_catalog = move || {
+        path.with(|path| path.split('/').nth(if path.starts_with("/ns/") { 3 } else { 1 }) == Some("catalog"))
+    };
+    let link = move |label, page: fn(Option<&str>) -> String, is_catalog: bool| {
+        let current = move || in_catalog() == is_catalog;
+        view! {
+            <li class="pf-v6-c-nav__item">
+                <a class="pf-v6-c-nav__link" class:pf-m-current=current href=move || page(namespace().as_deref())>{label}</a>
+            </li>
+        }
+    };
     let identity = move || {
         let Session { cluster, user, .. } = session.get()?;
         Some(view! {
@@ -68,9 +88,8 @@ fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
             <a class="brand" href="/operators"><img src="/assets/berth.svg" alt="" />"Berth"</a>
             <nav class="pf-v6-c-nav pf-m-horizontal" aria-label="Main">
                 <ul class="pf-v6-c-nav__list">
-                    <li class="pf-v6-c-nav__item">
-                        <a class="pf-v6-c-nav__link pf-m-current" href="/operators">"Installed Operators"</a>
-                    </li>
+                    {link("Installed Operators", paths::operators, false)}
+                    {link("Software Catalog", paths::catalog, true)}
                 </ul>
             </nav>
             <div class="masthead-identity">{identity}</div>

@@ -1,10 +1,9 @@
 //! The console's own addresses.
 
-use shared::api::OperatorSummary;
+use shared::api::{OperatorSummary, PackageId};
 
 pub fn operators(namespace: Option<&str>) -> String {
-    namespace
-        .map_or_else(|| "/operators".to_owned(), |namespace| format!("/ns/{}/operators", segment(namespace)))
+    scoped(namespace, "operators")
 }
 
 /// An operator's Details tab. It goes by its Subscription, whose name outlasts upgrades.
@@ -20,6 +19,42 @@ pub fn operator(operator: &OperatorSummary) -> String {
 
 pub fn subscription(namespace: &str, name: &str) -> String {
     format!("{}/{}/subscription", operators(Some(namespace)), segment(name))
+}
+
+pub fn installation(namespace: &str, name: &str) -> String {
+    format!("{}/{}/installation", operators(Some(namespace)), segment(name))
+}
+
+pub fn catalog(namespace: Option<&str>) -> String {
+    scoped(namespace, "catalog")
+}
+
+/// The catalog with a package's panel open.
+pub fn package(namespace: Option<&str>, id: &PackageId) -> String {
+    format!("{}?{}", catalog(namespace), package_query(id))
+}
+
+pub fn install(namespace: Option<&str>, id: &PackageId, channel: &str, version: &str) -> String {
+    format!(
+        "{}/install?{}&channel={}&version={}",
+        catalog(namespace),
+        package_query(id),
+        segment(channel),
+        segment(version)
+    )
+}
+
+pub fn package_query(id: &PackageId) -> String {
+    format!(
+        "name={}&catalog={}&catalogNamespace={}",
+        segment(&id.name),
+        segment(&id.catalog),
+        segment(&id.catalog_namespace)
+    )
+}
+
+fn scoped(namespace: Option<&str>, page: &str) -> String {
+    namespace.map_or_else(|| format!("/{page}"), |namespace| format!("/ns/{}/{page}", segment(namespace)))
 }
 
 pub fn segment(text: &str) -> String {

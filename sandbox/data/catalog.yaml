@@ -4,6 +4,15 @@
 - name: odf-operator
   catalog: redhat-operators
   title: OpenShift Data Foundation
+  modes: [OwnNamespace]
+  annotations:
+    capabilities: Deep Insights
+    categories: Storage
+    description: Block, file and object storage for the cluster.
+    operatorframework.io/suggested-namespace: openshift-storage
+    operatorframework.io/cluster-monitoring: "true"
+    operators.openshift.io/infrastructure-features: '["disconnected"]'
+    operators.openshift.io/valid-subscription: '["Sample subscription"]'
   description: |
     A stand-in for **OpenShift Data Foundation**. It stores nothing.
 
@@ -21,6 +30,7 @@
 - name: odf-dependencies
   catalog: redhat-operators
   title: Data Foundation Dependencies
+  annotations: &dependency {operators.operatorframework.io/operator-type: non-standalone}
   channels: *odf
   requires:
     - cephcsi-operator
@@ -36,18 +46,21 @@
 - name: cephcsi-operator
   catalog: redhat-operators
   title: CephCSI operator
+  annotations: *dependency
   channels: *odf
   apis: [{kind: Driver, group: csi.ceph.io}]
   deployments: [{name: ceph-csi-controller-manager, tolerations: *storage}]
 - name: csi-addons
   catalog: redhat-operators
   title: CSI Addons
+  annotations: *dependency
   channels: *odf
   apis: [{kind: ReclaimSpaceJob, group: csiaddons.openshift.io}]
   deployments: [{name: csi-addons-controller-manager}]
 - name: noobaa-operator
   catalog: redhat-operators
   title: NooBaa Operator
+  annotations: *dependency
   channels: *odf
   apis:
     - {kind: NooBaa, group: noobaa.io}
@@ -68,24 +81,28 @@
 - name: ocs-operator
   catalog: redhat-operators
   title: OpenShift Container Storage
+  annotations: *dependency
   channels: *odf
   apis: [{kind: StorageCluster, group: ocs.openshift.io}]
   deployments: [{name: ocs-operator, tolerations: *storage}]
-- {name: ocs-tls-profiles, catalog: redhat-operators, title: OCS TLS Profiles, channels: *odf}
+- {name: ocs-tls-profiles, catalog: redhat-operators, title: OCS TLS Profiles, annotations: *dependency, channels: *odf}
 - name: odf-external-snapshotter-operator
   catalog: redhat-operators
   title: Snapshot Controller
+  annotations: *dependency
   channels: *odf
   deployments: [{name: odf-external-snapshotter-operator, replicas: 0, tolerations: *storage}]
 - name: odf-prometheus-operator
   catalog: redhat-operators
   title: Prometheus Operator
+  annotations: *dependency
   channels: *odf
   deployments: [{name: prometheus-operator, replicas: 0, nodeSelector: {kubernetes.io/os: linux}}]
-- {name: recipe, catalog: redhat-operators, title: Recipe, channels: *odf}
+- {name: recipe, catalog: redhat-operators, title: Recipe, annotations: *dependency, channels: *odf}
 - name: rook-ceph-operator
   catalog: redhat-operators
   title: Rook-Ceph
+  annotations: *dependency
   channels: *odf
   apis: [{kind: CephCluster, group: ceph.rook.io}, {kind: CephBlockPool, group: ceph.rook.io}]
   deployments: [{name: rook-ceph-operator, tolerations: *storage}]
@@ -114,6 +131,8 @@
 - name: tablestore
   catalog: community-operators
   title: Tablestore
+  alsoIn: redhat-operators
+  annotations: {capabilities: Seamless Upgrades, categories: Database, description: Keeps tables.}
   channels: *community
   apis: [{kind: Table, group: tablestore.example.com}]
   deployments: [{name: tablestore-controller}]
@@ -125,3 +144,58 @@
   deployments:
     - name: gpu-meter-controller
       tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
+- name: shipping
+  catalog: community-operators
+  title: Shipping
+  description: |
+    Ships what **Orders** has sold.
+
+    ## Settings
+
+    | Variable | Meaning |
+    | --- | --- |
+    | `LOG_LEVEL` | How much it logs |
+    | `CARRIER_PASSWORD` | For the carrier's API |
+  annotations:
+    capabilities: Basic Install
+    categories: Integration & Delivery, Logistics
+    description: Ships orders. It brings a label printer and a route planner with it.
+    features.operators.openshift.io/proxy-aware: "true"
+    repository: https://example.com/shipping
+  channels: *community
+  requires: [label-printer, route-planner]
+  apis: [{kind: Shipment, group: shipping.example.com, description: One parcel on its way.}]
+  deployments: [{name: shipping-controller, env: [{name: LOG_LEVEL, value: info}]}]
+- name: label-printer
+  catalog: community-operators
+  title: Label Printer
+  annotations: &logistics {capabilities: Basic Install, categories: Logistics}
+  description: Prints labels.
+  channels: *community
+  deployments: [{name: label-printer-controller}]
+- name: route-planner
+  catalog: community-operators
+  title: Route Planner
+  annotations: *logistics
+  description: Plans routes.
+  channels: *community
+  deployments: [{name: route-planner-controller}]
+- name: loyalty
+  catalog: community-operators
+  title: Loyalty
+  description: Requires a package that no catalog has, so its resolution fails.
+  channels: *community
+  requires: [points-ledger]
+- name: coupons
+  catalog: community-operators
+  title: Coupons
+  description: Has a broken CRD, so its InstallPlan fails.
+  deprecation: Coupons is no longer maintained.
+  failure: 'error creating CRD coupons.example.com: spec.versions: must have exactly one storage version'
+  channels: *community
+- name: fleet-agent
+  catalog: community-operators
+  title: Fleet Agent
+  description: Watches a list of namespaces, and supports no other mode.
+  modes: [MultiNamespace]
+  channels: *community

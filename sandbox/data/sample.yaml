@@ -9,6 +9,12 @@
   metadata: {name: community-operators, namespace: openshift-marketplace}
   spec: {displayName: Community Operators (stand-in), sourceType: grpc}
 
+- {apiVersion: v1, kind: Namespace, metadata: {name: openshift-operators}}
+- apiVersion: operators.coreos.com/v1
+  kind: OperatorGroup
+  metadata: {name: global-operators, namespace: openshift-operators}
+  spec: {}
+
 - {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
 - apiVersion: v1
   kind: ConfigMap
@@ -40,6 +46,7 @@
     - {apiGroups: [operators.coreos.com, packages.operators.coreos.com], resources: ["*"], verbs: [get, list, watch]}
     - {apiGroups: [operators.coreos.com], resources: [subscriptions], verbs: [create, update, patch, delete]}
     - {apiGroups: ["", apps], resources: [configmaps, deployments, events, pods, secrets], verbs: [get, list, watch]}
+    - {apiGroups: [operators.coreos.com], resources: [clusterserviceversions], verbs: [delete]}
     - {apiGroups: [""], resources: [events], verbs: [create]}
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: RoleBinding

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{from_yaml, kinds::CSV};
@@ -12,20 +12,24 @@ pub const NAMESPACE: &str = "openshift-marketplace";
 
 pub struct Catalog(pub Vec<Package>);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Package {
     pub name: String,
     pub catalog: String,
+    /// A second catalog that has the same name.
+    pub also_in: Option<String>,
     pub title: String,
-    #[serde(default)]
+    pub annotations: Map<String, Value>,
+    /// The supported install modes, where they are not the usual ones.
+    pub modes: Option<Vec<String>>,
+    pub deprecation: Option<String>,
+    /// Why its InstallPlan fails.
+    pub failure: Option<String>,
     pub description: String,
     pub channels: Vec<Channel>,
-    #[serde(default)]
     pub requires: Vec<String>,
-    #[serde(default)]
     apis: Vec<ProvidedApi>,
-    #[serde(default)]
     deployments: Vec<Value>,
 }
 
@@ -57,6 +61,19 @@ impl Catalog {
         Ok(Self(from_yaml(include_str!("../data/catalog.yaml"))?))
     }
 
+    /// Adds packages that do nothing, to make a catalog as large as a real one.
+    pub fn pad(mut self, count: usize) -> Self {
+        self.0.extend((0..count).map(|index| Package {
+            name: format!("filler-{index}"),
+            catalog: "community-operators".to_owned(),
+            title: format!("Filler {index}"),
+            description: "It only takes up room. ".repeat(200),
+            channels: vec![Channel { name: "stable".to_owned(), version: "1.0.0".to_owned() }],
+            ..Package::default()
+        }));
+        self
+    }
+
     pub fn package(&self, name: &str) -> Option<&Package> {
         self.0.iter().find(|package| package.name == name)
     }
@@ -74,6 +91,19 @@ impl Package {
     /// An empty name means the default channel.
     pub fn head(&self, channel: &str) -> Option<Bundle<'_>> {
         self.bundles().find(|bundle| channel.is_empty() || bundle.channel.name == channel)
+    }
+
+    pub fn catalogs(&self) -> impl Iterator<Item = &str> {
+        self.also_in.iter().chain([&self.catalog]).map(String::as_str)
+    }
+
+    /// Its `spec.customresourcedefinitions`.
+    pub fn definitions(&self) -> Value {
+        let owned = self.apis.iter().map(|api| {
+            let name = format!("{}s.{}", api.kind.to_lowercase(), api.group);
+            json!({"name": name, "kind": api.kind, "version": "v1", "description": api.description})
+        });
+        json!({"owned": owned.collect::<Vec<_>>()})
     }
 
     pub fn provider(&self) -> &'static str {
@@ -107,10 +137,6 @@ impl Bundle<'_> {
 
     pub fn csv(&self, namespace: &str, targets: &str, replaces: &str) -> Value {
         let package = self.package;
-        let owned = package.apis.iter().map(|api| {
-            let name = format!("{}s.{}", api.kind.to_lowercase(), api.group);
-            json!({"name": name, "kind": api.kind, "version": "v1", "description": api.description})
-        });
         json!({
             "apiVersion": CSV.0,
             "kind": CSV.1,
@@ -126,7 +152,7 @@ impl Bundle<'_> {
                 "replaces": replaces,
                 "provider": {"name": package.provider()},
                 "icon": [{"mediatype": "image/svg+xml", "base64data": BASE64_STANDARD.encode(package.icon())}],
-                "customresourcedefinitions": {"owned": owned.collect::<Vec<_>>()},
+                "customresourcedefinitions": package.definitions(),
                 "install": {
                     "strategy": "deployment",
                     "spec": {"deployments": package.deployments.iter().map(|outline| deployment(outline, &self.channel.version)).collect::<Vec<_>>()},

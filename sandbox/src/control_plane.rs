@@ -94,7 +94,7 @@ impl ControlPlane {
         let common = "--kubeconfig=standins.kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=200 --kube-api-burst=400";
         self.run("kube-scheduler", common)?;
         let controllers =
-            "deployment,replicaset,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
+            "deployment,replicaset,job,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
         self.run("kube-controller-manager", &format!("{common} --controllers={controllers}"))
     }
 

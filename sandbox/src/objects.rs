@@ -28,6 +28,7 @@ pub mod kinds {
     pub const OPERATOR_GROUP: Kind = Kind("operators.coreos.com/v1", "OperatorGroup");
     pub const PACKAGE: Kind = Kind("packages.operators.coreos.com/v1", "PackageManifest");
     pub const DEPLOYMENT: Kind = Kind("apps/v1", "Deployment");
+    pub const JOB: Kind = Kind("batch/v1", "Job");
     pub const POD: Kind = Kind("v1", "Pod");
     pub const NODE: Kind = Kind("v1", "Node");
     pub const EVENT: Kind = Kind("v1", "Event");

@@ -76,7 +76,12 @@ pub async fn strand(objects: &Objects, installs: &[(&str, &[&str])]) -> Result<(
 
     objects.delete(NODE, "", WORKER).await?;
     eventually("the sample operators to be stranded", || async {
-        for pod in objects.list(POD, "").await?.iter().filter(|pod| pod["spec"]["nodeName"] == WORKER) {
+        for pod in objects
+            .list(POD, "")
+            .await?
+            .iter()
+            .filter(|pod| pod["spec"]["nodeName"] == WORKER && pod["status"]["phase"] != "Succeeded")
+        {
             objects.delete(POD, namespace(pod), name(pod)).await?;
         }
         let pods = objects.list(POD, "").await?;

@@ -27,8 +27,12 @@ async fn wait_for(
 
 #[tokio::test]
 async fn olm_applies_config_to_an_unready_operator_only_after_its_timeout() -> Result<()> {
-    let sandbox =
-        Sandbox::live(OlmOptions { install_timeout: Duration::from_secs(4), ignores_env_from: true }).await?;
+    let sandbox = Sandbox::live(OlmOptions {
+        install_timeout: Duration::from_secs(4),
+        ignores_env_from: true,
+        filler_packages: 0,
+    })
+    .await?;
     let objects = &sandbox.objects;
     let config = json!({"tolerations": [{"operator": "Exists"}], "envFrom": [{"configMapRef": {"name": "shop-settings"}}]});
     sample::subscribe(objects, "shop", "tablestore", json!({"config": config})).await?;

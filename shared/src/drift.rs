@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use crate::{
     config::{Labels, TypedConfig},
+    environment::PROXY_VARIABLES,
     json::canonical_of,
     merge::merge,
     objects::{Csv, Deployment},
     quantity,
 };
 
-const PROXY_VARIABLES: [&str; 3] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"];
 const OLM_VARIABLE: &str = "OPERATOR_CONDITION_NAME";
 const OLM_VOLUMES: [&str; 2] = ["apiservice-cert", "webhook-cert"];
 const OLM_MOUNT_PATHS: [&str; 2] =

@@ -3,10 +3,13 @@
 //! Nothing here does I/O, reads a clock or is async.
 
 pub mod api;
+pub mod catalog;
 pub mod config;
 pub mod drift;
 pub mod editors;
+pub mod environment;
 pub mod graph;
+pub mod install;
 pub mod json;
 pub mod markdown;
 pub mod merge;

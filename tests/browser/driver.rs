@@ -3,7 +3,11 @@
 use std::{env, fs, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result, ensure};
-use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
+use fantoccini::{
+    Client, ClientBuilder, Locator,
+    actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
+    elements::Element,
+};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustix::process::{Pid, Signal, kill_process};
 use sandbox::{Process, eventually, free_port};
@@ -141,6 +145,33 @@ impl Browser {
             Ok(self.client.find(Locator::XPath(xpath)).await?.send_keys(keys).await?)
         })
         .await
+    }
+
+    pub async fn has_focus(&self, xpath: &str) -> Result<()> {
+        self.until(xpath, || async {
+            let wanted = self.client.find(Locator::XPath(xpath)).await?.element_id();
+            ensure!(self.client.active_element().await?.element_id() == wanted, "the focus is elsewhere");
+            Ok(())
+        })
+        .await
+    }
+
+    /// Through the clipboard, since typing a line break would submit the form.
+    pub async fn paste(&self, xpath: &str, text: &str) -> Result<()> {
+        let script = "document.addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', arguments[0]); event.preventDefault(); }, {once: true})";
+        self.client.execute(script, vec![text.into()]).await?;
+        self.press(xpath, "\u{E009}c").await?;
+        self.press(xpath, "\u{E009}v").await
+    }
+
+    pub async fn drag(&self, from: &str, to: &str) -> Result<()> {
+        let onto = |element, y| PointerAction::MoveToElement { element, duration: None, x: 0.0, y };
+        let mouse = MouseActions::new("mouse".to_owned())
+            .then(onto(self.find(from).await?, 0.0))
+            .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
+            .then(onto(self.find(to).await?, -12.0))
+            .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
+        Ok(self.client.perform_actions(mouse).await?)
     }
 
     pub async fn value(&self, xpath: &str) -> Result<String> {

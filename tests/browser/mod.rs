@@ -1,7 +1,10 @@
 //! The console in Firefox. Screenshots of each page and state go to `target/tmp/screenshots`.
 
+mod catalog;
 mod dialogs;
 mod driver;
+mod environment;
+mod install;
 mod main_job;
 mod page_objects;
 mod pages;

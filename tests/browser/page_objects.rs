@@ -8,6 +8,9 @@ pub const MAIN: &str = "//main";
 pub const DIALOG: &str = "//dialog[@open]";
 pub const TREE: &str = "//table[@aria-label='Dependency tree']";
 
+pub const VARIABLES: &str = "Single values (env)";
+pub const SOURCES: &str = "All values (envFrom)";
+
 pub fn link(text: &str) -> String {
     format!("//main//a[normalize-space()='{text}']")
 }
@@ -36,82 +39,115 @@ impl<'a> SubscriptionTab<'a> {
     }
 
     /// Presses the pencil under `term`.
-    pub async fn edit(&self, term: &str) -> Result<Dialog<'a>> {
+    pub async fn edit(&self, term: &str) -> Result<Form<'a>> {
         self.dialog_from(&format!("{}//button", fact(term))).await
     }
 
-    pub async fn toggle_inherit(&self, title: &str) -> Result<Dialog<'a>> {
+    pub async fn toggle_inherit(&self, title: &str) -> Result<Form<'a>> {
         self.dialog_from(&format!("{}//label[input[@role='switch']]", tree_row(title))).await
     }
 
-    pub async fn dialog_from(&self, control: &str) -> Result<Dialog<'a>> {
-        self.0.click(control).await?;
-        self.0.find(&format!("{DIALOG}//form")).await?;
-        Ok(Dialog(self.0))
+    pub async fn dialog_from(&self, control: &str) -> Result<Form<'a>> {
+        Form::dialog_from(self.0, control).await
     }
 }
 
-pub struct Dialog<'a>(&'a Browser);
+/// A dialog, the install form, or a section of either.
+pub struct Form<'a> {
+    browser: &'a Browser,
+    scope: String,
+}
 
-impl Dialog<'_> {
+impl<'a> Form<'a> {
+    pub async fn dialog_from(browser: &'a Browser, control: &str) -> Result<Self> {
+        browser.click(control).await?;
+        browser.find(&format!("{DIALOG}//form")).await?;
+        Ok(Self { browser, scope: DIALOG.to_owned() })
+    }
+
+    /// The install form for one of the community catalog's packages, set to this one namespace.
+    pub async fn install(browser: &'a Browser, package: &str, namespace: &str) -> Result<Self> {
+        browser.open(&format!("/catalog/install?name={package}&catalog=community-operators&catalogNamespace=openshift-marketplace")).await?;
+        let form = Self::on_page(browser);
+        form.tick("A specific namespace on the cluster").await?;
+        form.set_namespace(namespace).await?;
+        Ok(form)
+    }
+
+    pub fn on_page(browser: &'a Browser) -> Self {
+        Self { browser, scope: "//main//form".to_owned() }
+    }
+
+    pub fn section(&self, label: &str) -> Self {
+        Self { browser: self.browser, scope: format!("{}//section[@aria-label='{label}']", self.scope) }
+    }
+
+    pub async fn set_namespace(&self, name: &str) -> Result<()> {
+        self.browser
+            .fill(&format!("{}//input[@aria-label='Installed Namespace']", self.scope), &format!("{name}\t"))
+            .await
+    }
+
     /// The input with this label in the row with this number, from 1.
     pub fn input(&self, row: usize, label: &str) -> String {
-        format!("{DIALOG}//*[@class='editor-rows']/*[{row}]//*[@aria-label='{label}']")
+        format!("{}//*[@class='editor-rows']/*[{row}]//*[@aria-label='{label}'][not(self::ul)]", self.scope)
     }
 
     pub async fn shows(&self, text: &str) -> Result<()> {
-        self.0.shows(DIALOG, text).await
+        self.browser.shows(&self.scope, text).await
     }
 
     pub async fn previews(&self, text: &str) -> Result<()> {
-        self.0.shows(&format!("{DIALOG}//section[@aria-busy='false']"), text).await
+        self.browser.shows(&format!("{}//section[@aria-busy='false']", self.scope), text).await
     }
 
     pub async fn press(&self, text: &str) -> Result<()> {
-        self.0.click(&format!("{DIALOG}{}", button(text))).await
+        self.browser.click(&format!("{}{}", self.scope, button(text))).await
     }
 
-    /// Adds a row, and types into whatever then has the focus.
+    /// Adds a row, and types into its first input once that has the focus.
     pub async fn add(&self, keys: &str) -> Result<()> {
-        let rows = self.0.count(&format!("{DIALOG}//*[@class='editor-rows']/*")).await?;
+        let rows = format!("{}//*[@class='editor-rows']/*", self.scope);
+        let first = format!("({rows}[{}]//input)[1]", self.browser.count(&rows).await? + 1);
         self.press("Add more").await?;
-        let key = self.input(rows + 1, "Key");
-        let input = self.0.find(&key).await?;
-        crate::support::becomes(input.element_id(), || async {
-            Ok(self.0.client.active_element().await?.element_id())
-        })
-        .await?;
-        self.0.press(&key, keys).await
+        self.browser.has_focus(&first).await?;
+        self.browser.press(&first, keys).await
     }
 
     pub async fn choose(&self, row: usize, label: &str, option: &str) -> Result<()> {
-        self.0.click(&format!("{}/option[.='{option}']", self.input(row, label))).await
+        self.browser.click(&format!("{}/option[.='{option}']", self.input(row, label))).await
+    }
+
+    /// From a searchable picker.
+    pub async fn pick(&self, row: usize, label: &str, choice: &str) -> Result<()> {
+        self.browser.click(&self.input(row, label)).await?;
+        self.browser.click(&format!("{}//li[@role='option'][span[.='{choice}']]", self.scope)).await
     }
 
     pub async fn take_suggestion(&self, text: &str) -> Result<()> {
-        self.0.click(&format!("{DIALOG}//button[code[.='{text}']]")).await
+        self.browser.click(&format!("{}//button[code[.='{text}']]", self.scope)).await
     }
 
     /// A checkbox or a radio button.
     pub async fn tick(&self, label: &str) -> Result<()> {
-        self.0.click(&format!("{DIALOG}//label[.='{label}']")).await
+        self.browser.click(&format!("{}//label[.='{label}']", self.scope)).await
     }
 
     pub async fn is_ticked(&self, label: &str) -> Result<bool> {
         Ok(self
-            .0
-            .find(&format!("{DIALOG}//input[@id=//label[.='{label}']/@for]"))
+            .browser
+            .find(&format!("{}//input[@id=//label[.='{label}']/@for]", self.scope))
             .await?
             .is_selected()
             .await?)
     }
 
     pub async fn can_save(&self) -> Result<bool> {
-        Ok(self.0.find(&format!("{DIALOG}{}", button("Save"))).await?.is_enabled().await?)
+        Ok(self.browser.find(&format!("{}//button[@type='submit']", self.scope)).await?.is_enabled().await?)
     }
 
     pub async fn save(self) -> Result<()> {
         self.press("Save").await?;
-        self.0.count_becomes("//dialog", 0).await
+        self.browser.count_becomes("//dialog", 0).await
     }
 }

@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 use super::{PROPAGATE, becomes};
 
+const ADMISSION: &str = "admissionregistration.k8s.io/v1";
+
 #[derive(Clone)]
 pub struct Space {
     pub objects: Objects,
@@ -172,12 +174,35 @@ impl Space {
 
     /// Has admission refuse every update of these Subscriptions.
     pub async fn freeze(&self, names: &[&str]) -> Result<()> {
-        const VERSION: &str = "admissionregistration.k8s.io/v1";
         for name in names {
             self.patch(name, json!({"metadata": {"labels": {"frozen": ""}}})).await?;
         }
-        let rule = json!({"apiGroups": ["operators.coreos.com"], "apiVersions": ["*"], "operations": ["UPDATE"], "resources": ["subscriptions"]});
-        let validations = json!([{"expression": "!has(object.metadata.labels) || !('frozen' in object.metadata.labels)", "message": "frozen for the audit"}]);
+        self.admit_only("UPDATE", "!has(object.metadata.labels) || !('frozen' in object.metadata.labels)")
+            .await?;
+        becomes(true, || async { Ok(self.patch(names[0], json!({})).await.is_err()) }).await
+    }
+
+    pub async fn thaw(&self, name: &str) -> Result<()> {
+        self.lift_admission().await?;
+        eventually("admission to allow updates", || self.patch(name, json!({}))).await
+    }
+
+    /// In every namespace.
+    pub async fn refuse_new_subscriptions(&self) -> Result<()> {
+        self.admit_only("CREATE", "false").await?;
+        let mut probe = self.object(SUBSCRIPTION, "probe");
+        probe["spec"] = json!({"name": "probe", "source": "catalog", "sourceNamespace": "olm"});
+        becomes(true, || async { Ok(self.objects.ensure(&probe).await.is_err()) }).await?;
+        self.objects.delete(SUBSCRIPTION, &self.namespace, "probe").await
+    }
+
+    pub async fn lift_admission(&self) -> Result<()> {
+        self.objects.delete(Kind(ADMISSION, "ValidatingAdmissionPolicyBinding"), "", "freeze").await
+    }
+
+    async fn admit_only(&self, operation: &str, expression: &str) -> Result<()> {
+        let rule = json!({"apiGroups": ["operators.coreos.com"], "apiVersions": ["*"], "operations": [operation], "resources": ["subscriptions"]});
+        let validations = json!([{"expression": expression, "message": "frozen for the audit"}]);
         for (kind, spec) in [
             (
                 "ValidatingAdmissionPolicy",
@@ -188,16 +213,9 @@ impl Space {
                 json!({"policyName": "freeze", "validationActions": ["Deny"]}),
             ),
         ] {
-            self.objects.ensure(&json!({"apiVersion": VERSION, "kind": kind, "metadata": {"name": "freeze"}, "spec": spec})).await?;
+            self.objects.ensure(&json!({"apiVersion": ADMISSION, "kind": kind, "metadata": {"name": "freeze"}, "spec": spec})).await?;
         }
-        becomes(true, || async { Ok(self.patch(names[0], json!({})).await.is_err()) }).await
-    }
-
-    pub async fn thaw(&self, name: &str) -> Result<()> {
-        self.objects
-            .delete(Kind("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding"), "", "freeze")
-            .await?;
-        eventually("admission to allow updates", || self.patch(name, json!({}))).await
+        Ok(())
     }
 }
 

@@ -1,9 +1,10 @@
 //! The dialogs that edit a Subscription.
 
+mod config;
 mod inheritance;
-mod placement;
 mod save_form;
 mod saving;
+mod uninstall;
 mod updates;
 
 use leptos::prelude::*;
@@ -16,15 +17,17 @@ use crate::{
     api,
     ui::{Loading, Modal, ProblemAlert},
 };
+use config::{EnvironmentForm, NodeSelectorForm, TolerationsForm};
 use inheritance::InheritanceForm;
-use placement::{NodeSelectorForm, TolerationsForm};
 use saving::Subject;
+pub use uninstall::UninstallDialog;
 use updates::{ApprovalForm, ChannelForm};
 
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
     Tolerations,
     NodeSelector,
+    Environment,
     Channel,
     Approval,
     Inherit(bool),
@@ -37,6 +40,7 @@ impl Dialog {
         match self {
             Self::Tolerations => "Edit tolerations",
             Self::NodeSelector => "Edit node selector",
+            Self::Environment => "Edit environment variables",
             Self::Channel => "Change Subscription update channel",
             Self::Approval => "Change update approval strategy",
             Self::Inherit(true) => "Inherit again",
@@ -74,7 +78,10 @@ pub fn DialogHost(dialogs: Dialogs, namespace: String) -> impl IntoView {
         let (dialog, name) = dialogs.open.get()?;
         let url = api::subscription(&namespace, &name);
         let stored = LocalResource::new(move || api::get::<SubscriptionView>(url.clone()));
-        let (title, wide) = (dialog.title(), matches!(dialog, Dialog::Tolerations | Dialog::NodeSelector));
+        let (title, wide) = (
+            dialog.title(),
+            matches!(dialog, Dialog::Tolerations | Dialog::NodeSelector | Dialog::Environment),
+        );
         let content = move || match stored.get() {
             None => view! { <Loading /> }.into_any(),
             Some(Err(problem)) => {
@@ -94,6 +101,7 @@ fn form(dialog: Dialog, subject: Subject) -> AnyView {
     match dialog {
         Dialog::Tolerations => view! { <TolerationsForm subject /> }.into_any(),
         Dialog::NodeSelector => view! { <NodeSelectorForm subject /> }.into_any(),
+        Dialog::Environment => view! { <EnvironmentForm subject /> }.into_any(),
         Dialog::Channel => view! { <ChannelForm subject /> }.into_any(),
         Dialog::Approval => view! { <ApprovalForm subject /> }.into_any(),
         Dialog::Inherit(true) => inheritance(

@@ -1,16 +1,12 @@
 //! The course of a save: preview, save, and what to do when either is refused.
 
-use gloo_timers::future::TimeoutFuture;
-use leptos::{
-    prelude::*,
-    task::{spawn_local, spawn_local_scoped_with_cancellation},
-};
+use leptos::{prelude::*, task::spawn_local};
 use shared::api::{Edit, Report, SubscriptionView};
 
-use crate::api::{self, Reply};
-
-/// The pause in typing after which the preview is fetched.
-const PREVIEW_MILLIS: u32 = 200;
+use crate::{
+    api::{self, Reply},
+    settled::Settled,
+};
 
 /// What a dialog edits.
 #[derive(Clone, Copy)]
@@ -26,9 +22,8 @@ pub struct Saving {
     subject: Subject,
     /// `None` while the form has errors.
     edit: Memo<Option<Edit>>,
-    /// With the edit that it is for.
-    preview: RwSignal<Option<(Edit, Reply<Report>)>>,
-    refresh: Trigger,
+    /// Answers `None` where the edit is stale.
+    preview: Settled<Edit, Option<Reply<Report>>>,
     pub busy: RwSignal<bool>,
     /// The last save, where it failed in whole or in part.
     pub setback: RwSignal<Option<Reply<Report>>>,
@@ -38,29 +33,12 @@ pub struct Saving {
 
 impl Saving {
     pub fn new(subject: Subject, edit: Signal<Option<Edit>>) -> Self {
-        let saving = Self {
-            subject,
-            edit: Memo::new(move |_| edit.get()),
-            preview: RwSignal::new(None),
-            refresh: Trigger::new(),
-            busy: RwSignal::new(false),
-            setback: RwSignal::new(None),
-            newer: RwSignal::new(None),
-        };
-        // Running the effect again cancels the request before, so a late reply can't win.
-        Effect::new(move || {
-            saving.refresh.track();
-            subject.base.track();
-            if let Some(edit) = saving.edit.get().filter(|_| saving.newer.read().is_none()) {
-                spawn_local_scoped_with_cancellation(async move {
-                    TimeoutFuture::new(PREVIEW_MILLIS).await;
-                    if let Some(reply) = saving.send(&edit, true).await {
-                        saving.preview.try_set(Some((edit, reply)));
-                    }
-                });
-            }
-        });
-        saving
+        let (edit, newer) = (Memo::new(move |_| edit.get()), RwSignal::new(None));
+        let preview = Settled::new(
+            move || edit.get().filter(|_| newer.read().is_none()),
+            move |edit: Edit| async move { send(subject, newer, &edit, true).await },
+        );
+        Self { subject, edit, preview, busy: RwSignal::new(false), setback: RwSignal::new(None), newer }
     }
 
     pub fn has_errors(self) -> bool {
@@ -69,12 +47,11 @@ impl Saving {
 
     /// The last preview, which may be for an earlier edit.
     pub fn preview(self) -> Option<Reply<Report>> {
-        self.preview.get().map(|(_, reply)| reply)
+        self.preview.last().flatten()
     }
 
     pub fn is_preview_current(self) -> bool {
-        self.preview
-            .with(|preview| preview.as_ref().is_some_and(|(edit, _)| Some(edit) == self.edit.read().as_ref()))
+        self.preview.current().is_some()
     }
 
     /// Only what has been previewed can be saved.
@@ -85,8 +62,7 @@ impl Saving {
     }
 
     pub fn preview_again(self) {
-        self.preview.set(None);
-        self.refresh.notify();
+        self.preview.ask_again();
     }
 
     pub fn save(self) {
@@ -94,7 +70,7 @@ impl Saving {
         self.busy.set(true);
         self.setback.set(None);
         spawn_local(async move {
-            let reply = self.send(&edit, false).await;
+            let reply = send(self.subject, self.newer, &edit, false).await;
             // The dialog may have been closed meanwhile.
             let open = self.busy.try_set(false).is_none();
             match reply {
@@ -112,33 +88,39 @@ impl Saving {
 
     /// Goes on from the other person's version.
     pub fn accept_newer(self) {
-        if let Some(newer) = self.newer.write().take() {
-            self.preview.set(None);
+        let newer = self.newer.write().take();
+        if let Some(newer) = newer {
             self.subject.base.set(newer);
+            self.preview.ask_again();
         }
     }
+}
 
-    /// `None` where the edit is stale, and `newer` says how.
-    async fn send(self, edit: &Edit, dry_run: bool) -> Option<Reply<Report>> {
-        let base = self.subject.base;
-        let (url, etag) = base.try_with_untracked(|base| {
-            (api::subscription(&base.namespace, &base.name), base.etag_for(edit).to_owned())
-        })?;
-        match api::save(&url, edit, &etag, dry_run).await {
-            Ok((report, etag)) => {
-                if !dry_run {
-                    base.try_update_untracked(|base| base.set_etag_for(edit, etag));
-                }
-                Some(Ok(report))
+/// `None` where the edit is stale, and `newer` says how.
+async fn send(
+    subject: Subject,
+    newer: RwSignal<Option<SubscriptionView>>,
+    edit: &Edit,
+    dry_run: bool,
+) -> Option<Reply<Report>> {
+    let base = subject.base;
+    let (url, etag) = base.try_with_untracked(|base| {
+        (api::subscription(&base.namespace, &base.name), base.etag_for(edit).to_owned())
+    })?;
+    match api::save(&url, edit, &etag, dry_run).await {
+        Ok((report, etag)) => {
+            if !dry_run {
+                base.try_update_untracked(|base| base.set_etag_for(edit, etag));
             }
-            Err(problem) if problem.is_stale() => match api::get(&url).await {
-                Ok(newer) => {
-                    self.newer.try_set(Some(newer));
-                    None
-                }
-                Err(problem) => Some(Err(problem)),
-            },
-            Err(problem) => Some(Err(problem)),
+            Some(Ok(report))
         }
+        Err(problem) if problem.is_stale() => match api::get(&url).await {
+            Ok(view) => {
+                newer.try_set(Some(view));
+                None
+            }
+            Err(problem) => Some(Err(problem)),
+        },
+        Err(problem) => Some(Err(problem)),
     }
 }

@@ -1,11 +1,15 @@
 //! The Details tab.
 
 use leptos::prelude::*;
-use shared::api::{CsvView, OperatorSummary, ProvidedApi, WebLink};
+use shared::api::{CsvView, OperatorSummary};
 
 use crate::{
     api,
-    ui::{Conditions, EmptyState, Fact, Facts, Glyph, Loading, ProblemState, Status, Timestamp, or_none},
+    ui::{
+        Conditions, EmptyState, Fact, Facts, Glyph, Loading, Markdown, ProblemState, Status, Timestamp,
+        or_none, web_links,
+    },
+    widgets::ProvidedApis,
 };
 
 #[component]
@@ -29,23 +33,23 @@ pub fn DetailsTab(operator: Memo<OperatorSummary>) -> impl IntoView {
 }
 
 fn details(csv: CsvView) -> impl IntoView {
-    let CsvView { operator, created_at, description_html, apis, deployments, links, maintainers, conditions } =
-        csv;
-    let apis = match apis.is_empty() {
-        true => view! { <p class="subtle">"This operator provides no APIs."</p> }.into_any(),
-        false => view! { <div class="cards">{apis.into_iter().map(card).collect_view()}</div> }.into_any(),
-    };
-    let description = match description_html.is_empty() {
-        true => view! { <p class="subtle">"Not available"</p> }.into_any(),
-        false => view! { <div class="pf-v6-c-content" inner_html=description_html></div> }.into_any(),
-    };
+    let CsvView {
+        operator,
+        created_at,
+        description_html,
+        apis,
+        deployments,
+        links,
+        maintainers,
+        conditions,
+        ..
+    } = csv;
     view! {
         <section class="section with-aside">
             <div class="stack">
-                <h2 class="pf-v6-c-title pf-m-h2">"Provided APIs"</h2>
-                {apis}
+                <ProvidedApis apis />
                 <h2 class="pf-v6-c-title pf-m-h2">"Description"</h2>
-                {description}
+                <Markdown safe_html=description_html />
             </div>
             <Facts>
                 <Fact term="Provider">{or_none(Some(operator.provider))}</Fact>
@@ -71,23 +75,4 @@ fn details(csv: CsvView) -> impl IntoView {
             <Conditions conditions phases=true />
         </section>
     }
-}
-
-fn card(ProvidedApi { title, version, description }: ProvidedApi) -> impl IntoView {
-    view! {
-        <div class="pf-v6-c-card pf-m-compact">
-            <div class="pf-v6-c-card__title"><h3 class="pf-v6-c-card__title-text">{title}" "<span class="hint subtle">{version}</span></h3></div>
-            <div class="pf-v6-c-card__body subtle">{description}</div>
-        </div>
-    }
-}
-
-fn web_links(links: Vec<WebLink>) -> AnyView {
-    let link = |WebLink { text, url }| match url {
-        Some(url) => {
-            view! { <p><a href=url target="_blank" rel="noopener noreferrer">{text}</a></p> }.into_any()
-        }
-        None => view! { <p>{text}</p> }.into_any(),
-    };
-    if links.is_empty() { or_none(None) } else { links.into_iter().map(link).collect_view().into_any() }
 }

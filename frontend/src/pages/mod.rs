@@ -1,27 +1,65 @@
 //! One module for each page or tab.
 
+mod advanced;
+mod catalog;
 mod details;
+mod install;
+mod install_controls;
+mod installation;
 mod operator;
 mod operators;
+mod package;
 mod subscription;
 mod tree;
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_params_map;
-use shared::api::{Problem, Tone};
+use leptos_router::hooks::{use_params_map, use_query_map};
+use shared::api::{PackageId, Problem, Tone};
 
+pub use catalog::CatalogPage;
+pub use install::InstallPage;
+pub use installation::InstallationPage;
 pub use operator::{CsvPage, OperatorPage};
 pub use operators::OperatorsPage;
 
 use crate::{
+    app::CurrentSession,
     live::Live,
-    ui::{Alert, Loading},
+    ui::{Alert, Loading, ProblemState},
 };
 
 /// One of the route's parameters. It changes only when its own value does.
 fn parameter(name: &'static str) -> Memo<Option<String>> {
     let parameters = use_params_map();
     Memo::new(move |_| parameters.read().get(name))
+}
+
+fn package_in_address() -> Memo<Option<PackageId>> {
+    let query = use_query_map();
+    Memo::new(move |_| {
+        let [name, catalog, catalog_namespace] =
+            ["name", "catalog", "catalogNamespace"].map(|key| query.read().get(key));
+        Some(PackageId { name: name?, catalog: catalog?, catalog_namespace: catalog_namespace? })
+    })
+}
+
+/// How a page with a namespace picker shows a problem. A user who may not see all namespaces
+/// is offered `page` in their own.
+fn failed_in(
+    everywhere: bool,
+    page: fn(Option<&str>) -> String,
+) -> impl Fn(Problem) -> AnyView + Send + 'static {
+    let session = use_context::<CurrentSession>();
+    move |problem| {
+        let offer_own = everywhere && problem.status == 403;
+        let own_namespace = move || {
+            let own = session?.0.get().filter(|_| offer_own)?.default_namespace;
+            Some(
+                view! { <p>"Pick a namespace above, or "<a href=page(Some(&own))>"go to "{own.clone()}</a>"."</p> },
+            )
+        };
+        view! { <ProblemState problem>{own_namespace}</ProblemState> }.into_any()
+    }
 }
 
 /// A part of a view that the page redraws only when that part changes.

@@ -1,54 +1,63 @@
 //! Operator details: the heading and the tabs.
 
 use leptos::prelude::*;
+use leptos_router::hooks::use_navigate;
 use shared::api::{CsvView, OperatorSummary, Problem, SubscriptionView};
 
 use super::{details::DetailsTab, parameter, slice, subscription::SubscriptionTab, when_loaded};
 use crate::{
     api,
-    dialogs::{DialogHost, Dialogs},
+    dialogs::{DialogHost, Dialogs, UninstallDialog},
     live, paths,
-    ui::{EmptyState, Glyph, Icon, Loading, ProblemState, Status, set_title},
+    ui::{Button, EmptyState, Glyph, Icon, Loading, ProblemState, Status, Variant, set_title},
     widgets::Logo,
 };
 
 /// An operator by its Subscription.
 #[component]
 pub fn OperatorPage() -> impl IntoView {
-    for_object(|namespace, name| {
+    for_object("Operator details", |namespace, name| {
         let live = live::follow::<SubscriptionView>(api::subscription(&namespace, &name));
         let dialogs = Dialogs::default();
+        let uninstall =
+            Uninstall::new(&namespace, api::subscription(&namespace, &name), format!("Subscription {name}"));
         let content = move |view| {
             let operator = slice(view, |view: &SubscriptionView| view.operator.clone());
-            view! { <Tabs operator><SubscriptionTab view dialogs /></Tabs> }.into_any()
+            let allowed = slice(view, |view| view.may_uninstall);
+            view! { <Tabs operator action=("Uninstall Operator", uninstall) allowed><SubscriptionTab view dialogs /></Tabs> }.into_any()
         };
-        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace /> }.into_any()
+        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace />{uninstall.dialog()} }
+            .into_any()
     })
 }
 
 /// An operator that has only a ClusterServiceVersion.
 #[component]
 pub fn CsvPage() -> impl IntoView {
-    for_object(|namespace, name| {
+    for_object("Operator details", |namespace, name| {
+        let uninstall =
+            Uninstall::new(&namespace, api::csv(&namespace, &name), format!("ClusterServiceVersion {name}"));
         let csv = LocalResource::new(move || api::get::<CsvView>(api::csv(&namespace, &name)));
-        let content = move || match csv.get() {
+        let content = move || {
+            match csv.get() {
             None => view! { <Loading /> }.into_any(),
             Some(Err(problem)) => failed(problem),
             Some(Ok(csv)) => view! {
-                <Tabs operator=Memo::new(move |_| csv.operator.clone())>
+                <Tabs operator=Memo::new(move |_| csv.operator.clone()) action=("Delete ClusterServiceVersion", uninstall) allowed=csv.may_delete>
                     <EmptyState glyph=Glyph::Cube title="No Operator Subscription">
                         "This operator gets no updates, and has no config for Berth to edit."
                     </EmptyState>
                 </Tabs>
             }
             .into_any(),
+        }
         };
-        content.into_any()
+        (content, uninstall.dialog()).into_any()
     })
 }
 
 /// Builds the page anew for each object, and not for each tab.
-fn for_object(page: fn(String, String) -> AnyView) -> impl IntoView {
+pub(super) fn for_object(crumb: &'static str, page: fn(String, String) -> AnyView) -> impl IntoView {
     let (namespace, name) = (parameter("namespace"), parameter("name"));
     move || {
         let (namespace, name) = (namespace.get()?, name.get()?);
@@ -61,12 +70,42 @@ fn for_object(page: fn(String, String) -> AnyView) -> impl IntoView {
                     </li>
                     <li class="pf-v6-c-breadcrumb__item">
                         <span class="pf-v6-c-breadcrumb__item-divider"><Icon glyph=Glyph::Chevron /></span>
-                        "Operator details"
+                        {crumb}
                     </li>
                 </ol>
             </nav>
             {content}
         })
+    }
+}
+
+/// A page's way to remove its own operator, after which it goes to the list.
+#[derive(Clone, Copy)]
+pub(super) struct Uninstall {
+    open: RwSignal<bool>,
+    /// The API's address for the object, its name for the dialog, and the list's address.
+    target: StoredValue<[String; 3]>,
+}
+
+impl Uninstall {
+    pub fn new(namespace: &str, url: String, subject: String) -> Self {
+        Self {
+            open: RwSignal::new(false),
+            target: StoredValue::new([url, subject, paths::operators(Some(namespace))]),
+        }
+    }
+
+    pub fn open(self) {
+        self.open.set(true);
+    }
+
+    pub fn dialog(self) -> impl IntoView {
+        let navigate = StoredValue::new_local(use_navigate());
+        move || {
+            let [url, subject, list] = self.open.get().then(|| self.target.get_value())?;
+            let on_done = move || navigate.read_value()(&list, Default::default());
+            Some(view! { <UninstallDialog url subject on_close=move || self.open.set(false) on_done /> })
+        }
     }
 }
 
@@ -76,7 +115,12 @@ fn failed(problem: Problem) -> AnyView {
 
 /// Its children are the Subscription tab.
 #[component]
-fn Tabs(operator: Memo<OperatorSummary>, children: ChildrenFn) -> impl IntoView {
+fn Tabs(
+    operator: Memo<OperatorSummary>,
+    action: (&'static str, Uninstall),
+    #[prop(into)] allowed: Signal<bool>,
+    children: ChildrenFn,
+) -> impl IntoView {
     Effect::new(move || set_title(&operator.read().title));
     let tab = parameter("tab");
     let on_subscription = Memo::new(move |_| tab.get().as_deref() == Some("subscription"));
@@ -90,20 +134,18 @@ fn Tabs(operator: Memo<OperatorSummary>, children: ChildrenFn) -> impl IntoView 
             </li>
         }
     };
-    let identity = slice(operator, |operator| OperatorSummary {
-        namespace: operator.namespace.clone(),
-        csv: operator.csv.clone(),
-        has_icon: operator.has_icon,
-        ..OperatorSummary::default()
-    });
+    let icon = slice(operator, api::icon);
     view! {
         <header class="section heading">
-            {move || view! { <Logo operator=identity.get() /> }}
+            {move || view! { <Logo url=icon.get() /> }}
             <div>
                 <h1 class="pf-v6-c-title pf-m-h1">{move || operator.read().title.clone()}</h1>
                 <p class="subtle">{move || operator.read().byline()}</p>
             </div>
             {move || view! { <Status badge=operator.read().status.clone() /> }}
+            <Show when=move || allowed.get()>
+                <div class="heading-action"><Button variant=Variant::Secondary on_click=move || action.1.open()>{action.0}</Button></div>
+            </Show>
         </header>
         <nav class="pf-v6-c-tabs pf-m-page-insets" aria-label="Operator details">
             <ul class="pf-v6-c-tabs__list">{link("Details", "")}{link("Subscription", "/subscription")}</ul>

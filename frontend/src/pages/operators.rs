@@ -3,18 +3,14 @@
 use leptos::prelude::*;
 use leptos_router::{NavigateOptions, hooks::query_signal_with_options};
 use shared::{
-    api::{OperatorRow, Operators, Problem},
+    api::{OperatorRow, Operators},
     text, views,
 };
 
-use super::{parameter, slice, when_loaded};
+use super::{failed_in, parameter, slice, when_loaded};
 use crate::{
-    api,
-    app::CurrentSession,
-    live, paths,
-    ui::{
-        Button, Columns, EmptyState, Glyph, Notices, ProblemState, Status, TextInput, Timestamp, set_title,
-    },
+    api, live, paths,
+    ui::{Button, Columns, EmptyState, Glyph, Notices, Status, TextInput, Timestamp, set_title},
     widgets::{Logo, NamespacePicker},
 };
 
@@ -38,22 +34,12 @@ fn OperatorsIn(namespace: Option<String>) -> impl IntoView {
         set_in_address.set(Some(text.clone()).filter(|text| !text.is_empty()));
         query.set(text);
     });
-    let session = use_context::<CurrentSession>();
-    let failed = move |problem: Problem| {
-        let offer_own = everywhere && problem.status == 403;
-        let own_namespace = move || {
-            let own = session?.0.get().filter(|_| offer_own)?.default_namespace;
-            Some(
-                view! { <p>"Pick a namespace above, or "<a href=paths::operators(Some(&own))>"go to "{own.clone()}</a>"."</p> },
-            )
-        };
-        view! { <ProblemState problem>{own_namespace}</ProblemState> }.into_any()
-    };
+    let failed = failed_in(everywhere, paths::operators);
     view! {
         <section class="section stack">
             <h1 class="pf-v6-c-title pf-m-h1">"Installed Operators"</h1>
             <div class="wrap toolbar">
-                <NamespacePicker current=namespace />
+                <NamespacePicker current=namespace page=paths::operators />
                 <div class="search"><TextInput label="Search by name" placeholder="Search by name or status..." value=query on_input=search /></div>
             </div>
         </section>
@@ -104,7 +90,7 @@ fn Table(
 }
 
 fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl IntoView {
-    let (link, byline, logo) = (paths::operator(&operator), operator.byline(), operator.clone());
+    let (link, byline, logo) = (paths::operator(&operator), operator.byline(), api::icon(&operator));
     let namespace = everywhere.then(|| {
         view! { <td class="pf-v6-c-table__td" data-label="Namespace"><a href=paths::operators(Some(&operator.namespace))>{operator.namespace.clone()}</a></td> }
     });
@@ -116,7 +102,7 @@ fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl I
         <tr class="pf-v6-c-table__tr" data-depth=depth>
             <td class="pf-v6-c-table__td" data-label="Name">
                 <div class="nested" class:child={depth > 0} style=("--depth", depth.to_string())>
-                    <Logo operator=logo />
+                    <Logo url=logo />
                     <div><a href=link.clone()>{operator.title}</a><p class="hint subtle">{byline}</p></div>
                 </div>
             </td>

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Tone},
-    config::{Part, taint_text},
+    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Tone, Updates},
+    config::{Field, Part, taint_text},
+    editors::ENVIRONMENT,
     text,
 };
 
@@ -54,11 +55,13 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
         let open = move || dialogs.open(dialog.clone(), view.read_untracked().name.clone());
         view! { <EditLink text=slice(view, text) action allowed on_click=open /> }
     };
-    let inherited = move |part| {
-        let count = view.read().inherited.iter().filter(|entry| entry.field == part).count();
+    let inherited = move |fields: &[Field]| {
+        let count =
+            view.read().inherited.iter().filter(|entry| fields.contains(&entry.field.field())).count();
         (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p> })
     };
     let updates = slice(view, |view| view.updates.clone());
+    let progress = view.with_untracked(|view| paths::installation(&view.namespace, &view.name));
     let as_manual = move || {
         let updates = updates.get();
         let cause = format!("Because of {}", text::list(&updates.manual_neighbours));
@@ -73,15 +76,25 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
             <Fact term="Update approval">{link(Dialog::Approval, |view| view.updates.approval.name().to_owned())}{as_manual}</Fact>
             <Fact term="Upgrade status">
                 {move || view.read().operator.upgrade.clone().map(|badge| view! { <Status badge /> })}
-                <p class="hint subtle">{move || updates.with(|updates| format!("{}, {}", updates.installed, updates.installing))}</p>
+                <p class="hint subtle">
+                    {move || updates.get().installed}", "
+                    {move || match updates.get() {
+                        Updates { installing, in_progress: false, .. } => installing.into_any(),
+                        Updates { installing, .. } => view! { <a href=progress.clone()>{installing}</a> }.into_any(),
+                    }}
+                </p>
             </Fact>
             <Fact term="Tolerations">
                 {link(Dialog::Tolerations, |view| text::count(view.own.values(Part::Tolerations).len(), "toleration"))}
-                {move || inherited(Part::Tolerations)}
+                {move || inherited(&[Field::Tolerations])}
             </Fact>
             <Fact term="Node selector">
                 {link(Dialog::NodeSelector, |view| text::count(view.own.node_selector().len(), "label"))}
-                {move || inherited(Part::NodeSelector)}
+                {move || inherited(&[Field::NodeSelector])}
+            </Fact>
+            <Fact term="Environment variables">
+                {link(Dialog::Environment, SubscriptionView::environment_summary)}
+                {move || inherited(ENVIRONMENT)}
             </Fact>
         </dl>
     }

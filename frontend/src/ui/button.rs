@@ -4,7 +4,9 @@ use super::{Glyph, Icon};
 
 #[derive(Clone, Copy, Default)]
 pub enum Variant {
+    Primary,
     Secondary,
+    Danger,
     #[default]
     Link,
     InlineLink,
@@ -14,16 +16,19 @@ pub enum Variant {
 pub fn Button(
     #[prop(optional)] variant: Variant,
     #[prop(optional)] glyph: Option<Glyph>,
+    #[prop(optional, into)] disabled: Signal<bool>,
     #[prop(into)] on_click: Callback<()>,
     children: Children,
 ) -> impl IntoView {
     let class = match variant {
         Variant::Secondary => "pf-v6-c-button pf-m-secondary pf-m-small",
+        Variant::Primary => "pf-v6-c-button pf-m-primary",
+        Variant::Danger => "pf-v6-c-button pf-m-danger",
         Variant::Link => "pf-v6-c-button pf-m-link",
         Variant::InlineLink => "pf-v6-c-button pf-m-link pf-m-inline",
     };
     view! {
-        <button type="button" class=class on:click=move |_| on_click.run(())>
+        <button type="button" class=class disabled=disabled on:click=move |_| on_click.run(())>
             {glyph.map(|glyph| view! { <span class="pf-v6-c-button__icon pf-m-start"><Icon glyph /></span> })}
             <span class="pf-v6-c-button__text">{children()}</span>
         </button>

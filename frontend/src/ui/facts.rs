@@ -2,7 +2,7 @@
 
 use js_sys::{Date, JSON};
 use leptos::prelude::*;
-use shared::objects::Condition;
+use shared::{api::WebLink, objects::Condition};
 
 pub fn or_none(text: Option<String>) -> AnyView {
     match text.filter(|text| !text.is_empty()) {
@@ -69,4 +69,23 @@ pub fn Conditions(conditions: Vec<Condition>, #[prop(optional)] phases: bool) ->
 pub fn Columns(names: Vec<&'static str>) -> impl IntoView {
     let heading = |name| view! { <th class="pf-v6-c-table__th" scope="col">{name}</th> };
     view! { <thead class="pf-v6-c-table__thead"><tr class="pf-v6-c-table__tr">{names.into_iter().map(heading).collect_view()}</tr></thead> }
+}
+
+/// `safe_html` must come from `shared::markdown`.
+#[component]
+pub fn Markdown(safe_html: String) -> impl IntoView {
+    match safe_html.is_empty() {
+        true => view! { <p class="subtle">"No description"</p> }.into_any(),
+        false => view! { <div class="pf-v6-c-content markdown" inner_html=safe_html></div> }.into_any(),
+    }
+}
+
+pub fn web_links(links: Vec<WebLink>) -> AnyView {
+    let link = |WebLink { text, url }| match url {
+        Some(url) => {
+            view! { <p><a href=url target="_blank" rel="noopener noreferrer">{text}</a></p> }.into_any()
+        }
+        None => view! { <p>{text}</p> }.into_any(),
+    };
+    if links.is_empty() { or_none(None) } else { links.into_iter().map(link).collect_view().into_any() }
 }

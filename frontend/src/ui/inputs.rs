@@ -22,11 +22,20 @@ pub fn TextInput(
     /// Called when typing has ended.
     #[prop(optional, into)]
     on_change: Option<Callback<()>>,
+    /// Returns whether it has dealt with the pasted text, line breaks and all.
+    #[prop(optional)]
+    on_paste: Option<Callback<String, bool>>,
     #[prop(optional, into)] error: Signal<Option<String>>,
     #[prop(optional, into)] read_only: Signal<bool>,
     #[prop(optional)] placeholder: &'static str,
 ) -> impl IntoView {
     let id = unique_id();
+    let paste = move |event: leptos::ev::ClipboardEvent| {
+        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+        if on_paste.zip(text).is_some_and(|(on_paste, text)| on_paste.run(text)) {
+            event.prevent_default();
+        }
+    };
     view! {
         <span class="pf-v6-c-form-control" class:pf-m-error=move || error.read().is_some() class:pf-m-readonly=read_only>
             <input
@@ -41,6 +50,7 @@ pub fn TextInput(
                 readonly=read_only
                 prop:value=move || value.get()
                 on:input:target=move |event| on_input.run(event.target().value())
+                on:paste=paste
                 on:change=move |_| on_change.into_iter().for_each(|on_change| on_change.run(()))
             />
         </span>
@@ -48,19 +58,51 @@ pub fn TextInput(
     }
 }
 
+/// Grows with its text.
+#[component]
+pub fn TextArea(
+    label: &'static str,
+    placeholder: &'static str,
+    #[prop(default = 1)] least_rows: usize,
+    #[prop(into)] value: Signal<String>,
+    #[prop(into)] on_input: Callback<String>,
+    #[prop(optional, into)] error: Signal<Option<String>>,
+) -> impl IntoView {
+    let id = unique_id();
+    view! {
+        <span class="pf-v6-c-form-control pf-m-textarea" class:pf-m-error=move || error.read().is_some()>
+            <textarea
+                aria-label=label
+                aria-invalid=move || error.read().is_some().to_string()
+                aria-describedby=id.clone()
+                placeholder=placeholder
+                spellcheck="false"
+                rows=move || value.read().split('\n').count().clamp(least_rows, 10)
+                prop:value=move || value.get()
+                on:input:target=move |event| on_input.run(event.target().value())
+            ></textarea>
+        </span>
+        <FieldMessage id error />
+    }
+}
+
+/// Options for a [`Select`] whose labels are their values.
+pub fn self_labelled<T: Into<String> + Clone>(values: impl IntoIterator<Item = T>) -> Vec<(String, String)> {
+    values.into_iter().map(|value| (value.clone().into(), value.into())).collect()
+}
+
 /// `options` are values with their labels. A value that is none of them is listed too, so that
 /// showing it never changes it.
 #[component]
 pub fn Select(
     label: &'static str,
-    options: Vec<(&'static str, &'static str)>,
+    mut options: Vec<(String, String)>,
     #[prop(into)] value: Signal<String>,
     #[prop(into)] on_change: Callback<String>,
     #[prop(optional, into)] error: Signal<Option<String>>,
 ) -> impl IntoView {
     let id = unique_id();
-    let mut options: Vec<_> =
-        options.into_iter().map(|(value, label)| (value.to_owned(), label.to_owned())).collect();
+
     let first = value.get_untracked();
     if options.iter().all(|(known, _)| *known != first) {
         options.push((first.clone(), first));
@@ -87,7 +129,7 @@ pub fn Select(
 }
 
 #[component]
-fn FieldMessage(id: String, error: Signal<Option<String>>) -> impl IntoView {
+pub(super) fn FieldMessage(id: String, error: Signal<Option<String>>) -> impl IntoView {
     let item = |message| {
         view! { <div class="pf-v6-c-helper-text__item pf-m-error"><span class="field-error">{message}</span></div> }
     };
@@ -96,14 +138,15 @@ fn FieldMessage(id: String, error: Signal<Option<String>>) -> impl IntoView {
 
 #[component]
 pub fn Checkbox(
-    label: &'static str,
-    checked: RwSignal<bool>,
+    #[prop(into)] label: String,
+    #[prop(into)] checked: Signal<bool>,
+    #[prop(into)] on_change: Callback<bool>,
     #[prop(optional, into)] description: Option<String>,
 ) -> impl IntoView {
     let id = unique_id();
     view! {
         <div class="pf-v6-c-check">
-            <input id=id.clone() class="pf-v6-c-check__input" type="checkbox" bind:checked=checked />
+            <input id=id.clone() class="pf-v6-c-check__input" type="checkbox" prop:checked=checked on:change:target=move |event| on_change.run(event.target().checked()) />
             <label class="pf-v6-c-check__label" for=id>{label}</label>
             {description.map(|text| view! { <span class="pf-v6-c-check__description">{text}</span> })}
         </div>
@@ -116,14 +159,15 @@ pub fn Radio(
     #[prop(into)] label: String,
     #[prop(into)] description: String,
     #[prop(into)] checked: Signal<bool>,
+    #[prop(optional, into)] disabled: Signal<bool>,
     #[prop(into)] on_pick: Callback<()>,
 ) -> impl IntoView {
     let id = unique_id();
     view! {
         <div class="pf-v6-c-radio">
-            <input id=id.clone() class="pf-v6-c-radio__input" type="radio" name=group prop:checked=checked on:change=move |_| on_pick.run(()) />
-            <label class="pf-v6-c-radio__label" for=id>{label}</label>
-            <span class="pf-v6-c-radio__description">{description}</span>
+            <input id=id.clone() class="pf-v6-c-radio__input" type="radio" name=group disabled=disabled prop:checked=checked on:change=move |_| on_pick.run(()) />
+            <label class="pf-v6-c-radio__label" class:pf-m-disabled=disabled for=id>{label}</label>
+            {(!description.is_empty()).then(|| view! { <span class="pf-v6-c-radio__description">{description}</span> })}
         </div>
     }
 }

@@ -2,6 +2,7 @@
 
 mod alert;
 mod button;
+mod combo;
 mod facts;
 mod icon;
 mod inputs;
@@ -11,9 +12,10 @@ mod status;
 
 pub use alert::{Alert, Notices, ProblemAlert};
 pub use button::{Button, EditLink, IconButton, Variant};
-pub use facts::{Columns, Conditions, Fact, Facts, Timestamp, or_none};
+pub use combo::{Choice, Combo};
+pub use facts::{Columns, Conditions, Fact, Facts, Markdown, Timestamp, or_none, web_links};
 pub use icon::{Glyph, Icon};
-pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextInput, unique_id};
+pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextArea, TextInput, self_labelled, unique_id};
 pub use modal::Modal;
 pub use states::{EmptyState, Loading, ProblemState};
 pub use status::{Label, Status};

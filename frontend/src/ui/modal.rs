@@ -7,8 +7,8 @@ use super::{Glyph, IconButton, unique_id};
 /// `pf-v6-c-modal-box__body` and `__footer`.
 #[component]
 pub fn Modal(
-    #[prop(into)] title: String,
-    #[prop(into)] subject: String,
+    #[prop(into)] title: Signal<String>,
+    #[prop(into)] subject: Signal<String>,
     #[prop(optional)] wide: bool,
     on_close: Callback<()>,
     children: Children,

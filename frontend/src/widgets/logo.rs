@@ -1,21 +1,15 @@
 use leptos::prelude::*;
-use shared::api::OperatorSummary;
 
-use crate::{
-    api,
-    ui::{Glyph, Icon},
-};
+use crate::ui::{Glyph, Icon};
 
+/// A cube stands in where there is no picture, or it doesn't load.
 #[component]
-pub fn Logo(operator: OperatorSummary) -> impl IntoView {
-    let source = operator
-        .csv
-        .filter(|_| operator.has_icon)
-        .map(|csv| format!("{}/icon", api::csv(&operator.namespace, &csv)));
-    let source = RwSignal::new(source);
-    let picture = move || match source.get() {
-        Some(url) => {
-            view! { <img src=url alt="" loading="lazy" on:error=move |_| source.set(None) /> }.into_any()
+pub fn Logo(url: Option<String>) -> impl IntoView {
+    let url = RwSignal::new(url);
+    let picture = move || match url.get() {
+        Some(source) => {
+            view! { <img loading="lazy" src=source alt="" on:error=move |_| _ = url.try_set(None) /> }
+                .into_any()
         }
         None => view! { <Icon glyph=Glyph::Cube /> }.into_any(),
     };

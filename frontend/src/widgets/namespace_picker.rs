@@ -10,7 +10,6 @@ use wasm_bindgen::JsCast;
 use crate::{
     api,
     app::CurrentSession,
-    paths,
     ui::{Glyph, Icon},
 };
 
@@ -18,7 +17,7 @@ const ALL: &str = "All Namespaces";
 
 /// For a user who may not list namespaces, it takes a typed name.
 #[component]
-pub fn NamespacePicker(current: Option<String>) -> impl IntoView {
+pub fn NamespacePicker(current: Option<String>, page: fn(Option<&str>) -> String) -> impl IntoView {
     let (open, typed) = (RwSignal::new(false), RwSignal::new(String::new()));
     let (picker, toggle, search) = (NodeRef::<Div>::new(), NodeRef::<Button>::new(), NodeRef::<Input>::new());
     let listed = LocalResource::new(|| api::get::<Namespaces>(api::NAMESPACES));
@@ -52,7 +51,7 @@ pub fn NamespacePicker(current: Option<String>) -> impl IntoView {
             "Enter" if in_search => {
                 if let Some(first) = choices.get_untracked().first() {
                     open.set(false);
-                    navigate(&paths::operators(Some(first)), Default::default());
+                    navigate(&page(Some(first)), Default::default());
                 }
                 None
             }
@@ -68,7 +67,7 @@ pub fn NamespacePicker(current: Option<String>) -> impl IntoView {
     let item = move |namespace: Option<String>| {
         view! {
             <li class="pf-v6-c-menu__list-item">
-                <a class="pf-v6-c-menu__item" href=paths::operators(namespace.as_deref()) on:click=move |_| open.set(false)>
+                <a class="pf-v6-c-menu__item" href=page(namespace.as_deref()) on:click=move |_| open.set(false)>
                     <span class="pf-v6-c-menu__item-text">{namespace.clone().unwrap_or_else(|| ALL.to_owned())}</span>
                 </a>
             </li>

@@ -2,12 +2,13 @@ use leptos::prelude::*;
 use shared::editors::{Rows, SelectorRow};
 
 use super::rows::{Cell, Cursor, RowsEditor, SuggestionList, Suggestions};
-use crate::ui::TextInput;
+use crate::ui::{Hint, TextInput};
 
 /// Edits any node selector. It knows nothing of what that is for.
 #[component]
 pub fn NodeSelectorEditor(rows: RwSignal<Rows<SelectorRow>>, labels: Suggestions) -> impl IntoView {
     view! {
+        <Hint>"Pods run only on nodes that have all of these labels. This replaces any selector that they come with."</Hint>
         <RowsEditor rows noun="Label" columns=&["Key", "Value"] empty="No node selector found" cells />
         <SuggestionList rows title="Labels on this cluster's nodes" suggestions=labels />
     }

@@ -2,14 +2,15 @@
 
 use leptos::{html::Div, prelude::*};
 use shared::{
-    api::NodeTrait,
-    editors::{Row, RowId, Rows},
+    api::{NodeTrait, NodeTraits},
+    editors::{Row, RowId, Rows, Suggestible},
     text,
 };
 use wasm_bindgen::JsCast;
 
+use super::reorder::Handle;
 use crate::{
-    api::Reply,
+    api::{self, Reply},
     ui::{Button, Glyph, Hint, Icon, IconButton, Variant},
 };
 
@@ -18,10 +19,19 @@ const SUGGESTIONS_AT_FIRST: usize = 8;
 /// Taints or labels; `None` while they load.
 pub type Suggestions = Signal<Option<Reply<Vec<NodeTrait>>>>;
 
+/// The taints and the labels of the cluster's nodes.
+pub fn node_suggestions() -> (Suggestions, Suggestions) {
+    let traits = LocalResource::new(|| api::get::<NodeTraits>(api::NODE_TRAITS));
+    let part = |kind: fn(NodeTraits) -> Vec<NodeTrait>| {
+        Signal::derive(move || traits.get().map(|reply| reply.map(kind)))
+    };
+    (part(|traits| traits.taints), part(|traits| traits.labels))
+}
+
 /// One row of an editor, for its inputs to read and change.
 pub struct Cursor<R> {
-    rows: RwSignal<Rows<R>>,
-    id: RowId,
+    pub rows: RwSignal<Rows<R>>,
+    pub id: RowId,
 }
 
 impl<R> Clone for Cursor<R> {
@@ -34,7 +44,11 @@ impl<R> Copy for Cursor<R> {}
 
 impl<R: Row> Cursor<R> {
     pub fn read<T: Default + Send + Sync + 'static>(self, part: fn(&R) -> T) -> Signal<T> {
-        Signal::derive(move || self.rows.with(|rows| rows.get(self.id).map(part).unwrap_or_default()))
+        Signal::derive(move || self.read_now(part))
+    }
+
+    pub fn read_now<T: Default>(self, part: fn(&R) -> T) -> T {
+        self.rows.with(|rows| rows.get(self.id).map(part).unwrap_or_default())
     }
 
     pub fn write<T: 'static>(self, change: fn(&mut R, T)) -> Callback<T> {
@@ -61,7 +75,8 @@ pub fn RowsEditor<R: Row>(
     noun: &'static str,
     columns: &'static [&'static str],
     empty: &'static str,
-    cells: fn(Cursor<R>) -> AnyView,
+    #[prop(default = "Add more")] add_label: &'static str,
+    cells: impl Fn(Cursor<R>) -> AnyView + Copy + Send + Sync + 'static,
     /// More ways to add a row.
     #[prop(optional)]
     children: Option<Children>,
@@ -95,6 +110,7 @@ pub fn RowsEditor<R: Row>(
         let remark = Memo::new(move |_| rows.read().remark(id));
         view! {
             <div class="editor-row" role="group" aria-label=move || format!("{noun} {}", position())>
+                {R::ORDER_MATTERS.then(|| view! { <Handle rows id /> })}
                 {cells(Cursor { rows, id })}
                 <div class="editor-remove"><IconButton glyph=Glyph::Remove label="Remove" on_click=remove /></div>
                 {move || remark.get().map(|remark| view! { <Hint>{remark}</Hint> })}
@@ -110,7 +126,7 @@ pub fn RowsEditor<R: Row>(
             </Show>
             <div class="editor-rows"><For each=move || ids.get() key=|id| *id children=row /></div>
             <div class="editor-actions">
-                <Button variant=Variant::InlineLink glyph=Glyph::Add on_click=add>"Add more"</Button>
+                <Button variant=Variant::InlineLink glyph=Glyph::Add on_click=add>{add_label}</Button>
                 {children.map(|children| children())}
             </div>
         </div>
@@ -124,7 +140,7 @@ pub fn Cell(label: &'static str, children: Children) -> impl IntoView {
 }
 
 #[component]
-pub fn SuggestionList<R: Row>(
+pub fn SuggestionList<R: Suggestible>(
     rows: RwSignal<Rows<R>>,
     title: &'static str,
     suggestions: Suggestions,

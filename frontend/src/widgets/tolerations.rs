@@ -6,7 +6,7 @@ use shared::{
 };
 
 use super::rows::{Cell, Cursor, RowsEditor, SuggestionList, Suggestions};
-use crate::ui::{Alert, Button, Checkbox, Select, TextInput, Variant};
+use crate::ui::{Alert, Button, Checkbox, Hint, Select, TextInput, Variant, self_labelled};
 
 /// Edits any list of tolerations. It knows nothing of what they are for.
 #[component]
@@ -19,6 +19,7 @@ pub fn TolerationsEditor(
     let needs_confirmation = Memo::new(move |_| rows.with(Rows::needs_confirmation));
     Effect::new(move || confirmed.set(!needs_confirmation.get()));
     view! {
+        <Hint>"A toleration lets pods onto tainted nodes, and a node selector keeps them there. A whole taint can be pasted as a key."</Hint>
         <RowsEditor rows noun="Toleration" columns=&["Key", "Operator", "Value", "Effect"] empty="No Tolerations found" cells>
             <Button variant=Variant::InlineLink on_click=move || rows.write().fill(TolerationRow::everything())>"Tolerate every taint"</Button>
         </RowsEditor>
@@ -26,7 +27,7 @@ pub fn TolerationsEditor(
         <Show when=move || needs_confirmation.get()>
             <Alert tone=Tone::Warning title="A toleration without a key tolerates every taint">
                 <p>"Pods could then land on any node, GPU and control-plane nodes included."</p>
-                <Checkbox label="Yes, tolerate every taint" checked=confirmed />
+                <Checkbox label="Yes, tolerate every taint" checked=confirmed on_change=move |on| confirmed.set(on) />
             </Alert>
         </Show>
     }
@@ -35,7 +36,7 @@ pub fn TolerationsEditor(
 fn cells(row: Cursor<TolerationRow>) -> AnyView {
     let [key, operator, value, effect, seconds] =
         row.errors(["key", "operator", "value", "effect", "tolerationSeconds"]);
-    let effects = [("", "All Effects")].into_iter().chain(EFFECTS.map(|effect| (effect, effect))).collect();
+    let effects = [vec![(String::new(), "All Effects".to_owned())], self_labelled(EFFECTS)].concat();
     let shows_seconds = row.read(TolerationRow::shows_seconds);
     view! {
         <Cell label="Key">
@@ -50,7 +51,7 @@ fn cells(row: Cursor<TolerationRow>) -> AnyView {
         <Cell label="Operator">
             <Select
                 label="Operator"
-                options=OPERATORS.map(|operator| (operator, operator)).into()
+                options=self_labelled(OPERATORS)
                 value=row.read(|row| row.operator.clone())
                 on_change=row.write(|row, text: String| row.set_operator(&text))
                 error=operator

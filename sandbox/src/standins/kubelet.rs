@@ -1,4 +1,4 @@
-//! Reports scheduled pods as running, and finishes their deletion. It runs nothing.
+//! Reports scheduled pods as running, a Job's as done, and finishes their deletion. It runs nothing.
 
 use std::sync::Arc;
 
@@ -21,6 +21,9 @@ pub(super) async fn reconcile(context: Arc<Context>, pod: Value) -> Outcome {
     }
     if pod["spec"]["nodeName"].is_null() || pod["status"]["phase"] == "Running" {
         return Ok(None);
+    }
+    if pod["spec"]["restartPolicy"] == "Never" {
+        return objects.update_status(&pod, json!({"phase": "Succeeded"})).await.map(|()| None);
     }
     let missing = missing_reference(objects, &pod).await?;
     let ready = missing.is_none();

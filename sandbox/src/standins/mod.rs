@@ -1,11 +1,13 @@
 //! Small controllers that behave as the real ones do, faults included. One that was kinder
 //! would hide the very problems that Berth is for.
 
+mod groups;
 mod installer;
 mod kubelet;
 mod odf;
 mod packages;
 mod resolver;
+mod unpacker;
 
 use std::{sync::Arc, time::Duration};
 
@@ -21,7 +23,7 @@ use tokio::task::JoinSet;
 use crate::{
     Kind, Objects,
     catalog::Catalog,
-    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, POD, SUBSCRIPTION},
+    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, OPERATOR_GROUP, POD, SUBSCRIPTION},
     pki::Pki,
     text,
 };
@@ -32,11 +34,13 @@ pub struct OlmOptions {
     pub install_timeout: Duration,
     /// As OLM before 0.28 does.
     pub ignores_env_from: bool,
+    /// How many packages to add to the sample catalog.
+    pub filler_packages: usize,
 }
 
 impl Default for OlmOptions {
     fn default() -> Self {
-        Self { install_timeout: Duration::from_secs(300), ignores_env_from: false }
+        Self { install_timeout: Duration::from_secs(300), ignores_env_from: false, filler_packages: 0 }
     }
 }
 
@@ -55,7 +59,7 @@ const SOON: Option<Duration> = Some(Duration::from_millis(250));
 type Trigger = (Kind<'static>, fn(&Value) -> &str);
 
 pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, options: OlmOptions) -> Result<()> {
-    let catalog = Arc::new(Catalog::load()?);
+    let catalog = Arc::new(Catalog::load()?.pad(options.filler_packages));
     let context = |manager| {
         Arc::new(Context { objects: objects.as_manager(manager), catalog: catalog.clone(), options })
     };
@@ -63,11 +67,12 @@ pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, option
         (SUBSCRIPTION, |subscription| text(&subscription["status"]["installedCSV"])),
         (DEPLOYMENT, |deployment| text(&deployment["metadata"]["labels"]["olm.owner"])),
     ];
-    let for_odf: [Trigger; 2] =
-        [(SUBSCRIPTION, |_| odf::SUBSCRIPTION_NAME), (DEPLOYMENT, |_| odf::SUBSCRIPTION_NAME)];
+    let for_odf =
+        [SUBSCRIPTION, DEPLOYMENT, CSV].map(|kind| -> Trigger { (kind, |_| odf::SUBSCRIPTION_NAME) });
     tasks.spawn(control(context("kubelet"), POD, Vec::new(), kubelet::reconcile));
     tasks.spawn(control(context("catalog"), SUBSCRIPTION, Vec::new(), resolver::subscription));
     tasks.spawn(control(context("catalog"), INSTALL_PLAN, Vec::new(), resolver::install_plan));
+    tasks.spawn(control(context("olm"), OPERATOR_GROUP, Vec::new(), groups::reconcile));
     tasks.spawn(control(context("olm"), CSV, for_csv.into(), installer::reconcile));
     tasks.spawn(control(context("odf-operator"), SUBSCRIPTION, for_odf.into(), odf::reconcile));
     packages::start(tasks, objects, pki, catalog.clone()).await

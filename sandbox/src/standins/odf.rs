@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Context, Outcome, owner_reference};
 use crate::{
     catalog, items,
-    kinds::{DEPLOYMENT, SUBSCRIPTION},
+    kinds::{CSV, DEPLOYMENT, SUBSCRIPTION},
     objects::{name, namespace},
     text,
 };
@@ -44,10 +44,15 @@ pub(super) async fn reconcile(context: Arc<Context>, parent: Value) -> Outcome {
     let is_child = |it: &&Value| {
         it["spec"]["name"] == DEPENDENCIES || packages.iter().any(|package| it["spec"]["name"] == *package)
     };
+    let csvs = objects.list(CSV, namespace).await?;
     for child in subscriptions.iter().filter(is_child) {
         let wanted = overwritten(child, tolerations, &owners);
         if wanted != *child {
             objects.replace(&wanted).await?;
+        }
+        let csv = csvs.iter().find(|csv| child["status"]["installedCSV"] == name(csv));
+        if let Some(csv) = csv.filter(|csv| csv["metadata"]["ownerReferences"] != owners) {
+            objects.patch(csv, &json!({"metadata": {"ownerReferences": owners}})).await?;
         }
     }
 

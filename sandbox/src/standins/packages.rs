@@ -5,8 +5,9 @@ use std::{collections::HashMap, net::TcpListener, sync::Arc};
 use anyhow::Result;
 use axum::{
     Json, Router,
-    extract::{Query, State},
-    http::StatusCode,
+    extract::{Path, Query, State},
+    http::{StatusCode, header},
+    response::IntoResponse,
     routing::get,
 };
 use axum_server::tls_rustls::RustlsConfig;
@@ -34,6 +35,7 @@ pub(super) async fn start(
         .route(&root, get(Json(discovery)))
         .route(&format!("{root}/packagemanifests"), get(list))
         .route(&format!("{root}/namespaces/{{namespace}}/packagemanifests"), get(list))
+        .route(&format!("{root}/namespaces/{{namespace}}/packagemanifests/{{name}}/icon"), get(icon))
         .with_state(catalog);
 
     let listener = TcpListener::bind("127.0.0.1:0")?;
@@ -70,7 +72,18 @@ pub(super) async fn start(
     eventually("the package server", || objects.list(PACKAGE, "")).await.map(drop)
 }
 
+async fn icon(
+    State(catalog): State<Arc<Catalog>>,
+    Path((_, name)): Path<(String, String)>,
+) -> Result<impl IntoResponse, StatusCode> {
+    Ok((
+        [(header::CONTENT_TYPE, "image/svg+xml")],
+        catalog.package(&name).ok_or(StatusCode::NOT_FOUND)?.icon(),
+    ))
+}
+
 async fn list(
+    namespace: Option<Path<String>>,
     State(catalog): State<Arc<Catalog>>,
     Query(query): Query<HashMap<String, String>>,
 ) -> Result<Json<Value>, StatusCode> {
@@ -84,7 +97,13 @@ async fn list(
             .flat_map(|terms| terms.split(','))
             .filter_map(|term| term.split_once('='))
     };
-    let selected = catalog.0.iter().map(manifest).filter(|manifest| {
+    // Each object claims to be in the namespace that was asked for, whatever its catalog's is.
+    let namespace = namespace.as_ref().map_or(catalog::NAMESPACE, |Path(name)| name);
+    let all = catalog
+        .0
+        .iter()
+        .flat_map(|package| package.catalogs().map(move |source| manifest(package, source, namespace)));
+    let selected = all.filter(|manifest| {
         let metadata = &manifest["metadata"];
         terms("labelSelector").all(|(key, value)| metadata["labels"][key] == value)
             && terms("fieldSelector").all(|(_, name)| metadata["name"] == name)
@@ -94,22 +113,38 @@ async fn list(
     ))
 }
 
-fn manifest(package: &Package) -> Value {
-    let channels =
-        package.bundles().map(|bundle| json!({"name": bundle.channel.name, "currentCSV": bundle.name()}));
+fn manifest(package: &Package, source: &str, namespace: &str) -> Value {
+    let usual = ["OwnNamespace", "SingleNamespace", "AllNamespaces"].map(str::to_owned).into();
+    let modes: Value = package
+        .modes
+        .clone()
+        .unwrap_or(usual)
+        .iter()
+        .map(|mode| json!({"type": mode, "supported": true}))
+        .collect();
+    let channels = package.bundles().map(|head| {
+        let entries = package.bundles().filter(|older| older.rank <= head.rank).map(|it| json!({"name": it.name(), "version": it.channel.version}));
+        let description = json!({
+            "displayName": package.title,
+            "version": head.channel.version,
+            "description": package.description,
+            "annotations": package.annotations,
+            "installModes": modes,
+            "customresourcedefinitions": package.definitions(),
+        });
+        json!({"name": head.channel.name, "currentCSV": head.name(), "currentCSVDesc": description, "entries": entries.collect::<Vec<_>>()})
+    });
     json!({
         "apiVersion": PACKAGE.0,
         "kind": PACKAGE.1,
-        "metadata": {
-            "name": package.name,
-            "namespace": catalog::NAMESPACE,
-            "labels": {"catalog": package.catalog, "catalog-namespace": catalog::NAMESPACE},
-        },
+        "metadata": {"name": package.name, "namespace": namespace, "labels": {"catalog": source, "catalog-namespace": catalog::NAMESPACE}},
         "status": {
             "packageName": package.name,
-            "catalogSource": package.catalog,
+            "catalogSource": source,
+            "catalogSourceDisplayName": if source == "redhat-operators" { "Red Hat (stand-in)" } else { "Community (stand-in)" },
             "catalogSourceNamespace": catalog::NAMESPACE,
             "provider": {"name": package.provider()},
+            "deprecation": package.deprecation.as_ref().map(|message| json!({"message": message})),
             "defaultChannel": package.head("").map(|bundle| &bundle.channel.name),
             "channels": channels.collect::<Vec<_>>(),
         },

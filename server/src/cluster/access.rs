@@ -6,9 +6,11 @@ use k8s_openapi::api::{
     authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec},
 };
 use kube::{Api, api::PostParams};
-use shared::{objects::OLM_GROUP, views::Editable};
+use shared::{api::ChangedKind, objects::OLM_GROUP, views::Editable};
 
-use super::{Cluster, ClusterError, call};
+use super::{Cluster, ClusterError, call, lifecycle};
+
+const CSVS: &str = "clusterserviceversions";
 
 impl Cluster {
     pub async fn user_name(&self) -> Option<String> {
@@ -19,37 +21,53 @@ impl Cluster {
 
     /// Which of these Subscriptions the user may patch. A role may name single ones.
     pub async fn editable(&self, namespace: &str, names: &[String]) -> Result<Editable, ClusterError> {
-        if self.may_patch(namespace, "subscriptions", None, None).await? {
+        let may_patch = |name: Option<&String>| {
+            self.may(ResourceAttributes {
+                name: name.cloned(),
+                ..olm("patch", "subscriptions", Some(namespace))
+            })
+        };
+        if may_patch(None).await? {
             return Ok(Editable { all: true, ..Editable::default() });
         }
-        let allowed = try_join_all(
-            names.iter().map(|name| self.may_patch(namespace, "subscriptions", None, Some(name))),
-        )
-        .await?;
+        let allowed = try_join_all(names.iter().map(Some).map(may_patch)).await?;
         let names = names.iter().zip(allowed).filter(|(_, allowed)| *allowed).map(|(name, _)| name.clone());
         Ok(Editable { all: false, names: names.collect() })
     }
 
     pub async fn may_unstick(&self, namespace: &str) -> Result<bool, ClusterError> {
-        self.may_patch(namespace, "clusterserviceversions", Some("status"), None).await
+        self.may(ResourceAttributes {
+            subresource: Some("status".to_owned()),
+            ..olm("patch", CSVS, Some(namespace))
+        })
+        .await
     }
 
-    async fn may_patch(
-        &self,
-        namespace: &str,
-        resource: &str,
-        subresource: Option<&str>,
-        name: Option<&String>,
-    ) -> Result<bool, ClusterError> {
-        let attributes = ResourceAttributes {
-            verb: Some("patch".to_owned()),
-            group: Some(OLM_GROUP.to_owned()),
-            resource: Some(resource.to_owned()),
-            subresource: subresource.map(str::to_owned),
-            namespace: Some(namespace.to_owned()),
-            name: name.cloned(),
-            ..ResourceAttributes::default()
-        };
+    pub async fn may_approve(&self, namespace: &str) -> Result<bool, ClusterError> {
+        self.may(olm("patch", "installplans", Some(namespace))).await
+    }
+
+    pub async fn may_delete_csvs(&self, namespace: Option<&str>) -> Result<bool, ClusterError> {
+        self.may(olm("delete", CSVS, namespace)).await
+    }
+
+    pub async fn may_uninstall(&self, namespace: Option<&str>) -> Result<bool, ClusterError> {
+        Ok(tokio::try_join!(
+            self.may(olm("delete", "subscriptions", namespace)),
+            self.may_delete_csvs(namespace)
+        )? == (true, true))
+    }
+
+    pub async fn may_create(&self, kind: ChangedKind, namespace: Option<&str>) -> Result<bool, ClusterError> {
+        let resource = lifecycle::resource(kind);
+        self.may(ResourceAttributes {
+            group: Some(resource.group),
+            ..olm("create", &resource.plural, namespace)
+        })
+        .await
+    }
+
+    async fn may(&self, attributes: ResourceAttributes) -> Result<bool, ClusterError> {
         let spec = SelfSubjectAccessReviewSpec {
             resource_attributes: Some(attributes),
             non_resource_attributes: None,
@@ -57,5 +75,15 @@ impl Cluster {
         let question = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
         let (api, options) = (Api::all(self.client.clone()), PostParams::default());
         Ok(call(|| api.create(&options, &question)).await?.status.is_some_and(|status| status.allowed))
+    }
+}
+
+fn olm(verb: &str, resource: &str, namespace: Option<&str>) -> ResourceAttributes {
+    ResourceAttributes {
+        verb: Some(verb.to_owned()),
+        group: Some(OLM_GROUP.to_owned()),
+        resource: Some(resource.to_owned()),
+        namespace: namespace.map(str::to_owned),
+        ..ResourceAttributes::default()
     }
 }

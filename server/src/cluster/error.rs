@@ -14,7 +14,7 @@ pub enum ClusterError {
     Forbidden(String),
     #[error("{0}")]
     NotFound(String),
-    #[error("Somebody else keeps changing it. Save again.")]
+    #[error("Somebody else keeps changing it. Try again.")]
     Conflict,
     /// By the schema or by admission.
     #[error("{0}")]

@@ -6,7 +6,10 @@ use k8s_openapi::NamespaceResourceScope;
 use kube::{Api, Resource};
 use serde::de::DeserializeOwned;
 use shared::{
-    objects::{Csv, Deployment, InstallPlan, OLM_GROUP, Pod, Snapshot, Subscription},
+    objects::{
+        ConfigMapKeys, Csv, Deployment, InstallPlan, OLM_GROUP, OperatorGroup, PlanDetails, Pod, SecretKeys,
+        Snapshot, Subscription, UnpackPod,
+    },
     propagation::NoteKind,
 };
 
@@ -48,6 +51,15 @@ pub trait Listed:
 
 impl Listed for Subscription {}
 impl Listed for InstallPlan {}
+impl Listed for PlanDetails {}
+impl Listed for OperatorGroup {}
+impl Listed for ConfigMapKeys {}
+impl Listed for SecretKeys {}
+
+impl Listed for UnpackPod {
+    // Older releases of OLM put no label of their own on them, but a catalog's namespace has no other Jobs.
+    const LABELS: Option<&str> = Some("job-name");
+}
 
 impl Listed for Csv {
     // OLM copies a cluster-wide operator's CSV into every namespace.

@@ -4,7 +4,9 @@ mod access;
 mod error;
 mod events;
 mod kinds;
+mod lifecycle;
 mod mirror;
+mod packages;
 mod read;
 mod write;
 
@@ -21,6 +23,7 @@ pub use error::ClusterError;
 pub use events::Event;
 pub use kinds::{Listing, Lists, RivalEvent, optional};
 pub use mirror::{Changes, Mirror, Mirrors};
+pub use packages::Image;
 
 /// Berth's name in `managedFields` and Events.
 pub const MANAGER: &str = "berth";

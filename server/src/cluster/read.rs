@@ -1,9 +1,12 @@
 use std::{fmt::Debug, sync::Arc};
 
 use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
-use kube::{Api, Resource, api::ListParams};
+use kube::{
+    Api, Resource,
+    api::{ListParams, ObjectMeta},
+};
 use serde::de::DeserializeOwned;
-use shared::objects::{Node, PackageManifest, Snapshot, Subscription};
+use shared::objects::{Node, Snapshot};
 
 use super::{Cluster, ClusterError, Listing, Lists, call, kinds::Listed};
 
@@ -42,25 +45,25 @@ impl Cluster {
         Ok(namespaces.into_iter().filter_map(|namespace| namespace.metadata.name).collect())
     }
 
-    /// One name stands once in each catalog, and a plain get would return any of them.
-    pub async fn package_of(
-        &self,
-        subscription: &Subscription,
-    ) -> Result<Option<Arc<PackageManifest>>, ClusterError> {
-        let spec = &subscription.spec;
-        let filter = ListParams::default()
-            .labels(&format!("catalog={},catalog-namespace={}", spec.source, spec.source_namespace))
-            .fields(&format!("metadata.name={}", spec.package));
-        let found =
-            list::<PackageManifest>(self.api(subscription.metadata.namespace.as_deref()), filter).await?;
-        Ok(found.into_iter().find(|package| package.metadata.name.as_ref() == Some(&spec.package)))
+    pub async fn namespace(&self, name: &str) -> Result<ObjectMeta, ClusterError> {
+        let api = Api::<Namespace>::all(self.client.clone());
+        Ok(call(|| api.get_metadata(name)).await?.metadata)
     }
 
-    pub async fn ping(&self) -> Result<(), ClusterError> {
-        call(|| self.client.apiserver_version()).await.map(drop)
+    /// In all namespaces or, for a user who may not, in this one.
+    pub async fn list_widely<T: Listed>(&self, namespace: &str) -> Listing<T> {
+        match self.list(None).await {
+            Err(ClusterError::Forbidden(_)) => self.list(Some(namespace)).await,
+            listing => listing,
+        }
+    }
+
+    /// The API server's, such as "linux/amd64".
+    pub async fn platform(&self) -> Result<String, ClusterError> {
+        Ok(call(|| self.client.apiserver_version()).await?.platform)
     }
 }
 
-async fn list<T: Clone + Debug + DeserializeOwned>(api: Api<T>, filter: ListParams) -> Listing<T> {
+pub(super) async fn list<T: Clone + Debug + DeserializeOwned>(api: Api<T>, filter: ListParams) -> Listing<T> {
     Ok(call(|| api.list(&filter)).await?.into_iter().map(Arc::new).collect())
 }

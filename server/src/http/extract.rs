@@ -6,16 +6,15 @@ use axum::{
     http::{StatusCode, request::Parts},
 };
 use axum_extra::headers::{ETag, HeaderMapExt, IfMatch};
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use shared::{
-    api::Edit,
     text::{quote, recognise},
     validate::names::{self, NameError},
 };
 
 use super::problem::ApiError;
-use crate::usecases::SaveRequest;
+use crate::usecases::Target;
 
 pub const LARGEST_BODY: usize = 1 << 20;
 
@@ -58,47 +57,67 @@ fn checked(name: String, rule: fn(&str) -> Result<(), NameError>) -> Result<Stri
     }
 }
 
-/// All of a PATCH but its body.
-pub struct SaveTarget {
-    object: Named,
-    if_match: Option<IfMatch>,
-    dry_run: bool,
+/// The route's namespace.
+pub struct InNamespace(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for InNamespace {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        Scope::from_request_parts(parts, state)
+            .await?
+            .0
+            .map(Self)
+            .ok_or_else(|| ApiError::bad_request("A namespace is needed."))
+    }
 }
+
+/// The query's parameters.
+pub struct Parameters<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
+        Query::try_from_uri(&parts.uri)
+            .map(|Query(all)| Self(all))
+            .map_err(|rejection| ApiError::bad_request(rejection.body_text()))
+    }
+}
+
+pub struct DryRun(pub bool);
 
 /// Strict, because a misspelt `dryRun` must not turn into a real write.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct SaveQuery {
+struct WriteQuery {
     dry_run: Option<String>,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for SaveTarget {
+impl<S: Send + Sync> FromRequestParts<S> for DryRun {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Query(SaveQuery { dry_run }) = Query::try_from_uri(&parts.uri)
-            .map_err(|rejection| ApiError::bad_request(rejection.body_text()))?;
-        let dry_run = recognise(dry_run.as_deref().unwrap_or("false"), &["true", "false"]);
-        Ok(Self {
-            dry_run: dry_run.ok_or_else(|| ApiError::bad_request("dryRun is true or false."))? == "true",
-            if_match: parts
-                .headers
-                .typed_try_get()
-                .map_err(|_| ApiError::bad_request("If-Match holds no ETag."))?,
-            object: Named::from_request_parts(parts, state).await?,
-        })
+        let Parameters(WriteQuery { dry_run }) = Parameters::from_request_parts(parts, state).await?;
+        let word = recognise(dry_run.as_deref().unwrap_or("false"), &["true", "false"]);
+        word.map(|word| Self(word == "true")).ok_or_else(|| ApiError::bad_request("dryRun is true or false."))
     }
 }
 
-impl SaveTarget {
-    pub fn with(self, edit: Edit) -> SaveRequest {
-        let Self { object: Named { namespace, name }, if_match, dry_run } = self;
+impl<S: Send + Sync> FromRequestParts<S> for Target {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        let DryRun(dry_run) = DryRun::from_request_parts(parts, state).await?;
+        let Named { namespace, name } = Named::from_request_parts(parts, state).await?;
+        let if_match: Option<IfMatch> =
+            parts.headers.typed_try_get().map_err(|_| ApiError::bad_request("If-Match holds no ETag."))?;
         let is_current = move |etag: &str| {
             if_match
                 .as_ref()
                 .is_none_or(|wanted| etag.parse().is_ok_and(|etag: ETag| wanted.precondition_passes(&etag)))
         };
-        SaveRequest { namespace, name, edit, is_current: Box::new(is_current), dry_run }
+        Ok(Self { namespace, name, is_current: Box::new(is_current), dry_run })
     }
 }
 

@@ -28,6 +28,10 @@ pub async fn subscription(State(app): State<App>, object: Named) -> Response {
     events(&app, app.berth.follow_subscription(&object.namespace, &object.name))
 }
 
+pub async fn installation(State(app): State<App>, object: Named) -> Response {
+    events(&app, app.berth.follow_installation(&object.namespace, &object.name))
+}
+
 fn events<T: Serialize>(
     app: &App,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,

@@ -15,7 +15,7 @@ use axum::{
     extract::{DefaultBodyLimit, Request},
     http::{HeaderValue, header},
     middleware::{from_fn, from_fn_with_state},
-    routing::{any, get, patch},
+    routing::{any, get, patch, post},
 };
 use tokio_util::sync::CancellationToken;
 use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
@@ -65,12 +65,26 @@ fn api() -> Router<App> {
         .route("/v1/node-traits", get(reads::node_traits))
         .route("/v1/operators", get(reads::operators))
         .route("/v1/operators/live", get(live::operators))
+        .route("/v1/catalog", get(reads::catalog))
+        .route("/v1/catalog/package", get(reads::package))
+        .route("/v1/namespaces/{namespace}/catalog", get(reads::catalog))
+        .route("/v1/namespaces/{namespace}/catalog/package", get(reads::package))
+        .route("/v1/namespaces/{namespace}/packagemanifests/{name}/icon", get(reads::package_icon))
+        .route("/v1/namespaces/{namespace}/env-sources", get(reads::env_sources))
+        .route("/v1/namespaces/{namespace}/install-site", get(reads::install_site))
+        .route("/v1/namespaces/{namespace}/installplans/{name}/approval", post(writes::approve))
+        .route("/v1/namespaces/{namespace}/subscriptions", post(writes::install))
         .route("/v1/namespaces", get(reads::namespaces))
         .route("/v1/namespaces/{namespace}/operators", get(reads::operators))
         .route("/v1/namespaces/{namespace}/operators/live", get(live::operators))
-        .route("/v1/namespaces/{namespace}/clusterserviceversions/{name}", get(reads::csv))
+        .route(
+            "/v1/namespaces/{namespace}/clusterserviceversions/{name}",
+            get(reads::csv).delete(writes::delete_csv),
+        )
         .route("/v1/namespaces/{namespace}/clusterserviceversions/{name}/icon", get(reads::icon))
-        .route(&subscription(""), get(reads::subscription))
+        .route(&subscription(""), get(reads::subscription).delete(writes::uninstall))
+        .route(&subscription("/installation"), get(reads::installation))
+        .route(&subscription("/installation/live"), get(live::installation))
         .route(&subscription("/live"), get(live::subscription))
         .route(&subscription("/channels"), get(reads::channels))
         .route(&subscription("/config"), patch(writes::config))

@@ -25,6 +25,10 @@ impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
         use ClusterError::*;
         let (status, title) = match &error {
+            Error::Partial { cause, .. } => {
+                return Self(Problem { detail: error.to_string(), ..Self::from((**cause).clone()).0 });
+            }
+            Error::Blocked(blocker) => (StatusCode::CONFLICT, blocker.title.as_str()),
             Error::NotFound(_) | Error::Cluster(NotFound(_)) => (StatusCode::NOT_FOUND, "Not found"),
             Error::Stale => (StatusCode::PRECONDITION_FAILED, "Changed in the meantime"),
             Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "Invalid config"),
@@ -39,6 +43,7 @@ impl From<Error> for ApiError {
         };
         let mut problem = Problem::new(status.as_u16(), title, &error);
         match error {
+            Error::Blocked(blocker) => problem.existing = blocker.existing,
             Error::Invalid(errors) => problem.errors = errors,
             Error::Cluster(Refused(message)) => problem.errors = vec![FieldError::new("", message)],
             _ => {}

@@ -1,17 +1,20 @@
 use axum::{Json, extract::State, http::header, response::IntoResponse};
-use shared::api::{Channels, CsvView, Namespaces, NodeTraits, Operators, Session};
+use shared::api::{
+    Catalog, Channels, CsvView, EnvSources, InstallSite, Installation, Namespaces, NodeTraits, Operators,
+    PackageId, PackageView, Session,
+};
 
 use super::{
     App,
-    extract::{Named, Scope},
+    extract::{InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
-use crate::usecases::Error;
+use crate::{cluster::Image, usecases::Error};
 
 type Reply<T> = Result<Json<T>, ApiError>;
 
 pub async fn ready(State(app): State<App>) -> Result<&'static str, ApiError> {
-    app.berth.cluster.ping().await.map_err(Error::from)?;
+    app.berth.cluster.platform().await.map_err(Error::from)?;
     Ok("ok\n")
 }
 
@@ -50,12 +53,43 @@ pub async fn csv(State(app): State<App>, object: Named) -> Reply<CsvView> {
     Ok(Json(app.berth.csv(&object.namespace, &object.name).await?))
 }
 
+pub async fn env_sources(State(app): State<App>, InNamespace(namespace): InNamespace) -> Reply<EnvSources> {
+    Ok(Json(app.berth.env_sources(&namespace).await?))
+}
+
+pub async fn catalog(State(app): State<App>, Scope(namespace): Scope) -> Reply<Catalog> {
+    Ok(Json(app.berth.catalog(namespace.as_deref()).await?))
+}
+
+pub async fn package(
+    State(app): State<App>,
+    Scope(namespace): Scope,
+    Parameters(id): Parameters<PackageId>,
+) -> Reply<PackageView> {
+    Ok(Json(app.berth.package(namespace.as_deref(), &id).await?))
+}
+
+pub async fn install_site(State(app): State<App>, InNamespace(namespace): InNamespace) -> Reply<InstallSite> {
+    Ok(Json(app.berth.install_site(&namespace).await?))
+}
+
+pub async fn installation(State(app): State<App>, object: Named) -> Reply<Installation> {
+    Ok(Json(app.berth.installation(&object.namespace, &object.name).await?))
+}
+
 pub async fn icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
-    let image = app.berth.icon(&object.namespace, &object.name).await?;
+    Ok(picture(app.berth.icon(&object.namespace, &object.name).await?))
+}
+
+pub async fn package_icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
+    Ok(picture(app.berth.package_icon(&object.namespace, &object.name).await?))
+}
+
+fn picture(image: Image) -> impl IntoResponse {
     // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
     let headers = [
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
         (header::CACHE_CONTROL, "private, max-age=3600"),
     ];
-    Ok((headers, [(header::CONTENT_TYPE, image.media_type)], image.bytes))
+    (headers, [(header::CONTENT_TYPE, image.media_type)], image.bytes)
 }

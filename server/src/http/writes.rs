@@ -1,36 +1,60 @@
 use axum::{
     Json,
     extract::State,
-    http::header,
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use shared::{
-    api::{ConfigEdit, Edit},
+    api::{ChangedKind, ConfigEdit, Edit},
     validate::{FieldError, parse_strictly},
 };
 
 use super::{
     App,
-    extract::{Body, SaveTarget},
+    extract::{Body, DryRun, InNamespace, Named},
     problem::ApiError,
 };
-use crate::usecases::{Error, Saved};
+use crate::usecases::{Error, Saved, Target};
 
 type Reply = Result<Response, ApiError>;
 
-pub async fn config(State(app): State<App>, target: SaveTarget, Body(body): Body) -> Reply {
+pub async fn config(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
     save(app, target, ConfigEdit::parse(&body).map(Edit::Config)).await
 }
 
-pub async fn inheritance(State(app): State<App>, target: SaveTarget, Body(body): Body) -> Reply {
+pub async fn inheritance(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
     save(app, target, parse_strictly(&body).map(Edit::Inheritance)).await
 }
 
-pub async fn updates(State(app): State<App>, target: SaveTarget, Body(body): Body) -> Reply {
+pub async fn updates(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
     save(app, target, parse_strictly(&body).map(Edit::Updates)).await
 }
 
-async fn save(app: App, target: SaveTarget, edit: Result<Edit, Vec<FieldError>>) -> Reply {
-    let Saved { report, etag } = app.berth.save(target.with(edit.map_err(Error::Invalid)?)).await?;
+async fn save(app: App, target: Target, edit: Result<Edit, Vec<FieldError>>) -> Reply {
+    let Saved { report, etag } = app.berth.save(target, edit.map_err(Error::Invalid)?).await?;
     Ok(([(header::ETAG, etag)], Json(report)).into_response())
+}
+
+pub async fn install(
+    State(app): State<App>,
+    InNamespace(namespace): InNamespace,
+    DryRun(dry_run): DryRun,
+    Body(body): Body,
+) -> Reply {
+    let report =
+        app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, dry_run).await?;
+    Ok((if dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)).into_response())
+}
+
+pub async fn approve(State(app): State<App>, plan: Named, DryRun(dry_run): DryRun) -> Reply {
+    app.berth.approve(&plan.namespace, &plan.name, dry_run).await?;
+    Ok(Json(serde_json::json!({"approved": true})).into_response())
+}
+
+pub async fn uninstall(State(app): State<App>, target: Target) -> Reply {
+    Ok(Json(app.berth.uninstall(ChangedKind::Subscription, target).await?).into_response())
+}
+
+pub async fn delete_csv(State(app): State<App>, target: Target) -> Reply {
+    Ok(Json(app.berth.uninstall(ChangedKind::ClusterServiceVersion, target).await?).into_response())
 }

@@ -2,18 +2,13 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use shared::{
-    api::{Channels, CsvView, Namespaces, NodeTraits},
-    objects::{Csv, CsvDetails, Subscription},
+    api::{CsvView, Namespaces, NodeTraits},
+    objects::{Csv, CsvDetails},
     views,
 };
 
 use super::{Berth, Error, Result};
-use crate::cluster::ClusterError;
-
-pub struct Image {
-    pub media_type: String,
-    pub bytes: Vec<u8>,
-}
+use crate::cluster::Image;
 
 impl Berth {
     pub async fn namespaces(&self) -> Result<Namespaces> {
@@ -25,11 +20,12 @@ impl Berth {
     }
 
     pub async fn csv(&self, namespace: &str, name: &str) -> Result<CsvView> {
-        let (csv, details) = tokio::try_join!(
+        let (csv, details, may_delete) = tokio::try_join!(
             self.cluster.get::<Csv>(namespace, name),
-            self.cluster.get::<CsvDetails>(namespace, name)
+            self.cluster.get::<CsvDetails>(namespace, name),
+            self.cluster.may_delete_csvs(Some(namespace))
         )?;
-        Ok(views::csv(&csv, &details))
+        Ok(views::csv(&csv, &details, may_delete))
     }
 
     pub async fn icon(&self, namespace: &str, name: &str) -> Result<Image> {
@@ -40,18 +36,5 @@ impl Berth {
             Some(Image { media_type: icon.mediatype, bytes })
         });
         image.ok_or_else(|| Error::NotFound(format!("{name} has no icon.")))
-    }
-
-    pub async fn channels(&self, namespace: &str, name: &str) -> Result<Channels> {
-        let subscription: Subscription = self.cluster.get(namespace, name).await?;
-        let (package, catalog) = (&subscription.spec.package, &subscription.spec.source);
-        match self.cluster.package_of(&subscription).await {
-            Ok(Some(manifest)) => Ok(Channels { channels: manifest.status.channels.clone() }),
-            Ok(None) => Err(Error::NotFound(format!("The catalog {catalog} has no package {package}."))),
-            Err(ClusterError::NotFound(_)) => {
-                Err(Error::NotFound("This cluster has no package server.".to_owned()))
-            }
-            Err(error) => Err(error.into()),
-        }
     }
 }

@@ -1,5 +1,9 @@
 //! What Berth does, whoever asks: read a snapshot, plan in `shared`, check, apply, report.
 
+mod catalog;
+mod environment;
+mod install;
+mod installation;
 mod live;
 mod lookups;
 mod operators;
@@ -7,6 +11,7 @@ mod reconcile;
 mod save;
 mod spread;
 mod subscription;
+mod uninstall;
 mod unstick;
 
 use std::{
@@ -16,6 +21,7 @@ use std::{
 
 use futures::StreamExt;
 use shared::{
+    install::Blocker,
     objects::{Object, Subscription},
     propagation::Note,
     save::Write,
@@ -24,7 +30,7 @@ use shared::{
 use tokio_util::task::TaskTracker;
 
 pub use reconcile::Memory;
-pub use save::{SaveRequest, Saved};
+pub use save::Saved;
 
 use crate::cluster::{Cluster, ClusterError, Event};
 
@@ -47,12 +53,27 @@ pub enum Error {
     Cluster(#[from] ClusterError),
     #[error("{0}")]
     NotFound(String),
-    #[error("Somebody changed this Subscription after you read it. Nothing was saved.")]
+    #[error("Somebody changed it after you read it. Nothing was written.")]
     Stale,
-    #[error("Nothing was saved.")]
+    #[error("Nothing was written.")]
     Invalid(Vec<FieldError>),
-    #[error("The save was interrupted. Saving again is safe.")]
+    #[error(transparent)]
+    Blocked(Blocker),
+    #[error("{cause} {done}")]
+    Partial { done: String, cause: Box<Error> },
+    #[error("The request was interrupted. Repeating it is safe.")]
     Interrupted,
+}
+
+pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// The object that a write is aimed at, and on what terms.
+pub struct Target {
+    pub namespace: String,
+    pub name: String,
+    /// Whether the caller's copy has this ETag.
+    pub is_current: EtagTest,
+    pub dry_run: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -72,6 +93,14 @@ impl Berth {
     pub async fn finish(&self) {
         self.tasks.close();
         self.tasks.wait().await;
+    }
+
+    /// Goes on if the caller hangs up, so that nothing is left half done.
+    async fn to_the_end<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        self.tasks.spawn(work).await.map_err(|_| Error::Interrupted)?
     }
 
     /// Makes one write. Its Event is returned for later, since nobody should wait for that.

@@ -4,26 +4,15 @@ use std::time::Duration;
 
 use shared::{
     api::{Edit, Report},
-    objects::{Object, Snapshot},
+    objects::{Csv, Object, Snapshot},
     save::{self, Save},
 };
 
-use super::{Berth, Error, Result, note_event};
+use super::{Berth, Error, Result, Target, note_event};
 use crate::cluster::{ClusterError, Event};
 
 /// OLM, odf-operator and other admins all write Subscriptions, so a conflict is routine.
 const ATTEMPTS: u64 = 20;
-
-pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
-
-pub struct SaveRequest {
-    pub namespace: String,
-    pub name: String,
-    pub edit: Edit,
-    /// Whether the caller's copy has this ETag.
-    pub is_current: EtagTest,
-    pub dry_run: bool,
-}
 
 pub struct Saved {
     pub report: Report,
@@ -31,22 +20,23 @@ pub struct Saved {
 }
 
 impl Berth {
-    /// Goes on to the end if the caller hangs up, so that no family is left half placed.
-    pub async fn save(&self, request: SaveRequest) -> Result<Saved> {
+    pub async fn save(&self, target: Target, edit: Edit) -> Result<Saved> {
         let berth = self.clone();
-        let task = self.tasks.spawn(async move {
+        self.to_the_end(async move {
             let mut events = Vec::new();
-            let saved = berth.save_now(&request, &mut events).await;
+            let saved = berth.save_now(&target, &edit, &mut events).await;
             berth.publish_later(events);
             saved
-        });
-        task.await.map_err(|_| Error::Interrupted)?
+        })
+        .await
     }
 
-    async fn save_now(&self, request: &SaveRequest, events: &mut Vec<Event>) -> Result<Saved> {
-        let SaveRequest { namespace, name, edit, dry_run, .. } = request;
+    async fn save_now(&self, target: &Target, edit: &Edit, events: &mut Vec<Event>) -> Result<Saved> {
+        let Target { namespace, name, dry_run, .. } = target;
         let mut snapshot = self.cluster.snapshot(namespace).await?;
-        let Save { write, spread, warnings } = self.save_edited(request, &mut snapshot, events).await?;
+        let csv = snapshot.subscription(name).and_then(|stored| snapshot.csv(stored.csv_name()?));
+        let built_in = csv.map(Csv::variables).unwrap_or_default();
+        let Save { write, spread, warnings } = self.save_edited(target, edit, &mut snapshot, events).await?;
         // Taken now: a later read could hold somebody else's edit, which the caller has not seen.
         let etag = snapshot.subscription(name).map(|stored| save::etag_for(edit, stored)).unwrap_or_default();
         let mut report = Report {
@@ -66,17 +56,21 @@ impl Berth {
             self.spread(namespace, name, spread.writes, &mut snapshot, &mut report, events).await;
             self.unstick_after_save(namespace, snapshot, &spread.looked_after, &mut report, events).await;
         }
+        if let Edit::Config(edit) = edit {
+            report.warnings.extend(self.environment_warnings(namespace, &edit.fields, built_in).await);
+        }
         Ok(Saved { report, etag })
     }
 
     /// Plans the save and writes the edited Subscription, reading again after each conflict.
     async fn save_edited(
         &self,
-        request: &SaveRequest,
+        target: &Target,
+        edit: &Edit,
         snapshot: &mut Snapshot,
         events: &mut Vec<Event>,
     ) -> Result<Save> {
-        let SaveRequest { namespace, name, edit, is_current, dry_run } = request;
+        let Target { namespace, name, is_current, dry_run } = target;
         let mut rehearsed = false;
         for attempt in 0..ATTEMPTS {
             let stored =

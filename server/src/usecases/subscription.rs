@@ -15,23 +15,20 @@ use super::{
     Berth, Error, Result,
     live::{Follow, follow},
 };
-use crate::cluster::{Cluster, Listing, Mirror, Mirrors, RivalEvent, optional};
+use crate::cluster::{Changes, Cluster, Listing, Mirror, Mirrors, RivalEvent, optional};
 
 impl Berth {
     pub async fn subscription(&self, namespace: &str, name: &str) -> Result<SubscriptionView> {
-        let cluster = &self.cluster;
-        let (snapshot, pods, rivals, editable) = tokio::join!(
+        let (cluster, scope) = (&self.cluster, Some(namespace));
+        let (snapshot, pods, rivals, rights) = tokio::join!(
             cluster.snapshot(namespace),
-            cluster.list(Some(namespace)),
-            cluster.list(Some(namespace)),
-            cluster.editable(namespace, &[]),
+            cluster.list(scope),
+            cluster.list(scope),
+            Rights::ask(cluster, namespace, Vec::new())
         );
         let snapshot = snapshot?;
-        let editable = match editable? {
-            everything @ Editable { all: true, .. } => everything,
-            _ => cluster.editable(namespace, &names(&snapshot)).await?,
-        };
-        view(namespace, name, &snapshot, pods, rivals, editable)
+        let rights = Rights::refresh(Some(rights?), cluster, namespace, &snapshot).await?;
+        view(namespace, name, &snapshot, pods, rivals, &rights)
     }
 
     pub fn follow_subscription(
@@ -39,53 +36,87 @@ impl Berth {
         namespace: &str,
         name: &str,
     ) -> impl Stream<Item = Result<SubscriptionView>> + Send + use<> {
-        let (cluster, scope, changes) = (&self.cluster, Some(namespace), Arc::default());
-        let follower = Follower {
-            cluster: cluster.clone(),
-            namespace: namespace.to_owned(),
-            name: name.to_owned(),
-            mirrors: Mirrors::new(cluster, scope, &changes),
-            pods: Mirror::new(cluster, scope, &changes),
-            rivals: Mirror::new(cluster, scope, &changes),
-            rights: None,
-        };
-        follow(follower, changes)
+        let changes = Arc::default();
+        follow(Follower::new(&self.cluster, namespace, name, &changes), changes)
     }
 }
 
-struct Follower {
+struct Rights {
+    /// The Subscriptions that were asked about.
+    names: Vec<String>,
+    editable: Editable,
+    may_uninstall: bool,
+}
+
+impl Rights {
+    async fn ask(cluster: &Cluster, namespace: &str, names: Vec<String>) -> Result<Self> {
+        let (editable, may_uninstall) =
+            tokio::try_join!(cluster.editable(namespace, &names), cluster.may_uninstall(Some(namespace)))?;
+        Ok(Self { names, editable, may_uninstall })
+    }
+
+    /// Asks again only where `known` doesn't cover the snapshot's Subscriptions.
+    async fn refresh(
+        known: Option<Self>,
+        cluster: &Cluster,
+        namespace: &str,
+        snapshot: &Snapshot,
+    ) -> Result<Self> {
+        let names: Vec<String> =
+            snapshot.subscriptions.iter().map(|subscription| subscription.name().to_owned()).collect();
+        match known {
+            Some(known) if known.editable.all || known.names == names => Ok(known),
+            _ => Self::ask(cluster, namespace, names).await,
+        }
+    }
+}
+
+pub(super) struct Follower {
     cluster: Cluster,
     namespace: String,
     name: String,
     mirrors: Mirrors,
     pods: Mirror<Pod>,
     rivals: Mirror<RivalEvent>,
-    /// With the names that were asked about.
-    rights: Option<(Vec<String>, Editable)>,
+    rights: Option<Rights>,
+}
+
+impl Follower {
+    pub fn new(cluster: &Cluster, namespace: &str, name: &str, changes: &Arc<Changes>) -> Self {
+        let scope = Some(namespace);
+        Self {
+            cluster: cluster.clone(),
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            mirrors: Mirrors::new(cluster, scope, changes),
+            pods: Mirror::new(cluster, scope, changes),
+            rivals: Mirror::new(cluster, scope, changes),
+            rights: None,
+        }
+    }
+
+    pub async fn view_with_snapshot(&mut self) -> Option<Result<(SubscriptionView, Snapshot)>> {
+        let (snapshot, pods, rivals) =
+            (self.mirrors.snapshot(&self.namespace)?, self.pods.read(None)?, self.rivals.read(None)?);
+        let both = async {
+            let snapshot = snapshot?;
+            let rights =
+                Rights::refresh(self.rights.take(), &self.cluster, &self.namespace, &snapshot).await?;
+            Ok((
+                view(&self.namespace, &self.name, &snapshot, pods, rivals, self.rights.insert(rights))?,
+                snapshot,
+            ))
+        };
+        Some(both.await)
+    }
 }
 
 impl Follow for Follower {
     type View = SubscriptionView;
 
     async fn view(&mut self) -> Option<Result<SubscriptionView>> {
-        let (snapshot, pods, rivals) =
-            (self.mirrors.snapshot(&self.namespace)?, self.pods.read(None)?, self.rivals.read(None)?);
-        let view = async {
-            let snapshot = snapshot?;
-            let names = names(&snapshot);
-            let editable = match self.rights.take() {
-                Some((asked, editable)) if editable.all || asked == names => editable,
-                _ => self.cluster.editable(&self.namespace, &names).await?,
-            };
-            self.rights = Some((names, editable.clone()));
-            view(&self.namespace, &self.name, &snapshot, pods, rivals, editable)
-        };
-        Some(view.await)
+        Some(self.view_with_snapshot().await?.map(|(view, _)| view))
     }
-}
-
-fn names(snapshot: &Snapshot) -> Vec<String> {
-    snapshot.subscriptions.iter().map(|subscription| subscription.name().to_owned()).collect()
 }
 
 fn view(
@@ -94,7 +125,7 @@ fn view(
     snapshot: &Snapshot,
     pods: Listing<Pod>,
     rivals: Listing<RivalEvent>,
-    editable: Editable,
+    rights: &Rights,
 ) -> Result<SubscriptionView> {
     // By way of Events, because the controller may be another process.
     let still_backing_off = |event: &RivalEvent| {
@@ -103,6 +134,11 @@ fn view(
             .then(|| event.involved_object.uid.clone().zip(event.message.clone()))?
     };
     let rivals = rivals.unwrap_or_default().iter().filter_map(|event| still_backing_off(event)).collect();
-    let surroundings = Surroundings { pods: optional(pods)?, rivals, editable };
+    let surroundings = Surroundings {
+        pods: optional(pods)?,
+        rivals,
+        editable: rights.editable.clone(),
+        may_uninstall: rights.may_uninstall,
+    };
     views::subscription(snapshot, name, &surroundings).ok_or_else(|| Error::no_subscription(namespace, name))
 }

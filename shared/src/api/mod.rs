@@ -1,14 +1,20 @@
 //! The HTTP API's requests and responses.
 
+mod catalog;
 mod cluster;
 mod edit;
+mod environment;
+mod install;
 mod operator;
 mod problem;
 mod report;
 mod subscription;
 
+pub use catalog::*;
 pub use cluster::*;
 pub use edit::*;
+pub use environment::*;
+pub use install::*;
 pub use operator::*;
 pub use problem::*;
 pub use report::*;

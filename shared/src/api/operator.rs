@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::objects::Condition;
+use crate::{graph::Definition, markdown::is_safe_link, objects::Condition};
 
 /// Installed operators in tree order: each is followed by its children.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +97,7 @@ pub struct CsvView {
     pub links: Vec<WebLink>,
     pub maintainers: Vec<WebLink>,
     pub conditions: Vec<Condition>,
+    pub may_delete: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,4 +112,20 @@ pub struct WebLink {
     pub text: String,
     /// Only ever a web or mail address.
     pub url: Option<String>,
+}
+
+impl From<&Definition> for ProvidedApi {
+    fn from(api: &Definition) -> Self {
+        Self {
+            title: api.title().to_owned(),
+            version: api.version.clone(),
+            description: api.description.clone(),
+        }
+    }
+}
+
+impl WebLink {
+    pub fn new(text: &str, url: String) -> Self {
+        Self { text: text.to_owned(), url: Some(url).filter(|url| is_safe_link(url)) }
+    }
 }

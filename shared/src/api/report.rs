@@ -89,6 +89,11 @@ impl Change {
         }
     }
 
+    /// Such as "Namespace shop".
+    pub fn subject(&self) -> String {
+        format!("{} {}", self.kind, self.name)
+    }
+
     pub fn fail(&mut self, reason: impl ToString) {
         self.outcome = Outcome::Failed;
         self.reason = Some(reason.to_string());
@@ -99,11 +104,33 @@ impl Change {
 pub enum ChangedKind {
     Subscription,
     ClusterServiceVersion,
+    Namespace,
+    OperatorGroup,
+    Role,
+    RoleBinding,
+}
+
+impl ChangedKind {
+    pub fn api_version(self) -> &'static str {
+        match self {
+            Self::Subscription | Self::ClusterServiceVersion => "operators.coreos.com/v1alpha1",
+            Self::OperatorGroup => "operators.coreos.com/v1",
+            Self::Namespace => "v1",
+            Self::Role | Self::RoleBinding => "rbac.authorization.k8s.io/v1",
+        }
+    }
+}
+
+impl std::fmt::Display for ChangedKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{self:?}")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Outcome {
+    Created,
     Updated,
     Failed,
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 use super::{Approval, Badge, Edit, Notice, OperatorSummary, State, Tone};
 use crate::{
     config::{Config, Entry, Field, Labels, Part},
+    editors::ENVIRONMENT,
     graph::Link,
     objects::Condition,
     odf,
@@ -25,6 +26,9 @@ pub struct SubscriptionView {
     pub propagate: Option<Propagate>,
     pub inherit: bool,
     pub may_edit: bool,
+    pub may_uninstall: bool,
+    /// The variables that the bundle gives its containers.
+    pub bundle_env: Vec<Value>,
     pub operator: OperatorSummary,
     pub updates: Updates,
     pub details: SubscriptionDetails,
@@ -41,12 +45,25 @@ impl SubscriptionView {
         self.tree.iter().filter(|row| row.link.is_some()).count()
     }
 
-    /// What becomes of its dependent operators if `field` is not passed on.
-    pub fn unless_passed_on(&self, field: Field) -> Option<String> {
+    /// What becomes of its dependent operators if `fields` are not passed on.
+    pub fn unless_passed_on(&self, fields: &[Field]) -> Option<String> {
         match self.dependent_count() {
             0 => None,
-            _ if self.copies.contains(&field) => Some(odf::COPIES_ANYWAY.to_owned()),
+            // Keeping environment to itself is the usual thing.
+            _ if fields == ENVIRONMENT => None,
+            _ if fields.iter().any(|field| self.copies.contains(field)) => {
+                Some(odf::COPIES_ANYWAY.to_owned())
+            }
             count => Some(format!("{} will not get this", text::count(count, "dependent operator"))),
+        }
+    }
+
+    /// Such as "2 variables, 1 source".
+    pub fn environment_summary(&self) -> String {
+        let variables = text::count(self.own.values(Part::Env).len(), "variable");
+        match self.own.values(Part::EnvFrom).len() {
+            0 => variables,
+            sources => format!("{variables}, {}", text::count(sources, "source")),
         }
     }
 
@@ -101,6 +118,8 @@ pub struct Updates {
     pub manual_neighbours: Vec<String>,
     pub installed: String,
     pub installing: String,
+    /// Whether `installing` counts anything.
+    pub in_progress: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,22 @@
 //! The state behind the console's editors, as plain values that tests can drive without a browser.
 
+mod dotenv;
+mod install;
 mod node_selector;
 mod passing;
 mod rows;
+mod sources;
 mod tolerations;
+mod variables;
 
+pub use dotenv::{DotenvError, parse_dotenv};
+pub use install::InstallForm;
 pub use node_selector::SelectorRow;
-pub use passing::{config_edit, passes_on, propagate_after};
-pub use rows::{Row, RowId, Rows};
+pub use passing::{Draft, ENVIRONMENT, PLACEMENT, config_edit, drafted, passes_on, propagate_after};
+pub use rows::{Row, RowId, Rows, Suggestible};
+pub use sources::SourceRow;
 pub use tolerations::TolerationRow;
+pub use variables::{ValueKind, VariableRow};
 
 use crate::{api::NodeTrait, config::taint_text};
 

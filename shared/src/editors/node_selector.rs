@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::Row;
+use super::{Row, Suggestible};
 use crate::{
     api::NodeTrait,
     validate::{FieldError, names},
@@ -45,15 +45,6 @@ impl Row for SelectorRow {
         rows.map(Self::pair).collect()
     }
 
-    fn matching(label: &NodeTrait) -> Self {
-        Self { key: label.key.clone(), value: label.value.clone(), stored: None }
-    }
-
-    /// By key alone: a selector has one value for each.
-    fn matches(&self, label: &NodeTrait) -> bool {
-        self.pair().0 == label.key
-    }
-
     fn stored(&self) -> Option<&Value> {
         self.stored.as_ref()
     }
@@ -82,5 +73,16 @@ impl Row for SelectorRow {
     fn clash(&self, other: &Self) -> Option<FieldError> {
         (self.pair().0 == other.pair().0 && !self.duplicates(other))
             .then(|| FieldError::new("key", "This key is given twice, and a node has only one value for it."))
+    }
+}
+
+impl Suggestible for SelectorRow {
+    fn matching(label: &NodeTrait) -> Self {
+        Self { key: label.key.clone(), value: label.value.clone(), stored: None }
+    }
+
+    /// By key alone: a selector has one value for each.
+    fn matches(&self, label: &NodeTrait) -> bool {
+        self.pair().0 == label.key
     }
 }

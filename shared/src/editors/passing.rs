@@ -1,6 +1,9 @@
-//! "Apply to dependent operators": a dialog starts from the stored value and switches only its own field.
+//! From editors to what is sent. "Apply to dependent operators" starts from the stored value, and
+//! a dialog switches only its own fields.
 
 use std::collections::BTreeSet;
+
+use serde_json::Value;
 
 use super::{Row, Rows};
 use crate::{
@@ -9,35 +12,53 @@ use crate::{
     propagation::Propagate,
 };
 
-/// What a dialog for `field` sends, or `None` while its rows have errors. A field that nobody
-/// changed is left out, so that even a stored `{}` stays.
-pub fn config_edit<R: Row>(
-    base: &SubscriptionView,
-    field: Field,
-    rows: &Rows<R>,
-    pass: bool,
-) -> Option<ConfigEdit> {
-    let value = rows.value();
-    let changed = value != Rows::<R>::new(base.own.get(field.name())).value();
-    let fields = Config(changed.then(|| (field.name().to_owned(), value)).into_iter().collect());
-    rows.is_valid()
-        .then(|| ConfigEdit { fields, propagate: propagate_after(base.propagate.as_ref(), field, pass) })
+pub const PLACEMENT: &[Field] = &[Field::NodeSelector, Field::Tolerations];
+pub const ENVIRONMENT: &[Field] = &[Field::Env, Field::EnvFrom];
+
+/// What one editor holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub field: Field,
+    /// `None` where it says what is stored, which is then left alone even if that is `{}`.
+    pub change: Option<Value>,
+    pub is_valid: bool,
+}
+
+impl<R: Row> Rows<R> {
+    pub fn draft(&self, field: Field, stored: &Config) -> Draft {
+        let change = Some(self.value()).filter(|value| *value != Self::new(stored.get(field.name())).value());
+        Draft { field, change, is_valid: self.is_valid() }
+    }
+}
+
+/// The changed fields, or `None` while an editor has errors.
+pub fn drafted(drafts: &[Draft]) -> Option<Config> {
+    let changes =
+        drafts.iter().filter_map(|draft| Some((draft.field.name().to_owned(), draft.change.clone()?)));
+    drafts.iter().all(|draft| draft.is_valid).then(|| Config(changes.collect()))
+}
+
+/// What a dialog sends.
+pub fn config_edit(base: &SubscriptionView, drafts: &[Draft], pass: bool) -> Option<ConfigEdit> {
+    let fields: Vec<Field> = drafts.iter().map(|draft| draft.field).collect();
+    Some(ConfigEdit {
+        fields: drafted(drafts)?,
+        propagate: propagate_after(base.propagate.as_ref(), &fields, pass),
+    })
 }
 
 /// Where nothing is stored, placement is passed on and environment is not.
-pub fn passes_on(stored: Option<&Propagate>, field: Field) -> bool {
-    match stored {
-        Some(stored) => stored.fields.contains(&field),
-        None => !matches!(field, Field::Env | Field::EnvFrom),
-    }
+pub fn passes_on(stored: Option<&Propagate>, fields: &[Field]) -> bool {
+    fields
+        .iter()
+        .any(|field| stored.map_or(!ENVIRONMENT.contains(field), |stored| stored.fields.contains(field)))
 }
 
 /// The `propagate` to send, or `None` to leave the stored value as it is, odd words and all.
-pub fn propagate_after(stored: Option<&Propagate>, field: Field, on: bool) -> Option<BTreeSet<Field>> {
-    if stored.is_some() && passes_on(stored, field) == on {
+pub fn propagate_after(stored: Option<&Propagate>, fields: &[Field], on: bool) -> Option<BTreeSet<Field>> {
+    if stored.is_some() && passes_on(stored, fields) == on {
         return None;
     }
-    let others =
-        stored.into_iter().flat_map(|stored| &stored.fields).copied().filter(|other| *other != field);
-    Some(others.chain(on.then_some(field)).collect())
+    let others = stored.into_iter().flat_map(|stored| &stored.fields).filter(|other| !fields.contains(other));
+    Some(others.chain(fields.iter().filter(|_| on)).copied().collect())
 }

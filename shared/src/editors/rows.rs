@@ -7,16 +7,14 @@ pub type RowId = u32;
 
 /// One line of an editor for a field of config.
 pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
+    /// Whether rows can be moved, and a repeated one is saved again.
+    const ORDER_MATTERS: bool = false;
+
     /// The rows for a stored field.
     fn read(field: &Value) -> Vec<Self>;
 
     /// The field that these rows make.
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value;
-
-    /// The row that picks nodes with this taint or label.
-    fn matching(node_trait: &NodeTrait) -> Self;
-
-    fn matches(&self, node_trait: &NodeTrait) -> bool;
 
     /// The stored entry that the row began as.
     fn stored(&self) -> Option<&Value>;
@@ -42,6 +40,13 @@ pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
     fn clash(&self, _other: &Self) -> Option<FieldError> {
         None
     }
+}
+
+/// A row that can be made from a node's taint or label.
+pub trait Suggestible: Row {
+    fn matching(node_trait: &NodeTrait) -> Self;
+
+    fn matches(&self, node_trait: &NodeTrait) -> bool;
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,6 +96,32 @@ impl<R: Row> Rows<R> {
         }
     }
 
+    /// Puts `rows` after the row `id`, or in its place if it is blank.
+    pub fn insert(&mut self, id: Option<RowId>, rows: Vec<R>) {
+        let at = id.and_then(|id| self.position(id)).map_or(self.rows.len(), |at| at + 1);
+        let first = self.next_id + 1;
+        self.next_id += rows.len() as RowId;
+        self.rows.splice(at..at, (first..).zip(rows));
+        self.rows.retain(|(other, row)| Some(*other) != id || !row.is_blank());
+    }
+
+    pub fn position(&self, id: RowId) -> Option<usize> {
+        self.rows.iter().position(|(other, _)| *other == id)
+    }
+
+    /// A position past the end means the end.
+    pub fn move_to(&mut self, id: RowId, position: usize) {
+        if let Some(at) = self.position(id) {
+            let row = self.rows.remove(at);
+            self.rows.insert(position.min(self.rows.len()), row);
+        }
+    }
+
+    /// The rows that say something.
+    pub fn count(&self) -> usize {
+        self.iter().filter(|row| !row.is_blank()).count()
+    }
+
     pub fn remove(&mut self, id: RowId) {
         self.rows.retain(|(other, _)| *other != id);
     }
@@ -124,11 +155,18 @@ impl<R: Row> Rows<R> {
                 *other_id != id && other.duplicates(row) && (*other_id < id || other.is_untouched())
             })
         };
-        R::write(filled().filter(|(id, row)| row.is_untouched() || !repeats(*id, row)).map(|(_, row)| row))
+        R::write(
+            filled()
+                .filter(|(id, row)| R::ORDER_MATTERS || row.is_untouched() || !repeats(*id, row))
+                .map(|(_, row)| row),
+        )
     }
 
     /// The taints or labels that no row covers yet.
-    pub fn suggestions<'a>(&self, traits: &'a [NodeTrait]) -> Vec<&'a NodeTrait> {
+    pub fn suggestions<'a>(&self, traits: &'a [NodeTrait]) -> Vec<&'a NodeTrait>
+    where
+        R: Suggestible,
+    {
         traits
             .iter()
             .filter(|node_trait| !self.iter().any(|row| !row.is_blank() && row.matches(node_trait)))
@@ -138,6 +176,11 @@ impl<R: Row> Rows<R> {
     /// Takes in somebody else's change of the field from `base` to `theirs`, keeping all that
     /// was typed, and every removal made here.
     pub fn rebase(&mut self, base: Option<&Value>, theirs: Option<&Value>) {
+        if self.value() == Self::new(base).value() {
+            // Nothing here has changed, so their order stands too.
+            self.rows.clear();
+            return self.insert(None, theirs.map(R::read).unwrap_or_default());
+        }
         let [base, theirs] = [base, theirs].map(|field| field.map(R::read).unwrap_or_default());
         let has = |rows: &[R], row: &R| rows.iter().any(|other| other.stored() == row.stored());
         self.rows.retain(|(_, row)| !row.is_untouched() || has(&theirs, row));

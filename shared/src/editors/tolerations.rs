@@ -1,6 +1,6 @@
 use serde_json::{Map, Value};
 
-use super::{Row, Rows};
+use super::{Row, Rows, Suggestible};
 use crate::{
     api::NodeTrait,
     config::{Entry, Part},
@@ -139,26 +139,6 @@ impl Row for TolerationRow {
         rows.map(Self::toleration).collect()
     }
 
-    fn matching(taint: &NodeTrait) -> Self {
-        Self {
-            key: taint.key.clone(),
-            operator: if taint.value.is_empty() { EXISTS } else { EQUAL }.to_owned(),
-            value: taint.value.clone(),
-            effect: taint.effect.clone(),
-            ..Self::default()
-        }
-    }
-
-    fn matches(&self, taint: &NodeTrait) -> bool {
-        let key = self.key.trim();
-        let pair = match self.operator.as_str() {
-            EXISTS => key.is_empty() || key == taint.key,
-            EQUAL => key == taint.key && self.value.trim() == taint.value,
-            _ => false,
-        };
-        pair && (self.effect.is_empty() || self.effect == taint.effect)
-    }
-
     fn stored(&self) -> Option<&Value> {
         self.stored.as_ref()
     }
@@ -192,5 +172,27 @@ impl Rows<TolerationRow> {
         self.iter().any(|row| {
             !row.is_blank() && !row.is_untouched() && validate::tolerates_everything(&row.toleration())
         })
+    }
+}
+
+impl Suggestible for TolerationRow {
+    fn matching(taint: &NodeTrait) -> Self {
+        Self {
+            key: taint.key.clone(),
+            operator: if taint.value.is_empty() { EXISTS } else { EQUAL }.to_owned(),
+            value: taint.value.clone(),
+            effect: taint.effect.clone(),
+            ..Self::default()
+        }
+    }
+
+    fn matches(&self, taint: &NodeTrait) -> bool {
+        let key = self.key.trim();
+        let pair = match self.operator.as_str() {
+            EXISTS => key.is_empty() || key == taint.key,
+            EQUAL => key == taint.key && self.value.trim() == taint.value,
+            _ => false,
+        };
+        pair && (self.effect.is_empty() || self.effect == taint.effect)
     }
 }

@@ -62,14 +62,14 @@ impl Definition {
         if self.display_name.is_empty() { &self.kind } else { &self.display_name }
     }
 
+    /// An API service names its group; a CRD is named `<plural>.<group>`.
+    pub fn api_group(&self) -> &str {
+        self.name.split_once('.').filter(|_| self.group.is_empty()).map_or(&self.group, |(_, group)| group)
+    }
+
     fn capability(&self) -> Capability {
-        // An API service names its group; a CRD is named `<plural>.<group>`.
-        let group = match self.name.split_once('.') {
-            Some((_, group)) if self.group.is_empty() => group,
-            _ => &self.group,
-        };
         Capability::Api(Gvk {
-            group: group.to_owned(),
+            group: self.api_group().to_owned(),
             version: self.version.clone(),
             kind: self.kind.clone(),
         })

@@ -1,33 +1,8 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Serialize};
 
-use super::{lenient, resource};
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct InstallPlan {
-    pub metadata: ObjectMeta,
-    #[serde(deserialize_with = "lenient")]
-    pub status: PlanStatus,
-}
-
-resource!(InstallPlan, olm "InstallPlan", "installplans");
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PlanStatus {
-    pub phase: String,
-    pub message: String,
-    pub bundle_lookups: Vec<BundleLookup>,
-}
-
-/// A bundle that is being unpacked. Its properties are known before its CSV exists.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct BundleLookup {
-    pub identifier: String,
-    pub properties: String,
-}
+use super::{csv::Contact, lenient, resource};
+use crate::{api::Version, config::Labels, graph::Definitions};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -50,12 +25,58 @@ resource!(
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PackageStatus {
+    pub catalog_source: String,
+    /// The object's own namespace is just the one that it was listed from.
+    pub catalog_source_namespace: String,
+    pub catalog_source_display_name: String,
+    pub provider: Contact,
     pub default_channel: String,
-    pub channels: Vec<Channel>,
+    pub deprecation: Option<Deprecation>,
+    pub channels: Vec<PackageChannel>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
+pub struct Deprecation {
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct PackageChannel {
+    pub name: String,
+    #[serde(rename = "currentCSV")]
+    pub current_csv: String,
+    #[serde(rename = "currentCSVDesc", deserialize_with = "lenient")]
+    pub head: BundleDescription,
+    #[serde(deserialize_with = "lenient")]
+    pub entries: Vec<Version>,
+    pub deprecation: Option<Deprecation>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BundleDescription {
+    pub display_name: String,
+    pub version: String,
+    pub description: String,
+    pub keywords: Vec<String>,
+    pub annotations: Labels,
+    pub install_modes: Vec<ModeSupport>,
+    pub customresourcedefinitions: Definitions,
+    pub apiservicedefinitions: Definitions,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ModeSupport {
+    #[serde(rename = "type")]
+    pub mode: String,
+    pub supported: bool,
+}
+
+/// A channel's name and head.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Channel {
     pub name: String,
     #[serde(rename = "currentCSV")]

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Condition, identity, lenient, resource};
-use crate::graph::{Bundle, Definitions};
+use crate::{
+    graph::{Bundle, Definitions},
+    json::canonical_of,
+};
 
 /// What placing and listing an operator take from a ClusterServiceVersion: a few kB of an
 /// object that often has a hundred.
@@ -135,6 +138,18 @@ impl From<StoredCsv> for Csv {
             deployments: deployments.collect(),
             status,
         }
+    }
+}
+
+impl Csv {
+    /// The variables that the bundle gives its containers.
+    pub fn variables(&self) -> Vec<Value> {
+        let pods =
+            self.deployments.iter().filter_map(|deployment| deployment.template.as_ref()?.spec.as_ref());
+        pods.flat_map(|pod| &pod.containers)
+            .flat_map(|container| container.env.iter().flatten())
+            .map(canonical_of)
+            .collect()
     }
 }
 

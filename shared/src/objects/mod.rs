@@ -4,6 +4,9 @@
 
 mod catalog;
 mod csv;
+mod install_plan;
+mod keyed;
+mod operator_group;
 mod subscription;
 mod workload;
 
@@ -13,10 +16,13 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Deserializer};
 use serde_with::{DefaultOnError, DeserializeAs, Same};
 
-pub use catalog::{BundleLookup, Channel, InstallPlan, PackageManifest};
+pub use catalog::{BundleDescription, Channel, PackageChannel, PackageManifest};
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
+pub use install_plan::{BundleLookup, InstallPlan, PlanDetails};
+pub use keyed::{ConfigMapKeys, SecretKeys};
+pub use operator_group::{CREATED_BY, OperatorGroup};
 pub use subscription::{Condition, Subscription};
-pub use workload::{Deployment, Node, Pod};
+pub use workload::{Deployment, Node, Pod, UnpackPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{OLM_GROUP, Object, lenient, resource};
 use crate::{
+    api::PackageId,
     config::{Config, Field},
     json::merge_patch,
 };
@@ -84,6 +85,12 @@ pub struct Condition {
 impl Subscription {
     pub fn config(&self) -> &Config {
         &self.spec.config
+    }
+
+    pub fn is_to(&self, package: &PackageId) -> bool {
+        let spec = &self.spec;
+        (&spec.package, &spec.source, &spec.source_namespace)
+            == (&package.name, &package.catalog, &package.catalog_namespace)
     }
 
     pub fn csv_name(&self) -> Option<&str> {

@@ -114,6 +114,22 @@ fn deployment_of(pod: &ObjectMeta) -> Option<String> {
     Some(owner.name.strip_suffix(hash.as_str())?.strip_suffix('-')?.to_owned())
 }
 
+/// The pod of a Job in which OLM unpacks a bundle.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Pod")]
+pub struct UnpackPod {
+    metadata: ObjectMeta,
+    pub pod: Pod,
+}
+
+resource!(UnpackPod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
+
+impl From<Pod> for UnpackPod {
+    fn from(pod: Pod) -> Self {
+        Self { metadata: pod.metadata.clone(), pod }
+    }
+}
+
 /// A node without its status, which is most of its size.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

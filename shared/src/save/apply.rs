@@ -13,7 +13,7 @@ use crate::{
     validate::{self, FieldError},
 };
 
-pub(super) fn edit(
+pub(crate) fn edit(
     stored: &Subscription,
     edit: &Edit,
     snapshot: &Snapshot,

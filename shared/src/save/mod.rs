@@ -1,11 +1,11 @@
 //! From an edit of one Subscription to every write that it leads to.
 
-mod apply;
+pub(crate) mod apply;
 mod warnings;
 
 use serde_json::{Value, json};
 
-pub use warnings::{olm_will_be_slow, unstick_unchecked};
+pub use warnings::{olm_will_be_slow, tolerance_warning, unstick_unchecked};
 
 use crate::{
     api::{Change, ChangedKind, Edit, Outcome, State},
@@ -140,7 +140,7 @@ pub fn etag_for(edit: &Edit, subscription: &Subscription) -> String {
     }
 }
 
-fn etag(covered: &Value) -> String {
+pub(crate) fn etag(covered: &Value) -> String {
     format!("\"{}\"", digest(covered))
 }
 

@@ -2,7 +2,7 @@ use k8s_openapi::api::core::v1::{EnvFromSource, EnvVar, EnvVarSource};
 
 use super::{Check, names};
 
-const FIELD_PATHS: [&str; 9] = [
+pub const FIELD_PATHS: [&str; 9] = [
     "metadata.name",
     "metadata.namespace",
     "metadata.uid",
@@ -14,7 +14,7 @@ const FIELD_PATHS: [&str; 9] = [
     "status.podIPs",
 ];
 
-const RESOURCES: [&str; 6] = [
+pub const RESOURCES: [&str; 6] = [
     "limits.cpu",
     "limits.memory",
     "limits.ephemeral-storage",

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+pub use env::{FIELD_PATHS, RESOURCES};
 pub use placement::{EFFECTS, OPERATORS, tolerates_everything};
 
 use crate::{

@@ -77,7 +77,7 @@ fn label_word(word: &str) -> Checked {
 
 fn characters(text: &str, longest: usize, allowed: impl Fn(char) -> bool, hint: &'static str) -> Checked {
     match text.chars().find(|c| !allowed(*c)) {
-        Some(c) if c.is_whitespace() => Err(NameError::Space),
+        Some(c) if c.is_whitespace() && !allowed(' ') => Err(NameError::Space),
         Some(c) => Err(NameError::Character(c, hint)),
         None if text.is_empty() => Err(NameError::Empty),
         None if text.len() > longest => Err(NameError::TooLong(longest)),

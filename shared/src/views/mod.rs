@@ -27,6 +27,7 @@ pub struct Surroundings {
     /// The controller's recent reports of a rival manager: a Subscription's uid, and the message.
     pub rivals: Vec<(String, String)>,
     pub editable: Editable,
+    pub may_uninstall: bool,
 }
 
 /// The Subscriptions that the user may patch.

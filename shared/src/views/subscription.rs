@@ -10,7 +10,7 @@ use crate::{
     },
     config::Field,
     graph::Operator,
-    objects::{Object, Snapshot, Subscription},
+    objects::{Csv, Object, Snapshot, Subscription},
     odf,
     propagation::{Family, Holdings, Propagate},
     save::updates_etag,
@@ -46,6 +46,8 @@ pub fn subscription(
         propagate: Propagate::of(subscription),
         inherit: root.inherit,
         may_edit: root.may_edit,
+        may_uninstall: surroundings.may_uninstall,
+        bundle_env: graph[id].csv.map(Csv::variables).unwrap_or_default(),
         operator: summary(&graph[id]),
         updates: updates(&graph[id], snapshot),
         details: details(subscription),
@@ -56,6 +58,8 @@ pub fn subscription(
     })
 }
 
+const IDLE: &str = "0 installing";
+
 fn updates(operator: &Operator, snapshot: &Snapshot) -> Updates {
     let subscription = operator.subscription;
     let phase = operator.csv.map(|csv| csv.status.phase.as_str());
@@ -65,7 +69,7 @@ fn updates(operator: &Operator, snapshot: &Snapshot) -> Updates {
         _ if subscription.has_csv_pending() => "1 installing",
         Some("Failed") => "1 failed",
         Some("Pending" | "InstallReady" | "Installing") => "1 installing",
-        _ => "0 installing",
+        _ => IDLE,
     };
     let installed =
         !subscription.status.installed_csv.is_empty() && phase.is_none_or(|phase| phase == "Succeeded");
@@ -80,6 +84,7 @@ fn updates(operator: &Operator, snapshot: &Snapshot) -> Updates {
         manual_neighbours: neighbours.map(|other| other.name().to_owned()).collect(),
         installed: format!("{} installed", u8::from(installed)),
         installing: installing.to_owned(),
+        in_progress: installing != IDLE,
     }
 }
 

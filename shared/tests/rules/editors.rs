@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use shared::{
     api::NodeTrait,
     config::Field,
-    editors::{Row, Rows, SelectorRow, TolerationRow, passes_on, propagate_after},
+    editors::{Row, Rows, SelectorRow, Suggestible, TolerationRow, passes_on, propagate_after},
     propagation::Propagate,
 };
 
@@ -166,9 +166,9 @@ fn a_dialog_starts_from_the_stored_value_and_switches_only_its_own_field() {
         (Some("tolerations,typo"), true, true, None),
     ] {
         let stored = stored.map(Propagate::parse);
-        assert_eq!(passes_on(stored.as_ref(), Field::Tolerations), starts_on);
+        assert_eq!(passes_on(stored.as_ref(), &[Field::Tolerations]), starts_on);
         assert_eq!(
-            propagate_after(stored.as_ref(), Field::Tolerations, on)
+            propagate_after(stored.as_ref(), &[Field::Tolerations], on)
                 .map(|fields| Propagate::annotation(&fields))
                 .as_deref(),
             sends

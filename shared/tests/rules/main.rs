@@ -1,10 +1,13 @@
 //! Tests of the rules, through the crate's public functions.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod catalog;
 mod editors;
+mod environment;
 mod fixtures;
 mod graph;
 mod holding_back;
+mod install;
 mod plan;
 mod properties;
 mod reference;

@@ -16,7 +16,7 @@ use shared::{
 use crate::fixtures::{World, parse};
 
 /// `None` skips the test, aloud: the write goes round the test runner's capture.
-fn data(path: &str) -> Option<PathBuf> {
+pub fn data(path: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("BERTH_REFERENCE_DATA").filter(|folder| !folder.is_empty());
     if folder.is_none() {
         writeln!(std::io::stderr(), "skipped: needs {path} under BERTH_REFERENCE_DATA").ok()?;
@@ -24,18 +24,18 @@ fn data(path: &str) -> Option<PathBuf> {
     folder.map(|folder| PathBuf::from(folder).join(path))
 }
 
-fn cases(path: PathBuf) -> Vec<Value> {
+pub fn cases(path: PathBuf) -> Vec<Value> {
     let cases: Vec<Value> = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     assert!(!cases.is_empty());
     cases
 }
 
-fn list<T: DeserializeOwned>(path: PathBuf) -> Vec<Arc<T>> {
+pub fn list<T: DeserializeOwned>(path: PathBuf) -> Vec<Arc<T>> {
     let Ok(yaml) = fs::read_to_string(path) else { return Vec::new() };
     parse(serde_saphyr::from_str::<Value>(&yaml).unwrap()["items"].take())
 }
 
-fn capture(folder: &std::path::Path) -> Snapshot {
+pub fn capture(folder: &std::path::Path) -> Snapshot {
     Snapshot {
         subscriptions: list(folder.join("subscriptions.yaml")),
         csvs: Some(list(folder.join("clusterserviceversions.yaml"))),

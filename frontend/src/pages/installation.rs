@@ -1,0 +1,137 @@
+//! The progress of an install or an upgrade.
+
+use leptos::{prelude::*, task::spawn_local};
+use shared::api::{
+    Badge, Installation, PlanView, PlannedBundle, PlannedResource, Problem, Stage, SubscriptionView, Tone,
+};
+
+use super::{
+    operator::{Uninstall, for_object},
+    slice,
+    tree::Tree,
+    when_loaded,
+};
+use crate::{
+    api,
+    dialogs::{DialogHost, Dialogs},
+    live, paths,
+    ui::{Alert, Button, Columns, Notices, ProblemAlert, ProblemState, Status, Variant, set_title},
+    widgets::Logo,
+};
+
+#[component]
+pub fn InstallationPage() -> impl IntoView {
+    for_object("Installation", |namespace, name| {
+        let url = api::subscription(&namespace, &name);
+        let live = live::follow::<Installation>(format!("{url}/installation"));
+        let (dialogs, uninstall) =
+            (Dialogs::default(), Uninstall::new(&namespace, url, format!("Subscription {name}")));
+        let failed = |problem| view! { <ProblemState problem /> }.into_any();
+        let content = move |installation| view! { <Progress installation dialogs uninstall /> }.into_any();
+        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace />{uninstall.dialog()} }
+            .into_any()
+    })
+}
+
+#[component]
+fn Progress(installation: Memo<Installation>, dialogs: Dialogs, uninstall: Uninstall) -> impl IntoView {
+    let view = slice(installation, |it| it.subscription.clone());
+    let (stage, icon) = (slice(installation, |it| it.stage), slice(view, |view| api::icon(&view.operator)));
+    let SubscriptionView { namespace, name, .. } = view.get_untracked();
+    Effect::new(move || set_title(stage.get().heading().1));
+    let heading = move || {
+        let (tone, text) = stage.get().heading();
+        view! { <Status badge=Badge::new(tone, text) /> }
+    };
+    let plan = slice(installation, |it| {
+        it.plan.clone().map(|plan| (plan, it.may_approve, it.subscription.may_uninstall))
+    });
+    let approval = {
+        let namespace = namespace.clone();
+        move || {
+            plan.get().map(|(plan, may_approve, may_deny)| view! { <Approval namespace=namespace.clone() plan may_approve deny=may_deny.then_some(uninstall) /> })
+        }
+    };
+    let (details, tab) =
+        (paths::operator(&view.read_untracked().operator), paths::subscription(&namespace, &name));
+    let onward = move || match stage.get() {
+        Stage::Installed => {
+            view! { <a class="pf-v6-c-button pf-m-primary" href=details.clone()>"View Operator"</a> }
+                .into_any()
+        }
+        Stage::Failed => {
+            view! { <a class="pf-v6-c-button pf-m-secondary" href=tab.clone()>"View error"</a> }.into_any()
+        }
+        _ => view! { <a href=tab.clone()>"View Subscription"</a> }.into_any(),
+    };
+    view! {
+        <header class="section heading">
+            {move || view! { <Logo url=icon.get() /> }}
+            <div>
+                <h1 class="pf-v6-c-title pf-m-h1" aria-live="polite">{heading}</h1>
+                <p class="subtle">{move || view.with(|view| format!("{} {}", view.operator.title, view.operator.byline()))}</p>
+            </div>
+        </header>
+        <section class="section stack">
+            <Notices notices=slice(installation, |it| it.causes.clone()) />
+            {approval}
+            <div class="wrap toolbar onward">
+                {onward}
+                <a href=paths::operators(Some(&namespace))>"View installed Operators in Namespace "{namespace.clone()}</a>
+            </div>
+            <h2 class="pf-v6-c-title pf-m-h2">"Dependency tree"</h2>
+            <Tree view dialogs />
+        </section>
+    }
+}
+
+/// `deny` is `None` for a user who may not uninstall.
+#[component]
+fn Approval(namespace: String, plan: PlanView, may_approve: bool, deny: Option<Uninstall>) -> impl IntoView {
+    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let name = plan.name.clone();
+    let approve = move || {
+        busy.set(true);
+        let (namespace, name) = (namespace.clone(), name.clone());
+        spawn_local(async move {
+            if let Err(problem) = api::approve(&namespace, &name).await {
+                busy.try_set(false);
+                failure.try_set(Some(problem));
+            }
+        });
+    };
+    let actions = match may_approve {
+        true => view! {
+            <div class="wrap">
+                <Button variant=Variant::Primary disabled=busy on_click=approve>"Approve"</Button>
+                {deny.map(|uninstall| view! { <Button on_click=move || uninstall.open()>"Deny"</Button> })}
+            </div>
+        }
+        .into_any(),
+        false => {
+            view! { <Alert tone=Tone::Info title="You may not approve InstallPlans in this namespace" /> }
+                .into_any()
+        }
+    };
+    view! {
+        <p>"Approving the InstallPlan "{plan.name}" installs all of this."</p>
+        {plan.bundles.into_iter().map(bundle).collect_view()}
+        {move || failure.get().map(|problem| view! { <ProblemAlert problem /> })}
+        {actions}
+    }
+}
+
+fn bundle(PlannedBundle { csv, resources }: PlannedBundle) -> impl IntoView {
+    const COLUMNS: [&str; 4] = ["Name", "Kind", "Status", "API version"];
+    let row = |PlannedResource { name, kind, status, api_version }| {
+        let cell = |(label, text): (&'static str, String)| view! { <td class="pf-v6-c-table__td" data-label=label>{text}</td> };
+        view! { <tr class="pf-v6-c-table__tr">{COLUMNS.into_iter().zip([name, kind, status, api_version]).map(cell).collect_view()}</tr> }
+    };
+    view! {
+        <h2 class="pf-v6-c-title pf-m-md">{csv.clone()}</h2>
+        <table class="pf-v6-c-table pf-m-compact pf-m-grid-md planned" aria-label=csv.clone()>
+            <Columns names=COLUMNS.into() />
+            <tbody class="pf-v6-c-table__tbody">{resources.into_iter().map(row).collect_view()}</tbody>
+        </table>
+    }
+}

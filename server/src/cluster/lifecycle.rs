@@ -1,0 +1,70 @@
+//! The writes of an install and an uninstall.
+
+use kube::{
+    Api,
+    api::{
+        ApiResource, DeleteParams, DynamicObject, GroupVersionKind, Patch, PatchParams, PostParams,
+        Preconditions,
+    },
+    core::Request,
+};
+use serde::de::IgnoredAny;
+use serde_json::json;
+use shared::{
+    api::{ChangedKind, Removed},
+    install::Step,
+    objects::InstallPlan,
+};
+
+use super::{Cluster, ClusterError, MANAGER, call};
+
+pub(super) fn resource(kind: ChangedKind) -> ApiResource {
+    let (group, version) = kind.api_version().split_once('/').unwrap_or(("", kind.api_version()));
+    ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, &kind.to_string()))
+}
+
+impl Cluster {
+    /// An object that exists already gives [`ClusterError::Conflict`].
+    pub async fn create(&self, step: &Step, dry_run: bool) -> Result<(), ClusterError> {
+        let api = self.dynamic(step.change.kind, &step.change.namespace);
+        let options = PostParams { dry_run, field_manager: Some(MANAGER.to_owned()) };
+        call(|| async {
+            let mut request = Request::new(api.resource_url())
+                .create(&options, step.object.to_string().into_bytes())
+                .map_err(kube::Error::BuildRequest)?;
+            // kube has this option only for patches. Without it, a field that the CRD lacks is dropped.
+            let strict = format!("{}&fieldValidation=Strict", request.uri());
+            *request.uri_mut() =
+                strict.parse().map_err(|error| kube::Error::HttpError(axum::http::Error::from(error)))?;
+            self.client.request::<IgnoredAny>(request).await.map(drop)
+        })
+        .await
+    }
+
+    /// Only the very object that was planned for, not a new one of its name. One that is gone counts as deleted.
+    pub async fn delete(&self, namespace: &str, object: &Removed, dry_run: bool) -> Result<(), ClusterError> {
+        let preconditions = Some(Preconditions { uid: Some(object.uid.clone()), resource_version: None });
+        let (api, options) = (
+            self.dynamic(object.kind, namespace),
+            DeleteParams { dry_run, preconditions, ..DeleteParams::background() },
+        );
+        match call(|| api.delete(&object.name, &options)).await {
+            Ok(_) | Err(ClusterError::NotFound(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<(), ClusterError> {
+        let (api, patch) =
+            (self.api::<InstallPlan>(Some(namespace)), Patch::Merge(json!({"spec": {"approved": true}})));
+        let options = PatchParams { dry_run, ..PatchParams::apply(MANAGER) };
+        call(|| api.patch(plan, &options, &patch)).await.map(drop)
+    }
+
+    fn dynamic(&self, kind: ChangedKind, namespace: &str) -> Api<DynamicObject> {
+        match namespace {
+            "" => Api::all_with(self.client.clone(), &resource(kind)),
+            _ => Api::namespaced_with(self.client.clone(), namespace, &resource(kind)),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Installing an operator.
+
+use futures::future::try_join_all;
+use shared::{
+    api::{Change, ChangedKind, Install, InstallSite, Report},
+    catalog::{self, Inventory},
+    install::{self, Refusal, Site, Step},
+    text,
+};
+
+use super::{Berth, Error, Result};
+use crate::cluster::ClusterError;
+
+impl Berth {
+    pub async fn install_site(&self, namespace: &str) -> Result<InstallSite> {
+        let site = self.site(namespace).await?;
+        Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions() })
+    }
+
+    /// Nothing is undone after a failure. The error says what exists, and a second try goes on from there.
+    pub async fn install(&self, namespace: String, request: Install, dry_run: bool) -> Result<Report> {
+        let berth = self.clone();
+        self.to_the_end(async move {
+            let mut created = Vec::new();
+            match berth.install_now(&namespace, &request, dry_run, &mut created).await {
+                Ok(warnings) => Ok(Report { changes: created, warnings, fit: Vec::new() }),
+                Err(cause) if created.is_empty() => Err(cause),
+                Err(cause) => {
+                    let made = text::list(created.iter().map(Change::subject));
+                    Err(Error::Partial {
+                        done: format!(
+                            "Berth created {made}, and left that in place. Install again to go on."
+                        ),
+                        cause: Box::new(cause),
+                    })
+                }
+            }
+        })
+        .await
+    }
+
+    async fn install_now(
+        &self,
+        namespace: &str,
+        request: &Install,
+        dry_run: bool,
+        created: &mut Vec<Change>,
+    ) -> Result<Vec<String>> {
+        install::check_package(&request.package).map_err(Error::Invalid)?;
+        // Something that appears between the plan and its write may not suit, so plan again.
+        'plan: for _ in 0..3 {
+            let (site, manifest) =
+                tokio::join!(self.site(namespace), self.cluster.package(namespace, &request.package));
+            let site = Site {
+                package: manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default())),
+                ..site?
+            };
+            let steps = install::plan(request, &site).map_err(|refusal| match refusal {
+                Refusal::Invalid(errors) => Error::Invalid(errors),
+                Refusal::Blocked(blocker) => Error::Blocked(blocker),
+            })?;
+            try_join_all(steps.iter().map(|step| self.check(step, site.exists))).await?;
+            let mut warnings = self.environment_warnings(namespace, &request.config, Vec::new()).await;
+            warnings.extend(shared::save::tolerance_warning(&request.config.entries()));
+
+            for step in steps {
+                match if dry_run { Ok(()) } else { self.cluster.create(&step, false).await } {
+                    Ok(()) => {
+                        if !dry_run {
+                            tracing::info!(namespace, "created {}", step.change.subject());
+                        }
+                        created.push(step.change);
+                    }
+                    Err(ClusterError::Conflict)
+                        if matches!(step.change.kind, ChangedKind::Role | ChangedKind::RoleBinding) => {}
+                    Err(ClusterError::Conflict) => continue 'plan,
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            return Ok(warnings);
+        }
+        Err(ClusterError::Conflict.into())
+    }
+
+    /// A dry run where there can be one. In a namespace that doesn't exist yet, only rights can be checked.
+    async fn check(&self, step: &Step, namespace_exists: bool) -> Result<()> {
+        let Change { kind, namespace, .. } = &step.change;
+        if !self.cluster.may_create(*kind, Some(namespace.as_str()).filter(|name| !name.is_empty())).await? {
+            return Err(ClusterError::Forbidden(format!(
+                "This install needs the {}, which you may not create.",
+                step.change.subject()
+            ))
+            .into());
+        }
+        // A binding can't be judged before its role exists.
+        if *kind == ChangedKind::Namespace || (namespace_exists && *kind != ChangedKind::RoleBinding) {
+            match self.cluster.create(step, true).await {
+                Ok(()) | Err(ClusterError::Conflict) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    async fn site(&self, namespace: &str) -> Result<Site> {
+        let cluster = &self.cluster;
+        let (state, groups, subscriptions) = tokio::join!(
+            cluster.namespace(namespace),
+            cluster.list_widely(namespace),
+            cluster.list_widely(namespace)
+        );
+        let (exists, terminating) = match state {
+            Ok(found) => (true, found.deletion_timestamp.is_some()),
+            Err(ClusterError::NotFound(_)) => (false, false),
+            // Whoever may not read it can't create it either, and the dry run finds out.
+            Err(ClusterError::Forbidden(_)) => (true, false),
+            Err(error) => return Err(error.into()),
+        };
+        Ok(Site {
+            namespace: namespace.to_owned(),
+            exists,
+            terminating,
+            groups: groups?,
+            subscriptions: subscriptions?,
+            package: None,
+        })
+    }
+}

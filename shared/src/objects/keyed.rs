@@ -1,0 +1,42 @@
+//! ConfigMaps and Secrets. Their values are skipped while reading, so no code can leak one.
+
+use std::{collections::BTreeMap, marker::PhantomData};
+
+use k8s_openapi::{
+    api::core::v1::{ConfigMap, Secret},
+    apimachinery::pkg::apis::meta::v1::ObjectMeta,
+};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
+
+use super::{Object, identity, resource};
+use crate::api::EnvSource;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, bound = "Kind: Default")]
+pub struct Keyed<Kind> {
+    #[serde(skip)]
+    kind: PhantomData<Kind>,
+    #[serde(deserialize_with = "without_annotations")]
+    metadata: ObjectMeta,
+    data: BTreeMap<String, IgnoredAny>,
+}
+
+pub type ConfigMapKeys = Keyed<ConfigMap>;
+pub type SecretKeys = Keyed<Secret>;
+
+resource!(ConfigMapKeys, NamespaceResourceScope, "v1", "", "v1", "ConfigMap", "configmaps");
+resource!(SecretKeys, NamespaceResourceScope, "v1", "", "v1", "Secret", "secrets");
+
+impl<Kind> Keyed<Kind>
+where
+    Self: Object,
+{
+    pub fn source(&self) -> EnvSource {
+        EnvSource { name: self.name().to_owned(), keys: self.data.keys().cloned().collect() }
+    }
+}
+
+/// `kubectl apply` keeps a copy of the values in an annotation.
+fn without_annotations<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectMeta, D::Error> {
+    ObjectMeta::deserialize(from).map(identity)
+}

@@ -1,0 +1,61 @@
+use shared::{
+    api::{InstallMode, Tile},
+    catalog::{self, Facet, Filter, Inventory, Sort},
+    objects::{Object, PackageManifest},
+};
+
+use crate::reference::{data, list};
+
+#[test]
+fn the_package_servers_own_output_is_read() {
+    let Some(path) = data("olm/packagemanifests.yaml") else { return };
+    let (manifests, nothing) = (list::<PackageManifest>(path), Inventory::default());
+    let names =
+        |platform| catalog::catalog(&manifests, &nothing, platform).tiles.into_iter().map(|tile| tile.id);
+    assert_eq!((manifests.len(), names("linux/amd64").count()), (27, 18));
+    assert_eq!(
+        names("linux/s390x").map(|id| id.name).collect::<Vec<_>>(),
+        ["odf-operator", "ocs-client-operator"]
+    );
+    // The other catalog's noobaa-operator is only ever a dependency.
+    let noobaa = names("linux/amd64").filter(|id| id.name == "noobaa-operator");
+    assert_eq!(noobaa.map(|id| id.catalog).collect::<Vec<_>>(), ["community-operators"]);
+
+    let package = |name| catalog::package(manifests.iter().find(|it| it.name() == name).unwrap(), &nothing);
+    let odf = package("odf-operator");
+    assert_eq!(
+        (&*odf.tile.capability, &*odf.tile.id.catalog_namespace),
+        ("Deep Insights", "openshift-marketplace")
+    );
+    assert_eq!(odf.channels[0].modes, [InstallMode::OwnNamespace]);
+    assert_eq!(odf.channels[0].suggestion(InstallMode::OwnNamespace), Some("openshift-storage"));
+    assert!(odf.channels[0].description_html.contains("<strong>Red Hat OpenShift Data Foundation</strong>"));
+    let versions = package("log-viewer").channel("candidate").unwrap().versions.clone();
+    assert_eq!(versions.iter().map(|it| &it.version).collect::<Vec<_>>(), ["1.1.0", "1.0.0"]);
+}
+
+#[test]
+fn filters_narrow_and_a_name_outranks_a_mention() {
+    let tile = |title: &str, provider: &str, summary: &str, categories: &[&str]| Tile {
+        title: title.into(),
+        provider: provider.into(),
+        summary: summary.into(),
+        categories: categories.iter().map(|name| name.to_string()).collect(),
+        ..Tile::default()
+    };
+    let tiles = [
+        tile("Backup", "a", "Of the store", &["Data"]),
+        tile("Restore", "b", "", &[]),
+        tile("Store", "c", "", &["Data"]),
+    ];
+    let providers = |names: [&str; 2]| names.map(|name| (Facet::Provider, name.to_owned())).into();
+    for (filter, expected) in [
+        (Filter { keyword: " STORE ".into(), ..Filter::default() }, &[2, 1, 0][..]),
+        (Filter { keyword: "store".into(), sort: Sort::Ascending, ..Filter::default() }, &[0, 1, 2]),
+        (Filter { keyword: "store back".into(), ..Filter::default() }, &[0]),
+        (Filter { category: Some("Other".into()), ..Filter::default() }, &[1]),
+        (Filter { category: Some("Data".into()), picked: providers(["a", "b"]), ..Filter::default() }, &[0]),
+    ] {
+        assert_eq!(filter.apply(&tiles), expected, "{filter:?}");
+    }
+}
