@@ -75,7 +75,7 @@ pub async fn eventually<T, F: Future<Output = Result<T>>>(
     mut probe: impl FnMut() -> F,
 ) -> Result<T> {
     // Far above what anything takes, and far below OLM's five minutes.
-    let deadline = tokio::time::Instant::now() + Duration::from_secs(90);
+    let deadline = tokio::time::Instant::now() + Duration::from_secs(60);
     loop {
         match probe().await {
             Ok(value) => return Ok(value),

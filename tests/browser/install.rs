@@ -79,7 +79,7 @@ async fn an_operator_is_installed_with_config_and_runs_on_infra_nodes_with_its_c
     assert!(!dialog.is_ticked("Apply to dependent operators").await?);
     variables.add("LOG_LEVEL=debug\t").await?;
     variables.shows("This overrides the operator's own LOG_LEVEL=info.").await?;
-    dialog.previews("LOG_LEVEL=debug").await?;
+    dialog.previews("LOG_LEVEL=debug\t").await?;
     browser.screenshot("edit-environment").await?;
     dialog.save().await?;
     assert_eq!(shop.config("shipping").await?["env"][2], json!({"name": "LOG_LEVEL", "value": "debug"}));

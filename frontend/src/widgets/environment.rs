@@ -133,7 +133,7 @@ fn variable_cells(
     // Switching between ConfigMap and Secret keeps the inputs, and so the focus.
     let inputs = Memo::new(move |_| std::mem::discriminant(&kind.get()));
     let value = move || {
-        inputs.track();
+        inputs.with(|_| ());
         untrack(|| value_inputs(row, kind.get(), setting))
     };
     let on_paste = Callback::new(move |text: String| {
