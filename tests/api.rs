@@ -149,7 +149,7 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
         .collect();
     assert_eq!(outline, [json!([0, "z", "Succeeded"]), json!([1, "b", "Succeeded"])]);
 
-    let mut stream = berth.request(Method::GET, "/api/v1/namespaces/one/operators/live").send().await?;
+    let mut stream = berth.request(Method::GET, "/api/v1/live/namespaces/one/operators").send().await?;
     assert_eq!(stream.headers()["content-type"], "text/event-stream");
     let mut received = String::new();
     for name in ["z", "late"] {

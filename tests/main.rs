@@ -6,6 +6,7 @@ mod api_faults;
 mod browser;
 mod controller;
 mod install;
+mod nodepools;
 mod odf;
 mod serve;
 mod support;

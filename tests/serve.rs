@@ -135,7 +135,7 @@ async fn a_signal_ends_open_streams_and_sends_the_last_events() -> Result<()> {
     let space = Space::with(&sandbox.objects, "one", "a>b").await?;
     let mut berth = Berth::serve(&sandbox.control_plane.kubeconfig(User::Admin), &[]).await?;
     assert_eq!(text(&berth.get("/api/v1/session").await?.body["user"]), "admin");
-    let stream = berth.request(Method::GET, &space.url("a", "/live")).send().await?;
+    let stream = berth.request(Method::GET, &space.url("a", "").replace("/v1", "/v1/live")).send().await?;
     berth.patch(&space.url("a", "/config"), &passed_on(selector("x"))).await?.outcomes();
 
     assert!(berth.stop(Signal::TERM).await?.success());

@@ -2,12 +2,32 @@
 
 use gloo_net::http::{Request, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use shared::api::{Edit, Install, OperatorSummary, PackageId, Problem, Removal, Report};
+use shared::api::{Edit, Install, OperatorSummary, PackageId, PlacementEdit, Problem, Removal, Report};
 
 use crate::paths::{package_query, segment};
 
 pub type Reply<T> = Result<T, Problem>;
 
+/// An edit of any object, ready to send.
+#[derive(Clone, PartialEq)]
+pub struct Patch {
+    pub route: &'static str,
+    body: serde_json::Value,
+}
+
+impl From<Edit> for Patch {
+    fn from(edit: Edit) -> Self {
+        Self { route: edit.route(), body: serde_json::json!(edit) }
+    }
+}
+
+impl From<PlacementEdit> for Patch {
+    fn from(edit: PlacementEdit) -> Self {
+        Self { route: "placement", body: serde_json::json!(edit) }
+    }
+}
+
+pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
 pub const NODE_TRAITS: &str = "/api/v1/node-traits";
@@ -52,6 +72,14 @@ pub fn subscription(namespace: &str, name: &str) -> String {
     object(namespace, "subscriptions", name)
 }
 
+pub fn pools(namespace: Option<&str>) -> String {
+    scoped(namespace, "nodepools")
+}
+
+pub fn pool(namespace: &str, name: &str) -> String {
+    object(namespace, "nodepools", name)
+}
+
 pub fn csv(namespace: &str, name: &str) -> String {
     object(namespace, "clusterserviceversions", name)
 }
@@ -65,9 +93,9 @@ pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
 }
 
 /// Returns the report and the new ETag.
-pub async fn save(subscription_url: &str, edit: &Edit, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
-    let url = format!("{subscription_url}/{}?dryRun={dry_run}", edit.route());
-    let response = send(Request::patch(&url).header("If-Match", etag).json(edit)).await?;
+pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
+    let url = format!("{url}/{}?dryRun={dry_run}", patch.route);
+    let response = send(Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
     let etag = response.headers().get("ETag").unwrap_or_default();
     Ok((body(response).await?, etag))
 }

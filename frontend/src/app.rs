@@ -11,7 +11,10 @@ use shared::api::Session;
 
 use crate::{
     api,
-    pages::{CatalogPage, CsvPage, InstallPage, InstallationPage, OperatorPage, OperatorsPage},
+    pages::{
+        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
+        PoolPage, PoolsPage,
+    },
     paths,
     ui::{EmptyState, Glyph, Icon},
 };
@@ -44,7 +47,11 @@ pub fn App() -> impl IntoView {
                                 <Route path=path!("/") view=home />
                                 <Route path=path!("/operators") view=OperatorsPage />
                                 <Route path=path!("/ns/:namespace/operators") view=OperatorsPage />
-                                <Route path=path!("/catalog") view=CatalogPage />
+                                <Route path=path!("/nodepools") view=PoolsPage />
+                            <Route path=path!("/ns/:namespace/nodepools") view=PoolsPage />
+                            <Route path=path!("/ns/:namespace/nodepools/:name") view=PoolPage />
+                            <Route path=path!("/isolation") view=IsolationPage />
+                            <Route path=path!("/catalog") view=CatalogPage />
                                 <Route path=path!("/ns/:namespace/catalog") view=CatalogPage />
                                 <Route path=path!("/catalog/install") view=InstallPage />
                                 <Route path=path!("/ns/:namespace/catalog/install") view=InstallPage />
@@ -65,11 +72,13 @@ fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
     // The links keep the namespace that is being browsed.
     let path = use_location().pathname;
     let namespace = move || path.with(|path| Some(path.strip_prefix("/ns/")?.split('/').next()?.to_owned()));
-    let in_catalog = move || {
-        path.with(|path| path.split('/').nth(if path.starts_with("/ns/") { 3 } else { 1 }) == Some("catalog"))
+    let part = move || {
+        path.with(|path| {
+            path.split('/').nth(if path.starts_with("/ns/") { 3 } else { 1 }).unwrap_or_default().to_owned()
+        })
     };
-    let link = move |label, page: fn(Option<&str>) -> String, is_catalog: bool| {
-        let current = move || in_catalog() == is_catalog;
+    let link = move |label, page: fn(Option<&str>) -> String, parts: &'static [&str]| {
+        let current = move || parts.contains(&part().as_str());
         view! {
             <li class="pf-v6-c-nav__item">
                 <a class="pf-v6-c-nav__link" class:pf-m-current=current href=move || page(namespace().as_deref())>{label}</a>
@@ -88,8 +97,10 @@ fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
             <a class="brand" href="/operators"><img src="/assets/berth.svg" alt="" />"Berth"</a>
             <nav class="pf-v6-c-nav pf-m-horizontal" aria-label="Main">
                 <ul class="pf-v6-c-nav__list">
-                    {link("Installed Operators", paths::operators, false)}
-                    {link("Software Catalog", paths::catalog, true)}
+                    {link("Installed Operators", paths::operators, &["operators", "clusterserviceversions"])}
+                    {link("Software Catalog", paths::catalog, &["catalog"])}
+                    {link("NodePools", paths::pools, &["nodepools"])}
+                    {link("Isolation", |_| paths::ISOLATION.to_owned(), &["isolation"])}
                 </ul>
             </nav>
             <div class="masthead-identity">{identity}</div>

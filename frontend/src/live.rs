@@ -55,7 +55,7 @@ impl Connection {
         live: Live<T>,
         reconnect: RwSignal<()>,
     ) -> Option<Self> {
-        let source = EventSource::new(&format!("{url}/live")).ok()?;
+        let source = EventSource::new(&url.replacen("/v1", "/v1/live", 1)).ok()?;
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
             let problem = match serde_json::from_str(&event.data().as_string().unwrap_or_default()) {
                 Ok(Update::View(view)) => {

@@ -25,6 +25,16 @@ pub fn installation(namespace: &str, name: &str) -> String {
     format!("{}/{}/installation", operators(Some(namespace)), segment(name))
 }
 
+pub const ISOLATION: &str = "/isolation";
+
+pub fn pools(namespace: Option<&str>) -> String {
+    scoped(namespace, "nodepools")
+}
+
+pub fn pool(namespace: &str, name: &str) -> String {
+    format!("{}/{}", pools(Some(namespace)), segment(name))
+}
+
 pub fn catalog(namespace: Option<&str>) -> String {
     scoped(namespace, "catalog")
 }

@@ -9,18 +9,22 @@
   taints: &infra [{key: node-role.kubernetes.io/infra, value: reserved, effect: NoSchedule}]
 - name: infra
   count: 2
+  kubevirt: true
   labels: {node-role.kubernetes.io/infra: ""}
   taints: *infra
 - name: gpu
   count: 2
+  kubevirt: true
   labels: {nvidia.com/gpu.present: "true"}
   taints: [{key: nvidia.com/gpu, value: "true", effect: NoSchedule}]
   resources: {nvidia.com/gpu: "4"}
 - name: tenant-a
   count: 2
+  kubevirt: true
   labels: {example.com/tenant: a}
   taints: [{key: example.com/tenant, value: a, effect: NoSchedule}]
 - name: tenant-b
   count: 2
+  kubevirt: true
   labels: {example.com/tenant: b}
   taints: [{key: example.com/tenant, value: b, effect: NoSchedule}]

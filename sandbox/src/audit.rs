@@ -32,7 +32,7 @@ pub fn policy() -> Value {
         "apiVersion": "audit.k8s.io/v1",
         "kind": "Policy",
         "omitStages": ["RequestReceived"],
-        "rules": [{"level": "None", "users": ["system:apiserver", "standins"]}, 
+        "rules": [{"level": "None", "users": ["system:apiserver", "standins"]},
             // A delete has its dryRun in the body.
             {"level": "Request", "verbs": ["delete"]},
             {"level": "Metadata"}],
@@ -53,7 +53,8 @@ pub fn read(log: &Path) -> Result<Vec<Call>> {
                 .trim_end_matches('/')
                 .to_owned(),
             name: text(&object["name"]).to_owned(),
-            dry_run: text(&event["requestURI"]).contains("dryRun=All") || event["requestObject"]["dryRun"].is_array(),
+            dry_run: text(&event["requestURI"]).contains("dryRun=All")
+                || event["requestObject"]["dryRun"].is_array(),
             code: event["responseStatus"]["code"].as_u64().unwrap_or_default(),
         }
     };

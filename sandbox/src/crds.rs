@@ -5,14 +5,20 @@ use serde_json::{Value, json};
 
 use crate::{Kind, Objects, eventually, from_yaml, items, objects::name, reference_data, text};
 
-pub async fn install(objects: &Objects) -> Result<()> {
+/// Installs one list of `crds.yaml`: the upstream CRDs where `upstream` and there is reference data.
+pub async fn install(objects: &Objects, list: &str, upstream: bool) -> Result<()> {
+    let all: Value = from_yaml(include_str!("../data/crds.yaml"))?;
     let mut crds = Vec::new();
-    for names in from_yaml::<Vec<Value>>(include_str!("../data/crds.yaml"))? {
-        let crd = match reference_data() {
-            Some(folder) => from_yaml(&fs::read_to_string(
-                folder.join(format!("olm/crds/operators.coreos.com_{}.yaml", text(&names["plural"]))),
-            )?)?,
-            None => schemaless(&names),
+    for outline in items(&all[list]) {
+        let (plural, group) = text(&outline["name"]).split_once('.').unwrap_or_default();
+        let file = if list == "olm" {
+            Some(format!("olm/crds/{group}_{plural}.yaml"))
+        } else {
+            outline["upstream"].as_str().map(str::to_owned)
+        };
+        let crd = match reference_data().zip(file).filter(|_| upstream) {
+            Some((folder, file)) => from_yaml(&fs::read_to_string(folder.join(file))?)?,
+            None => small(outline, plural, group),
         };
         crds.push(objects.ensure(&crd).await?);
     }
@@ -24,7 +30,8 @@ pub async fn install(objects: &Objects) -> Result<()> {
                     .iter()
                     .any(|it| it["type"] == "Established" && it["status"] == "True")
             );
-            let version = format!("operators.coreos.com/{}", text(&crd["spec"]["versions"][0]["name"]));
+            let version =
+                format!("{}/{}", text(&crd["spec"]["group"]), text(&crd["spec"]["versions"][0]["name"]));
             objects.list(Kind(&version, text(&crd["spec"]["names"]["kind"])), "").await
         })
         .await?;
@@ -32,22 +39,17 @@ pub async fn install(objects: &Objects) -> Result<()> {
     Ok(())
 }
 
-fn schemaless(names: &Value) -> Value {
+fn small(outline: &Value, plural: &str, group: &str) -> Value {
+    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": outline["properties"]});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{}.operators.coreos.com", text(&names["plural"]))},
+        "metadata": {"name": outline["name"]},
         "spec": {
-            "group": "operators.coreos.com",
-            "scope": "Namespaced",
-            "names": {"kind": names["kind"], "plural": names["plural"], "shortNames": names["shortNames"]},
-            "versions": [{
-                "name": names["version"],
-                "served": true,
-                "storage": true,
-                "subresources": {"status": {}},
-                "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}},
-            }],
+            "group": group,
+            "scope": outline["scope"].as_str().unwrap_or("Namespaced"),
+            "names": {"kind": outline["kind"], "plural": plural, "shortNames": outline["shortNames"]},
+            "versions": [{"name": outline["version"], "served": true, "storage": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}}],
         },
     })
 }

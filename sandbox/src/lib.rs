@@ -5,6 +5,7 @@ mod audit;
 mod catalog;
 mod control_plane;
 mod crds;
+pub mod hosted;
 mod objects;
 mod pki;
 mod process;
@@ -20,7 +21,7 @@ pub use audit::Call;
 pub use control_plane::{ControlPlane, User};
 pub use objects::{Kind, Objects, items, kinds, text};
 pub use process::{Process, free_port};
-pub use standins::OlmOptions;
+pub use standins::{OlmOptions, render_vm};
 
 pub struct Sandbox {
     /// As the admin.
@@ -55,7 +56,24 @@ impl Sandbox {
 
     /// OLM's own CRDs where there is reference data, and otherwise small ones.
     pub async fn install_crds(&self) -> Result<()> {
-        crds::install(&self.objects).await
+        crds::install(&self.objects, "olm", true).await
+    }
+
+    /// HyperShift's and KubeVirt's CRDs, and nothing that acts on them. HyperShift's own take the API server seconds.
+    pub async fn install_hypershift_crds(&self, upstream: bool) -> Result<()> {
+        crds::install(&self.objects, "hypershift", upstream).await
+    }
+
+    /// OpenShift's cluster-wide Scheduler config.
+    pub async fn install_openshift_crds(&self) -> Result<()> {
+        crds::install(&self.objects, "openshift", false).await
+    }
+
+    /// Adds HyperShift with KubeVirt to a live sandbox.
+    pub async fn add_hypershift(&mut self) -> Result<()> {
+        self.install_hypershift_crds(false).await?;
+        standins::start_hypershift(&mut self.standins, &self.objects);
+        Ok(())
     }
 }
 

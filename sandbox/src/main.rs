@@ -4,11 +4,11 @@ use std::{process::Command, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use sandbox::{OlmOptions, Process, Sandbox, User, sample};
+use sandbox::{OlmOptions, Process, Sandbox, User, hosted, sample};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-const BANNER: &str = "Sandbox: a real Kubernetes control plane with stand-ins for OLM, ODF and the kubelet. No container runs.";
+const BANNER: &str = "Sandbox: a real Kubernetes control plane with stand-ins for OLM, ODF, HyperShift, KubeVirt and the kubelet. No container runs.";
 
 /// Start a local cluster with stuck operators, and Berth's console for it.
 #[derive(Parser)]
@@ -43,9 +43,11 @@ async fn main() -> Result<()> {
 
 async fn demo(Arguments { listen, user }: Arguments) -> Result<()> {
     println!("Starting the control plane...");
-    let sandbox = Sandbox::live(OlmOptions::default()).await?;
+    let mut sandbox = Sandbox::live(OlmOptions::default()).await?;
+    sandbox.add_hypershift().await?;
     println!("Installing the sample operators, then removing the last plain worker...");
     sample::strand(&sandbox.objects, &[sample::ODF, sample::SHOP, sample::GPU]).await?;
+    hosted::sample(&sandbox.objects).await?;
     println!("For kubectl: export KUBECONFIG={}", sandbox.control_plane.kubeconfig(User::Admin).display());
     println!("Ctrl-C stops everything.\n");
 

@@ -27,6 +27,9 @@ pub mod kinds {
     pub const CATALOG_SOURCE: Kind = Kind("operators.coreos.com/v1alpha1", "CatalogSource");
     pub const OPERATOR_GROUP: Kind = Kind("operators.coreos.com/v1", "OperatorGroup");
     pub const PACKAGE: Kind = Kind("packages.operators.coreos.com/v1", "PackageManifest");
+    pub const NODE_POOL: Kind = Kind("hypershift.openshift.io/v1beta1", "NodePool");
+    pub const HOSTED_CLUSTER: Kind = Kind("hypershift.openshift.io/v1beta1", "HostedCluster");
+    pub const VM: Kind = Kind("kubevirt.io/v1", "VirtualMachine");
     pub const DEPLOYMENT: Kind = Kind("apps/v1", "Deployment");
     pub const JOB: Kind = Kind("batch/v1", "Job");
     pub const POD: Kind = Kind("v1", "Pod");

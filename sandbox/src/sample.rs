@@ -27,6 +27,8 @@ struct NodeGroup {
     labels: Map<String, Value>,
     taints: Vec<Value>,
     resources: Map<String, Value>,
+    /// Whether virt-handler runs there.
+    kubevirt: bool,
 }
 
 /// The nodes, catalogs and users.
@@ -155,6 +157,10 @@ async fn add_nodes(objects: &Objects, group: &NodeGroup) -> Result<()> {
             [("cpu", "16"), ("memory", "64Gi"), ("pods", "250")]
                 .map(|(key, value)| (key.to_owned(), value.into())),
         );
+        if group.kubevirt {
+            labels.insert(shared::fit::SCHEDULABLE.to_owned(), "true".into());
+            resources.insert(shared::fit::KVM.to_owned(), "1k".into());
+        }
         let node = json!({
             "apiVersion": NODE.0,
             "kind": NODE.1,

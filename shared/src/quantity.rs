@@ -1,5 +1,25 @@
 //! Kubernetes quantities, as far as comparing them takes.
 
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+
+/// By resource, in thousandths of its unit.
+pub type Amounts = BTreeMap<String, f64>;
+
+pub fn amounts<'a>(all: impl IntoIterator<Item = (&'a String, &'a Quantity)>) -> Amounts {
+    all.into_iter().filter_map(|(name, amount)| Some((name.clone(), millis(&amount.0)?))).collect()
+}
+
+/// Thousandths of a unit as a quantity, such as `250m` or `8Gi`.
+pub fn text(millis: f64) -> String {
+    let units = [("Gi", 1024f64.powi(3)), ("Mi", 1024f64.powi(2)), ("", 1.0)];
+    match units.into_iter().find(|(_, size)| millis % (size * 1000.0) == 0.0) {
+        Some((unit, size)) => format!("{}{unit}", (millis / size / 1000.0) as u64),
+        None => format!("{}m", millis as u64),
+    }
+}
+
 /// The amount in base units, or `None` where the text is no quantity.
 pub fn parse(text: &str) -> Option<f64> {
     let is_numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | '+' | '-');

@@ -6,6 +6,7 @@ mod driver;
 mod environment;
 mod install;
 mod main_job;
+mod nodepools;
 mod page_objects;
 mod pages;
 mod tree;

@@ -1,5 +1,6 @@
 mod berth;
 mod demo;
+mod pools;
 mod space;
 
 use std::fmt::Debug;
@@ -10,6 +11,7 @@ use serde_json::{Value, json};
 
 pub use berth::{Berth, Reply, TOKEN};
 pub use demo::Demo;
+pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
 pub use space::Space;
 
 pub const PROPAGATE: &str = "berth.console/propagate";

@@ -1,123 +1,99 @@
-//! "Edit tolerations", "Edit node selector" and "Edit environment variables".
+//! The dialog that edits some sections of a Subscription's config.
 
 use leptos::prelude::*;
 use shared::{
-    api::{Edit, EnvSources, SubscriptionView, Tone},
+    api::{ConfigEdit, Edit, EnvSources, SubscriptionView, Tone},
     config::{Config, Field},
-    editors::{Draft, Row, Rows, config_edit, passes_on},
+    editors::{Section, passes_on, propagate_after},
     environment::Setting,
     text,
 };
 
-use super::{save_form::SaveForm, saving::Subject};
+use super::{
+    save_form::SaveForm,
+    saving::Saving,
+    subject::{Basis, Subject},
+};
 use crate::{
     api, paths,
     ui::{Alert, Checkbox, Hint, ProblemAlert},
-    widgets::{EnvironmentEditor, NodeSelectorEditor, TolerationsEditor, node_suggestions},
+    widgets::{Editors, SectionEditor},
 };
 
+/// `fix` is filled in from the start.
 #[component]
-pub fn TolerationsForm(subject: Subject) -> impl IntoView {
-    let ((rows, binding), confirmed) = (bind(subject, Field::Tolerations), RwSignal::new(true));
-    let (taints, _) = node_suggestions();
-    view! { <ConfigForm subject bindings=vec![binding] confirmed><TolerationsEditor rows taints confirmed /></ConfigForm> }
-}
-
-#[component]
-pub fn NodeSelectorForm(subject: Subject) -> impl IntoView {
-    let ((rows, binding), (_, labels)) = (bind(subject, Field::NodeSelector), node_suggestions());
-    view! { <ConfigForm subject bindings=vec![binding] confirmed=true><NodeSelectorEditor rows labels /></ConfigForm> }
-}
-
-#[component]
-pub fn EnvironmentForm(subject: Subject) -> impl IntoView {
-    let ((variables, env), (sources, env_from)) = (bind(subject, Field::Env), bind(subject, Field::EnvFrom));
-    let SubscriptionView { namespace, bundle_env, .. } = subject.base.get_untracked();
-    let listed = LocalResource::new(move || api::get::<EnvSources>(api::env_sources(&namespace)));
-    let setting =
-        Signal::derive(move || Some(Setting { sources: listed.get()?.ok()?, built_in: bundle_env.clone() }));
-    view! {
-        <ConfigForm subject bindings=vec![env, env_from] confirmed=true>
-            {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
-            <EnvironmentEditor variables sources setting />
-        </ConfigForm>
-    }
-}
-
-/// Ties an editor's rows to one field of the Subscription's own config.
-#[derive(Clone, Copy)]
-struct Binding {
-    field: Field,
-    draft: Signal<Draft>,
-    rebase: Callback<(Config, Config)>,
-}
-
-fn bind<R: Row>(subject: Subject, field: Field) -> (RwSignal<Rows<R>>, Binding) {
-    let rows = RwSignal::new(Rows::new(subject.base.read_untracked().own.get(field.name())));
-    let draft = Signal::derive(move || rows.read().draft(field, &subject.base.read().own));
-    let rebase = Callback::new(move |(old, new): (Config, Config)| {
-        rows.write().rebase(old.get(field.name()), new.get(field.name()))
-    });
-    (rows, Binding { field, draft, rebase })
-}
-
-/// Editors for some fields of config, with "Apply to dependent operators".
-#[component]
-fn ConfigForm(
+pub fn ConfigForm(
     subject: Subject,
-    bindings: Vec<Binding>,
-    #[prop(into)] confirmed: Signal<bool>,
-    children: Children,
+    view: SubscriptionView,
+    sections: Vec<Section>,
+    fix: Option<ConfigEdit>,
 ) -> impl IntoView {
-    let base = subject.base.get_untracked();
-    let fields: Vec<Field> = bindings.iter().map(|binding| binding.field).collect();
-    let (bindings, own_fields) = (StoredValue::new(bindings), StoredValue::new(fields.clone()));
-    let passes = move |view: &SubscriptionView| passes_on(view.propagate.as_ref(), &own_fields.read_value());
-    let pass = RwSignal::new(passes(&base));
-    let edit = Signal::derive(move || {
-        let drafts: Vec<Draft> = bindings.read_value().iter().map(|binding| binding.draft.get()).collect();
-        config_edit(&subject.base.read(), &drafts, pass.get()).map(Edit::Config)
+    let needs_sources = sections.contains(&Section::Environment);
+    let (url, built_in) = (api::env_sources(&view.namespace), view.bundle_env.clone());
+    let listed = LocalResource::new(move || {
+        let url = url.clone();
+        async move { if needs_sources { api::get(url).await } else { Ok(EnvSources::default()) } }
     });
-    let rebase = Callback::new(move |(old, new): (SubscriptionView, SubscriptionView)| {
-        bindings
-            .read_value()
-            .iter()
-            .for_each(|binding| binding.rebase.run((old.own.clone(), new.own.clone())));
+    let setting =
+        Signal::derive(move || Some(Setting { sources: listed.get()?.ok()?, built_in: built_in.clone() }));
+    let stored: Memo<Config> = Memo::new(move |_| subject.base.read().settings.config.clone());
+    let editors = Editors::new(stored.into(), setting);
+
+    let sections = RwSignal::new(sections);
+    let fields = Memo::new(move |_| Section::passable(&sections.read()));
+    let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
+    let pass = RwSignal::new(passes(&subject.base.read_untracked()));
+    if let Some(fix) = fix {
+        editors.load(&fix.fields);
+        pass.update(|pass| *pass |= fix.propagate.is_some());
+    }
+    let edit = Signal::derive(move || {
+        let propagate = propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get());
+        Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate }).into())
+    });
+    let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
+        editors.rebase(&old.settings.config, &new.settings.config);
         if pass.get_untracked() == passes(&old) {
             pass.set(passes(&new));
         }
     });
 
-    let caution =
-        base.cautions.iter().find(|caution| fields.contains(&caution.field)).cloned().map(|caution| {
-            let link = paths::subscription(&base.namespace, &caution.parent);
-            view! {
-                <Alert tone=Tone::Warning title="odf-operator overwrites this field">
-                    <p>{caution.message}</p>
-                    <p><a href=link>"Go to "{caution.parent}</a></p>
-                </Alert>
-            }
-        });
-    let inherited =
-        base.inherited.iter().filter(|entry| fields.contains(&entry.field.field())).map(|entry| {
-            let (text, from) = (entry.entry().text(), text::list(&entry.from));
-            view! { <Hint>"Inherited from "{from}": "<code>{text}</code></Hint> }
-        });
-    let inherited = inherited.collect_view();
-    let description = match base.dependent_count() {
+    let description = match view.dependent_count() {
         0 => "It has none now. Any that appear later get this too.".to_owned(),
         count => {
             format!("It has {count} now. Any that appear later get this too, and each keeps its own entries.")
         }
     };
-    let unless_passed = base.unless_passed_on(&fields);
+    let view = StoredValue::new(view);
+    let unless_passed = move || view.read_value().unless_passed_on(&fields.read()).filter(|_| !pass.get());
+    let titled = Signal::derive(move || sections.read().len() > 1);
     view! {
-        <SaveForm subject edit confirmed on_rebase=rebase>
-            {caution}
-            {children()}
-            {inherited}
+        <SaveForm saving=Saving::new(subject, edit) confirmed=editors.confirmed on_rebase=rebase>
+            {move || caution(&view.read_value(), &fields.read())}
+            {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
+            <For each=move || sections.get() key=|section| *section let:section><SectionEditor editors section titled /></For>
+            {move || inherited(&view.read_value(), &fields.read())}
             <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description />
-            {move || unless_passed.clone().filter(|_| !pass.get()).map(|title| view! { <Alert tone=Tone::Warning title /> })}
+            {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
         </SaveForm>
     }
+}
+
+fn caution(view: &SubscriptionView, fields: &[Field]) -> Option<impl IntoView + use<>> {
+    let caution = view.cautions.iter().find(|caution| fields.contains(&caution.field))?.clone();
+    let link = paths::subscription(&view.namespace, &caution.parent);
+    Some(view! {
+        <Alert tone=Tone::Warning title="odf-operator overwrites this field">
+            <p>{caution.message}</p>
+            <p><a href=link>"Go to "{caution.parent}</a></p>
+        </Alert>
+    })
+}
+
+fn inherited(view: &SubscriptionView, fields: &[Field]) -> impl IntoView + use<> {
+    let lines = view.inherited.iter().filter(|entry| fields.contains(&entry.field.field())).map(|entry| {
+        let (text, from) = (entry.entry().text(), text::list(&entry.from));
+        view! { <Hint>"Inherited from "{from}": "<code>{text}</code></Hint> }
+    });
+    lines.collect_view()
 }

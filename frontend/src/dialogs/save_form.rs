@@ -1,7 +1,7 @@
 use leptos::{ev::SubmitEvent, html::Div, prelude::*};
-use shared::api::{Edit, Report, SubscriptionView, Tone};
+use shared::api::{Report, Tone};
 
-use super::saving::{Saving, Subject};
+use super::{saving::Saving, subject::Basis};
 use crate::{
     api::Reply,
     ui::{Alert, Button, ProblemAlert, Variant},
@@ -11,17 +11,17 @@ use crate::{
 /// A dialog's inputs, with the preview under them and Save and Cancel below.
 #[component]
 pub fn SaveForm(
-    subject: Subject,
-    /// `None` while the inputs have errors.
-    #[prop(into)]
-    edit: Signal<Option<Edit>>,
+    saving: Saving,
     #[prop(into, default = true.into())] confirmed: Signal<bool>,
     /// Takes somebody else's change, from the first view to the second, into the inputs.
     #[prop(optional, into)]
-    on_rebase: Option<Callback<(SubscriptionView, SubscriptionView)>>,
+    on_rebase: Option<Callback<(Basis, Basis)>>,
+    /// What must be confirmed, under the preview.
+    #[prop(optional, into)]
+    last: ViewFn,
     children: Children,
 ) -> impl IntoView {
-    let saving = Saving::new(subject, edit);
+    let subject = saving.subject;
     let can_save = move || saving.is_ready() && confirmed.get();
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -31,13 +31,13 @@ pub fn SaveForm(
     };
     let stale = move || {
         let (base, newer) = (subject.base.get_untracked(), saving.newer.get()?);
-        let lines = base.settings().lines_to(&newer.settings());
+        let lines = base.settings.lines_to(&newer.settings);
         let proceed = move || {
             on_rebase.into_iter().for_each(|rebase| rebase.run((base.clone(), newer.clone())));
             saving.accept_newer();
         };
         Some(view! {
-            <Alert tone=Tone::Warning title="This Subscription changed while you were editing">
+            <Alert tone=Tone::Warning title=format!("This {} changed while you were editing", subject.kind)>
                 <p>"Nothing was saved, and what you typed is still here."{(!lines.is_empty()).then_some(" The other change was:")}</p>
                 <Lines lines />
                 <div><Button variant=Variant::Secondary on_click=proceed>{if on_rebase.is_some() { "Keep both and continue" } else { "Continue" }}</Button></div>
@@ -57,6 +57,7 @@ pub fn SaveForm(
                 {move || saving.setback.get().map(setback)}
                 {children()}
                 <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
+                {last.run()}
             </div>
             <footer class="pf-v6-c-modal-box__footer">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_save()>

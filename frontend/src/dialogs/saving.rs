@@ -1,42 +1,35 @@
 //! The course of a save: preview, save, and what to do when either is refused.
 
 use leptos::{prelude::*, task::spawn_local};
-use shared::api::{Edit, Report, SubscriptionView};
+use shared::api::Report;
+
+use super::subject::{Basis, Subject};
 
 use crate::{
-    api::{self, Reply},
+    api::{self, Patch, Reply},
     settled::Settled,
 };
 
-/// What a dialog edits.
-#[derive(Clone, Copy)]
-pub struct Subject {
-    /// The Subscription as it was when editing began.
-    pub base: RwSignal<SubscriptionView>,
-    pub on_saved: Callback<Report>,
-    pub on_close: Callback<()>,
-}
-
 #[derive(Clone, Copy)]
 pub struct Saving {
-    subject: Subject,
+    pub subject: Subject,
     /// `None` while the form has errors.
-    edit: Memo<Option<Edit>>,
+    edit: Memo<Option<Patch>>,
     /// Answers `None` where the edit is stale.
-    preview: Settled<Edit, Option<Reply<Report>>>,
+    preview: Settled<Patch, Option<Reply<Report>>>,
     pub busy: RwSignal<bool>,
     /// The last save, where it failed in whole or in part.
     pub setback: RwSignal<Option<Reply<Report>>>,
-    /// The Subscription as somebody else has left it.
-    pub newer: RwSignal<Option<SubscriptionView>>,
+    /// The object as somebody else has left it.
+    pub newer: RwSignal<Option<Basis>>,
 }
 
 impl Saving {
-    pub fn new(subject: Subject, edit: Signal<Option<Edit>>) -> Self {
+    pub fn new(subject: Subject, edit: Signal<Option<Patch>>) -> Self {
         let (edit, newer) = (Memo::new(move |_| edit.get()), RwSignal::new(None));
         let preview = Settled::new(
             move || edit.get().filter(|_| newer.read().is_none()),
-            move |edit: Edit| async move { send(subject, newer, &edit, true).await },
+            move |edit: Patch| async move { send(subject, newer, &edit, true).await },
         );
         Self { subject, edit, preview, busy: RwSignal::new(false), setback: RwSignal::new(None), newer }
     }
@@ -99,22 +92,20 @@ impl Saving {
 /// `None` where the edit is stale, and `newer` says how.
 async fn send(
     subject: Subject,
-    newer: RwSignal<Option<SubscriptionView>>,
-    edit: &Edit,
+    newer: RwSignal<Option<Basis>>,
+    edit: &Patch,
     dry_run: bool,
 ) -> Option<Reply<Report>> {
-    let base = subject.base;
-    let (url, etag) = base.try_with_untracked(|base| {
-        (api::subscription(&base.namespace, &base.name), base.etag_for(edit).to_owned())
-    })?;
+    let (base, url) = (subject.base, subject.url.try_get_value()?);
+    let etag = base.try_update_untracked(|base| base.etag_for(edit).clone())?;
     match api::save(&url, edit, &etag, dry_run).await {
         Ok((report, etag)) => {
             if !dry_run {
-                base.try_update_untracked(|base| base.set_etag_for(edit, etag));
+                base.try_update_untracked(|base| *base.etag_for(edit) = etag);
             }
             Some(Ok(report))
         }
-        Err(problem) if problem.is_stale() => match api::get(&url).await {
+        Err(problem) if problem.is_stale() => match subject.read_again(&url).await {
             Ok(view) => {
                 newer.try_set(Some(view));
                 None

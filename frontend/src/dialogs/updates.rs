@@ -2,25 +2,24 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, Channels, Edit, Tone, UpdatesEdit},
+    api::{Approval, Channels, Edit, Tone, Updates, UpdatesEdit},
     objects::Channel,
     text,
 };
 
-use super::{save_form::SaveForm, saving::Subject};
+use super::{save_form::SaveForm, saving::Saving, subject::Subject};
 use crate::{
     api,
     ui::{Alert, Loading, Radio, TextInput},
 };
 
 #[component]
-pub fn ChannelForm(subject: Subject) -> impl IntoView {
-    let base = subject.base.get_untracked();
-    let url = format!("{}/channels", api::subscription(&base.namespace, &base.name));
+pub fn ChannelForm(subject: Subject, updates: Updates) -> impl IntoView {
+    let url = format!("{}/channels", subject.url.get_value());
     let listed = LocalResource::new(move || api::get::<Channels>(url.clone()));
-    let chosen = RwSignal::new(base.updates.channel.unwrap_or_default());
+    let chosen = RwSignal::new(updates.channel.unwrap_or_default());
     let edit = Signal::derive(move || {
-        Some(Edit::Updates(UpdatesEdit { channel: Some(chosen.get()), approval: None }))
+        Some(Edit::Updates(UpdatesEdit { channel: Some(chosen.get()), approval: None }).into())
     });
     let radio = move |Channel { name, current_csv }| {
         let name = StoredValue::new(name);
@@ -39,18 +38,17 @@ pub fn ChannelForm(subject: Subject) -> impl IntoView {
     }
     };
     view! {
-        <SaveForm subject edit>
+        <SaveForm saving=Saving::new(subject, edit)>
             <fieldset class="stack-sm"><legend>"Which channel is used to receive updates?"</legend>{choices}</fieldset>
         </SaveForm>
     }
 }
 
 #[component]
-pub fn ApprovalForm(subject: Subject) -> impl IntoView {
-    let updates = subject.base.get_untracked().updates;
+pub fn ApprovalForm(subject: Subject, updates: Updates) -> impl IntoView {
     let chosen = RwSignal::new(updates.approval);
     let edit = Signal::derive(move || {
-        Some(Edit::Updates(UpdatesEdit { channel: None, approval: Some(chosen.get()) }))
+        Some(Edit::Updates(UpdatesEdit { channel: None, approval: Some(chosen.get()) }).into())
     });
     let radio = move |approval, label, description| {
         let checked = Signal::derive(move || chosen.get() == approval);
@@ -68,7 +66,7 @@ pub fn ApprovalForm(subject: Subject) -> impl IntoView {
     }
     };
     view! {
-        <SaveForm subject edit>
+        <SaveForm saving=Saving::new(subject, edit)>
             <fieldset class="stack-sm">
                 <legend>"What strategy is used for approving updates?"</legend>
                 {radio(Approval::Automatic, "Automatic (default)", "Updates are installed as soon as they are available.")}

@@ -3,10 +3,8 @@
 use leptos::prelude::*;
 use shared::{
     api::EnvSources,
-    config::{Config, Field},
-    editors::{
-        ENVIRONMENT, PLACEMENT, Rows, SelectorRow, SourceRow, TolerationRow, VariableRow, drafted, passes_on,
-    },
+    config::Field,
+    editors::{ENVIRONMENT, PLACEMENT, Section, passes_on},
     environment::Setting,
     text,
 };
@@ -15,21 +13,15 @@ use crate::{
     api,
     settled::Settled,
     ui::{Checkbox, Glyph, Icon, Label},
-    widgets::{EnvironmentEditor, NodeSelectorEditor, TolerationsEditor, node_suggestions},
+    widgets::{Editors, SectionEditor},
 };
 
-/// Outlives its inputs, so that collapsing them loses nothing.
 #[derive(Clone, Copy)]
 pub struct Advanced {
     pub open: RwSignal<bool>,
-    variables: RwSignal<Rows<VariableRow>>,
-    sources: RwSignal<Rows<SourceRow>>,
-    tolerations: RwSignal<Rows<TolerationRow>>,
-    selector: RwSignal<Rows<SelectorRow>>,
-    confirmed: RwSignal<bool>,
+    pub editors: Editors,
     pass_placement: RwSignal<bool>,
     pass_environment: RwSignal<bool>,
-    setting: Signal<Option<Setting>>,
 }
 
 impl Advanced {
@@ -39,30 +31,14 @@ impl Advanced {
             move || namespace.get(),
             |namespace: String| api::get::<EnvSources>(api::env_sources(&namespace)),
         );
+        let setting =
+            Signal::derive(move || Some(Setting { sources: listed.current()?.ok()?, built_in: Vec::new() }));
         Self {
             open: RwSignal::new(false),
-            variables: RwSignal::default(),
-            sources: RwSignal::default(),
-            tolerations: RwSignal::default(),
-            selector: RwSignal::default(),
-            confirmed: RwSignal::new(true),
+            editors: Editors::new(Signal::default(), setting),
             pass_placement: RwSignal::new(passes_on(None, PLACEMENT)),
             pass_environment: RwSignal::new(passes_on(None, ENVIRONMENT)),
-            setting: Signal::derive(move || {
-                Some(Setting { sources: listed.current()?.ok()?, built_in: Vec::new() })
-            }),
         }
-    }
-
-    /// `None` while an editor has errors.
-    pub fn config(self) -> Option<Config> {
-        let nothing = Config::default();
-        drafted(&[
-            self.variables.read().draft(Field::Env, &nothing),
-            self.sources.read().draft(Field::EnvFrom, &nothing),
-            self.tolerations.read().draft(Field::Tolerations, &nothing),
-            self.selector.read().draft(Field::NodeSelector, &nothing),
-        ])
     }
 
     pub fn passed_on(self) -> Vec<Field> {
@@ -71,43 +47,29 @@ impl Advanced {
     }
 
     pub fn is_ready(self) -> bool {
-        self.confirmed.get() && self.config().is_some()
-    }
-
-    fn count(self) -> usize {
-        self.variables.read().count()
-            + self.sources.read().count()
-            + self.tolerations.read().count()
-            + self.selector.read().count()
+        self.editors.confirmed.get() && self.editors.changes().is_some()
     }
 }
 
 #[component]
 pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
-    let Advanced {
-        open,
-        variables,
-        sources,
-        tolerations,
-        selector,
-        confirmed,
-        pass_placement,
-        pass_environment,
-        setting,
-    } = advanced;
-    let (taints, labels) = node_suggestions();
+    let Advanced { open, editors, pass_placement, pass_environment } = advanced;
     let badges = move || {
-        let warnings = advanced
-            .config()
-            .zip(setting.get())
+        let warnings = editors
+            .changes()
+            .zip(editors.setting.get())
             .map_or(0, |(config, setting)| setting.warnings(&config).len());
         let counted = |count, noun, colour| {
             (count > 0).then(|| view! { <Label text=text::count(count, noun) colour /> })
         };
         let error = (!advanced.is_ready()).then(|| view! { <Label text="Needs attention" colour="red" /> });
         (!open.get()).then(|| {
-            (counted(advanced.count(), "setting", "blue"), counted(warnings, "warning", "yellow"), error)
+            (counted(editors.count(), "setting", "blue"), counted(warnings, "warning", "yellow"), error)
         })
+    };
+    let editor = move |section| view! { <SectionEditor editors section titled=true /> };
+    let pass = |checked: RwSignal<bool>, description: &'static str| {
+        view! { <Checkbox label="Apply to dependent operators" description checked on_change=move |on| checked.set(on) /> }
     };
     view! {
         <div class="wrap">
@@ -118,29 +80,13 @@ pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
             {badges}
         </div>
         <div class="advanced stack" hidden=move || !open.get()>
-            <section class="stack" aria-label="Environment variables">
-                <h2 class="pf-v6-c-title pf-m-h2">"Environment variables"</h2>
-                <EnvironmentEditor variables sources setting />
-                <Checkbox
-                    label="Apply to dependent operators"
-                    description="They get these variables too, and with them whatever the Secrets hold."
-                    checked=pass_environment
-                    on_change=move |on| pass_environment.set(on)
-                />
+            <section class="stack" aria-label="Environment">
+                {editor(Section::Environment)}
+                {pass(pass_environment, "They get these variables too, and with them whatever the Secrets hold.")}
             </section>
-            <section class="stack" aria-label="Tolerations">
-                <h2 class="pf-v6-c-title pf-m-h2">"Tolerations"</h2>
-                <TolerationsEditor rows=tolerations taints confirmed />
-            </section>
-            <section class="stack" aria-label="Node selector">
-                <h2 class="pf-v6-c-title pf-m-h2">"Node selector"</h2>
-                <NodeSelectorEditor rows=selector labels />
-                <Checkbox
-                    label="Apply to dependent operators"
-                    description="The operators that OLM installs with it get the tolerations and the node selector. Catalogs don't list them beforehand."
-                    checked=pass_placement
-                    on_change=move |on| pass_placement.set(on)
-                />
+            <section class="stack" aria-label="Placement">
+                {Section::PLACEMENT.iter().copied().map(editor).collect_view()}
+                {pass(pass_placement, "The operators that OLM installs with it get this placement. Catalogs don't list them beforehand.")}
             </section>
         </div>
     }

@@ -61,7 +61,8 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     );
     let advanced = Advanced::new(namespace);
     let request = Memo::new(move |_| {
-        let request = form.read().request(&site.current()?.ok()?, advanced.config()?, &advanced.passed_on());
+        let request =
+            form.read().request(&site.current()?.ok()?, advanced.editors.changes()?, &advanced.passed_on());
         Some((namespace.get()?, request))
     });
     let check = Settled::new(

@@ -6,7 +6,7 @@ use shared::api::{
 };
 
 use super::{
-    operator::{Uninstall, for_object},
+    operator::{OPERATORS, Uninstall, for_object},
     slice,
     tree::Tree,
     when_loaded,
@@ -21,15 +21,14 @@ use crate::{
 
 #[component]
 pub fn InstallationPage() -> impl IntoView {
-    for_object("Installation", |namespace, name| {
+    for_object(OPERATORS, "Installation", |namespace, name| {
         let url = api::subscription(&namespace, &name);
         let live = live::follow::<Installation>(format!("{url}/installation"));
         let (dialogs, uninstall) =
             (Dialogs::default(), Uninstall::new(&namespace, url, format!("Subscription {name}")));
         let failed = |problem| view! { <ProblemState problem /> }.into_any();
         let content = move |installation| view! { <Progress installation dialogs uninstall /> }.into_any();
-        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace />{uninstall.dialog()} }
-            .into_any()
+        view! { {when_loaded(live, failed, content)}<DialogHost dialogs />{uninstall.dialog()} }.into_any()
     })
 }
 

@@ -6,9 +6,12 @@ mod details;
 mod install;
 mod install_controls;
 mod installation;
+mod isolation;
 mod operator;
 mod operators;
 mod package;
+mod pool;
+mod pools;
 mod subscription;
 mod tree;
 
@@ -19,8 +22,11 @@ use shared::api::{PackageId, Problem, Tone};
 pub use catalog::CatalogPage;
 pub use install::InstallPage;
 pub use installation::InstallationPage;
+pub use isolation::IsolationPage;
 pub use operator::{CsvPage, OperatorPage};
 pub use operators::OperatorsPage;
+pub use pool::PoolPage;
+pub use pools::PoolsPage;
 
 use crate::{
     app::CurrentSession,

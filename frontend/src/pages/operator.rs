@@ -16,7 +16,7 @@ use crate::{
 /// An operator by its Subscription.
 #[component]
 pub fn OperatorPage() -> impl IntoView {
-    for_object("Operator details", |namespace, name| {
+    for_object(OPERATORS, "Operator details", |namespace, name| {
         let live = live::follow::<SubscriptionView>(api::subscription(&namespace, &name));
         let dialogs = Dialogs::default();
         let uninstall =
@@ -26,15 +26,14 @@ pub fn OperatorPage() -> impl IntoView {
             let allowed = slice(view, |view| view.may_uninstall);
             view! { <Tabs operator action=("Uninstall Operator", uninstall) allowed><SubscriptionTab view dialogs /></Tabs> }.into_any()
         };
-        view! { {when_loaded(live, failed, content)}<DialogHost dialogs namespace />{uninstall.dialog()} }
-            .into_any()
+        view! { {when_loaded(live, failed, content)}<DialogHost dialogs />{uninstall.dialog()} }.into_any()
     })
 }
 
 /// An operator that has only a ClusterServiceVersion.
 #[component]
 pub fn CsvPage() -> impl IntoView {
-    for_object("Operator details", |namespace, name| {
+    for_object(OPERATORS, "Operator details", |namespace, name| {
         let uninstall =
             Uninstall::new(&namespace, api::csv(&namespace, &name), format!("ClusterServiceVersion {name}"));
         let csv = LocalResource::new(move || api::get::<CsvView>(api::csv(&namespace, &name)));
@@ -56,8 +55,16 @@ pub fn CsvPage() -> impl IntoView {
     })
 }
 
+/// The title and the address of the list that an object is in.
+pub(super) type List = (&'static str, fn(Option<&str>) -> String);
+pub(super) const OPERATORS: List = ("Installed Operators", paths::operators);
+
 /// Builds the page anew for each object, and not for each tab.
-pub(super) fn for_object(crumb: &'static str, page: fn(String, String) -> AnyView) -> impl IntoView {
+pub(super) fn for_object(
+    list: List,
+    crumb: &'static str,
+    page: fn(String, String) -> AnyView,
+) -> impl IntoView {
     let (namespace, name) = (parameter("namespace"), parameter("name"));
     move || {
         let (namespace, name) = (namespace.get()?, name.get()?);
@@ -66,7 +73,7 @@ pub(super) fn for_object(crumb: &'static str, page: fn(String, String) -> AnyVie
             <nav class="pf-v6-c-breadcrumb section" aria-label="Breadcrumb">
                 <ol class="pf-v6-c-breadcrumb__list">
                     <li class="pf-v6-c-breadcrumb__item">
-                        <a class="pf-v6-c-breadcrumb__link" href=paths::operators(Some(&namespace))>"Installed Operators"</a>
+                        <a class="pf-v6-c-breadcrumb__link" href=list.1(Some(&namespace))>{list.0}</a>
                     </li>
                     <li class="pf-v6-c-breadcrumb__item">
                         <span class="pf-v6-c-breadcrumb__item-divider"><Icon glyph=Glyph::Chevron /></span>
@@ -109,7 +116,7 @@ impl Uninstall {
     }
 }
 
-fn failed(problem: Problem) -> AnyView {
+pub(super) fn failed(problem: Problem) -> AnyView {
     view! { <ProblemState problem /> }.into_any()
 }
 

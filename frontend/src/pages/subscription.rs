@@ -2,39 +2,26 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Tone, Updates},
+    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Updates},
     config::{Field, Part, taint_text},
-    editors::ENVIRONMENT,
+    editors::{ENVIRONMENT, Section},
     text,
 };
 
 use super::{slice, tree::Tree};
 use crate::{
-    dialogs::{Dialog, Dialogs},
+    dialogs::{Dialog, Dialogs, SavedAlert},
     paths,
-    ui::{Alert, Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
+    ui::{Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
 };
 
 #[component]
 pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
-    let saved = move || {
-        let report = dialogs.saved.get()?;
-        let tone = if report.warnings.is_empty() && report.failures().next().is_none() {
-            Tone::Success
-        } else {
-            Tone::Warning
-        };
-        Some(view! {
-            <Alert tone title=report.summary() on_close=move || dialogs.saved.set(None)>
-                {report.remarks().into_iter().map(|remark| view! { <p>{remark}</p> }).collect_view()}
-            </Alert>
-        })
-    };
     let details = slice(view, |view| view.details.clone());
     let (namespace, name) = view.with_untracked(|view| (view.namespace.clone(), view.name.clone()));
     view! {
         <section class="section stack">
-            {saved}
+            <SavedAlert dialogs />
             <Notices notices=slice(view, |view| view.notices.clone()) />
             <h2 class="pf-v6-c-title pf-m-h2">"Subscription details"</h2>
             <Descriptors view dialogs />
@@ -52,7 +39,8 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     let allowed = slice(view, |view| view.may_edit);
     let link = move |dialog: Dialog, text: fn(&SubscriptionView) -> String| {
         let action = dialog.title();
-        let open = move || dialogs.open(dialog.clone(), view.read_untracked().name.clone());
+        let open =
+            move || view.with_untracked(|view| dialogs.open(dialog.clone(), &view.namespace, &view.name));
         view! { <EditLink text=slice(view, text) action allowed on_click=open /> }
     };
     let inherited = move |fields: &[Field]| {
@@ -85,15 +73,15 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
                 </p>
             </Fact>
             <Fact term="Tolerations">
-                {link(Dialog::Tolerations, |view| text::count(view.own.values(Part::Tolerations).len(), "toleration"))}
+                {link(Dialog::of(Section::Tolerations), |view| text::count(view.own.values(Part::Tolerations).len(), "toleration"))}
                 {move || inherited(&[Field::Tolerations])}
             </Fact>
             <Fact term="Node selector">
-                {link(Dialog::NodeSelector, |view| text::count(view.own.node_selector().len(), "label"))}
+                {link(Dialog::of(Section::NodeSelector), |view| text::count(view.own.node_selector().len(), "label"))}
                 {move || inherited(&[Field::NodeSelector])}
             </Fact>
             <Fact term="Environment variables">
-                {link(Dialog::Environment, SubscriptionView::environment_summary)}
+                {link(Dialog::of(Section::Environment), SubscriptionView::environment_summary)}
                 {move || inherited(ENVIRONMENT)}
             </Fact>
         </dl>

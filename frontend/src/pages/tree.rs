@@ -37,8 +37,8 @@ pub fn Tree(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
 
 #[component]
 fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) -> impl IntoView {
-    let name = StoredValue::new(name);
-    let open = move |dialog| dialogs.open(dialog, name.get_value());
+    let (namespace, name) = (StoredValue::new(namespace), StoredValue::new(name));
+    let open = move |dialog| dialogs.open(dialog, &namespace.get_value(), &name.get_value());
     let (may_edit, inherit) = (slice(row, |row| row.may_edit), slice(row, |row| row.inherit));
     let has_parents = slice(row, |row| row.depth > 0 || !row.other_parents.is_empty() || !row.inherit);
     let switch = move || match (has_parents.get(), may_edit.get()) {
@@ -68,7 +68,7 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
         let badge = slice(row, part);
         move || view! { <Status badge=badge.get() /> }
     };
-    let link = paths::subscription(&namespace, &name.get_value());
+    let link = paths::subscription(&namespace.get_value(), &name.get_value());
     view! {
         <tr class="pf-v6-c-table__tr" data-name=name.get_value()>
             <td class="pf-v6-c-table__td" data-label="Operator">
@@ -116,7 +116,7 @@ fn note(note: Note) -> impl IntoView {
     view! { <p class="note"><Label text colour />" "{note.message}</p> }
 }
 
-fn pod(PodView { name, deployment, node, state, message }: PodView) -> impl IntoView {
+pub(super) fn pod(PodView { name, deployment, node, state, message }: PodView) -> impl IntoView {
     let summary = view! {
         <Status badge=state />
         {node.map(|node| view! { " on "<strong class="node">{node}</strong> })}

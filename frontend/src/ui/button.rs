@@ -49,13 +49,13 @@ pub fn IconButton(glyph: Glyph, label: &'static str, #[prop(into)] on_click: Cal
 pub fn EditLink(
     #[prop(into)] text: Signal<String>,
     /// What pressing it does, for screen readers.
-    action: &'static str,
+    action: String,
     #[prop(into)] allowed: Signal<bool>,
     #[prop(into)] on_click: Callback<()>,
 ) -> impl IntoView {
     view! {
         <Show when=move || allowed.get() fallback=move || text>
-            <button type="button" class="pf-v6-c-button pf-m-link pf-m-inline" title=action on:click=move |_| on_click.run(())>
+            <button type="button" class="pf-v6-c-button pf-m-link pf-m-inline" title=action.clone() on:click=move |_| on_click.run(())>
                 <span class="pf-v6-c-button__text">{text}</span>
                 <span class="pf-v6-c-button__icon pf-m-end"><Icon glyph=Glyph::Pencil /></span>
             </button>

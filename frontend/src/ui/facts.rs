@@ -66,6 +66,27 @@ pub fn Conditions(conditions: Vec<Condition>, #[prop(optional)] phases: bool) ->
 }
 
 #[component]
+pub fn Table(
+    label: &'static str,
+    columns: &'static [&'static str],
+    #[prop(optional)] class: &'static str,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <table class=format!("pf-v6-c-table pf-m-compact pf-m-grid-lg {class}") aria-label=label>
+            <Columns names=columns.into() />
+            <tbody class="pf-v6-c-table__tbody">{children()}</tbody>
+        </table>
+    }
+}
+
+/// A row of a [`Table`] with these columns.
+pub fn table_row<const N: usize>(columns: [&'static str; N], cells: [AnyView; N]) -> impl IntoView {
+    let cell = |(label, content): (&'static str, AnyView)| view! { <td class="pf-v6-c-table__td" data-label=label><div>{content}</div></td> };
+    view! { <tr class="pf-v6-c-table__tr">{columns.into_iter().zip(cells).map(cell).collect_view()}</tr> }
+}
+
+#[component]
 pub fn Columns(names: Vec<&'static str>) -> impl IntoView {
     let heading = |name| view! { <th class="pf-v6-c-table__th" scope="col">{name}</th> };
     view! { <thead class="pf-v6-c-table__thead"><tr class="pf-v6-c-table__tr">{names.into_iter().map(heading).collect_view()}</tr></thead> }

@@ -13,7 +13,9 @@ mod status;
 pub use alert::{Alert, Notices, ProblemAlert};
 pub use button::{Button, EditLink, IconButton, Variant};
 pub use combo::{Choice, Combo};
-pub use facts::{Columns, Conditions, Fact, Facts, Markdown, Timestamp, or_none, web_links};
+pub use facts::{
+    Columns, Conditions, Fact, Facts, Markdown, Table, Timestamp, or_none, table_row, web_links,
+};
 pub use icon::{Glyph, Icon};
 pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextArea, TextInput, self_labelled, unique_id};
 pub use modal::Modal;

@@ -2,6 +2,8 @@
 
 mod apis;
 mod changes;
+mod editors;
+mod entries;
 mod environment;
 mod logo;
 mod namespace_picker;
@@ -12,9 +14,7 @@ mod tolerations;
 
 pub use apis::ProvidedApis;
 pub use changes::{Changes, Lines, Warnings};
-pub use environment::EnvironmentEditor;
+pub use editors::{Editors, SectionEditor};
+pub use entries::{Entries, Names};
 pub use logo::Logo;
 pub use namespace_picker::NamespacePicker;
-pub use node_selector::NodeSelectorEditor;
-pub use rows::node_suggestions;
-pub use tolerations::TolerationsEditor;

@@ -22,7 +22,7 @@ pub(super) async fn reconcile(context: Arc<Context>, pod: Value) -> Outcome {
     if pod["spec"]["nodeName"].is_null() || pod["status"]["phase"] == "Running" {
         return Ok(None);
     }
-    if pod["spec"]["restartPolicy"] == "Never" {
+    if pod["metadata"]["labels"]["job-name"].is_string() {
         return objects.update_status(&pod, json!({"phase": "Succeeded"})).await.map(|()| None);
     }
     let missing = missing_reference(objects, &pod).await?;

@@ -2,12 +2,15 @@
 //! would hide the very problems that Berth is for.
 
 mod groups;
+mod hypershift;
 mod installer;
 mod kubelet;
+mod kubevirt;
 mod odf;
 mod packages;
 mod resolver;
 mod unpacker;
+mod vm_template;
 
 use std::{sync::Arc, time::Duration};
 
@@ -23,10 +26,12 @@ use tokio::task::JoinSet;
 use crate::{
     Kind, Objects,
     catalog::Catalog,
-    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, OPERATOR_GROUP, POD, SUBSCRIPTION},
+    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, NODE_POOL, OPERATOR_GROUP, POD, SUBSCRIPTION},
     pki::Pki,
     text,
 };
+
+pub use vm_template::render_vm;
 
 #[derive(Clone, Copy, Debug)]
 pub struct OlmOptions {
@@ -76,6 +81,15 @@ pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, option
     tasks.spawn(control(context("olm"), CSV, for_csv.into(), installer::reconcile));
     tasks.spawn(control(context("odf-operator"), SUBSCRIPTION, for_odf.into(), odf::reconcile));
     packages::start(tasks, objects, pki, catalog.clone()).await
+}
+
+pub fn start_hypershift(tasks: &mut JoinSet<()>, objects: &Objects) {
+    let context = Context {
+        objects: objects.as_manager("hypershift"),
+        catalog: Arc::new(Catalog(Vec::new())),
+        options: OlmOptions::default(),
+    };
+    tasks.spawn(control(Arc::new(context), NODE_POOL, Vec::new(), hypershift::reconcile));
 }
 
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use k8s_openapi::api::{
 use kube::{Api, api::PostParams};
 use shared::{api::ChangedKind, objects::OLM_GROUP, views::Editable};
 
-use super::{Cluster, ClusterError, call, lifecycle};
+use super::{Cluster, ClusterError, call, lifecycle, lock};
 
 const CSVS: &str = "clusterserviceversions";
 
@@ -21,18 +21,28 @@ impl Cluster {
 
     /// Which of these Subscriptions the user may patch. A role may name single ones.
     pub async fn editable(&self, namespace: &str, names: &[String]) -> Result<Editable, ClusterError> {
-        let may_patch = |name: Option<&String>| {
-            self.may(ResourceAttributes {
-                name: name.cloned(),
-                ..olm("patch", "subscriptions", Some(namespace))
-            })
-        };
+        let may_patch = |name| self.may_patch(ChangedKind::Subscription, Some(namespace), name);
         if may_patch(None).await? {
             return Ok(Editable { all: true, ..Editable::default() });
         }
-        let allowed = try_join_all(names.iter().map(Some).map(may_patch)).await?;
+        let allowed = try_join_all(names.iter().map(|name| may_patch(Some(name)))).await?;
         let names = names.iter().zip(allowed).filter(|(_, allowed)| *allowed).map(|(name, _)| name.clone());
         Ok(Editable { all: false, names: names.collect() })
+    }
+
+    pub async fn may_patch(
+        &self,
+        kind: ChangedKind,
+        namespace: Option<&str>,
+        name: Option<&str>,
+    ) -> Result<bool, ClusterError> {
+        let resource = lifecycle::resource(kind);
+        self.may(ResourceAttributes {
+            group: Some(resource.group),
+            name: name.map(str::to_owned),
+            ..olm("patch", &resource.plural, namespace)
+        })
+        .await
     }
 
     pub async fn may_unstick(&self, namespace: &str) -> Result<bool, ClusterError> {
@@ -68,13 +78,24 @@ impl Cluster {
     }
 
     async fn may(&self, attributes: ResourceAttributes) -> Result<bool, ClusterError> {
+        let key = format!("{attributes:?}");
+        if let Some(known) =
+            self.watching.as_ref().and_then(|watching| lock(&watching.rights).get(&key).copied())
+        {
+            return Ok(known);
+        }
         let spec = SelfSubjectAccessReviewSpec {
             resource_attributes: Some(attributes),
             non_resource_attributes: None,
         };
         let question = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
         let (api, options) = (Api::all(self.client.clone()), PostParams::default());
-        Ok(call(|| api.create(&options, &question)).await?.status.is_some_and(|status| status.allowed))
+        let allowed =
+            call(|| api.create(&options, &question)).await?.status.is_some_and(|status| status.allowed);
+        if let Some(watching) = &self.watching {
+            lock(&watching.rights).insert(key, allowed);
+        }
+        Ok(allowed)
     }
 }
 

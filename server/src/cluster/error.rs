@@ -10,6 +10,8 @@ pub enum ClusterError {
     Unauthenticated,
     #[error("This cluster has no Operator Lifecycle Manager (OLM), so it has no Subscriptions to show.")]
     NoOlm,
+    #[error("This cluster has no HyperShift, so it has no hosted clusters or NodePools.")]
+    NoHyperShift,
     #[error("{0}")]
     Forbidden(String),
     #[error("{0}")]
@@ -24,6 +26,11 @@ pub enum ClusterError {
 }
 
 impl ClusterError {
+    /// Whether a write was refused because the cluster's CRD lacks this field.
+    pub fn is_lack_of(&self, field: &str) -> bool {
+        matches!(self, Self::Refused(cause) if cause.contains(&format!("unknown field \"{field}\"")))
+    }
+
     pub fn silent() -> Self {
         Self::Unreachable(format!("no answer in {} seconds", TIMEOUT.as_secs()))
     }

@@ -1,4 +1,4 @@
-//! Kubernetes Events on Subscriptions.
+//! Kubernetes Events on the objects that Berth edits.
 
 use k8s_openapi::{
     api::core::v1 as core,
@@ -7,58 +7,49 @@ use k8s_openapi::{
 };
 use kube::{Resource, api::PostParams};
 use serde_json::json;
-use shared::{
-    json::digest,
-    objects::{Object, Subscription},
-};
+use shared::{json::digest, objects::Object};
 
 use super::{Cluster, ClusterError, MANAGER, call};
 
 /// Kubernetes' own limit for the note of an Event.
 const LONGEST_MESSAGE: usize = 1024;
 
+pub trait Subject: Object + Resource<DynamicType = ()> {}
+impl<T: Object + Resource<DynamicType = ()>> Subject for T {}
+
 pub struct Event(core::Event);
 
 impl Event {
     /// Something that Berth did.
-    pub fn action(subscription: &Subscription, reason: &str, message: &str) -> Self {
-        Self::new(subscription, "Normal", reason, message, &hex::encode(rand::random::<[u8; 8]>()))
+    pub fn action(subject: &impl Subject, reason: &str, message: &str) -> Self {
+        Self::new(subject, "Normal", reason, message, &hex::encode(rand::random::<[u8; 8]>()))
     }
 
     /// Something that went wrong just now.
-    pub fn incident(subscription: &Subscription, reason: &str, message: &str) -> Self {
-        Self(core::Event {
-            type_: Some("Warning".to_owned()),
-            ..Self::action(subscription, reason, message).0
-        })
+    pub fn incident(subject: &impl Subject, reason: &str, message: &str) -> Self {
+        Self(core::Event { type_: Some("Warning".to_owned()), ..Self::action(subject, reason, message).0 })
     }
 
     /// Something that is wrong. It is named after its content, so that it is stored once however
     /// many saves, controllers and restarts find it.
-    pub fn finding(subscription: &Subscription, reason: &str, message: &str) -> Self {
-        Self::new(
-            subscription,
-            "Warning",
-            reason,
-            message,
-            &digest(&json!([subscription.uid(), message]))[..16],
-        )
+    pub fn finding(subject: &impl Subject, reason: &str, message: &str) -> Self {
+        Self::new(subject, "Warning", reason, message, &digest(&json!([subject.uid(), message]))[..16])
     }
 
     pub fn name(&self) -> &str {
         self.0.name()
     }
 
-    fn new(subscription: &Subscription, kind: &str, reason: &str, message: &str, id: &str) -> Self {
-        let stem: String = subscription.name().chars().take(200).collect();
+    fn new(subject: &impl Subject, kind: &str, reason: &str, message: &str, id: &str) -> Self {
+        let stem: String = subject.name().chars().take(200).collect();
         let now = Some(Time(Timestamp::now()));
         Self(core::Event {
             metadata: ObjectMeta {
                 name: Some(format!("{}.{id}", stem.trim_end_matches(['.', '-']))),
-                namespace: subscription.metadata.namespace.clone(),
+                namespace: subject.meta().namespace.clone(),
                 ..ObjectMeta::default()
             },
-            involved_object: subscription.object_ref(&()),
+            involved_object: subject.object_ref(&()),
             type_: Some(kind.to_owned()),
             reason: Some(reason.to_owned()),
             message: Some(message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_owned()),

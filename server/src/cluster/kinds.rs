@@ -2,13 +2,14 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use k8s_openapi::NamespaceResourceScope;
-use kube::{Api, Resource};
+use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope};
+use kube::{Api, Client, Resource};
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
-        ConfigMapKeys, Csv, Deployment, InstallPlan, OLM_GROUP, OperatorGroup, PlanDetails, Pod, SecretKeys,
-        Snapshot, Subscription, UnpackPod,
+        ConfigMapKeys, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Node,
+        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, SecretKeys, Snapshot, Subscription, UnpackPod,
+        VirtualMachine,
     },
     propagation::NoteKind,
 };
@@ -20,13 +21,7 @@ pub type Listing<T> = Result<Vec<Arc<T>>, ClusterError>;
 pub type RivalEvent = k8s_openapi::api::core::v1::Event;
 
 pub trait Listed:
-    Resource<DynamicType = (), Scope = NamespaceResourceScope>
-    + Clone
-    + Debug
-    + DeserializeOwned
-    + Send
-    + Sync
-    + 'static
+    Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned + Send + Sync + 'static
 {
     const LABELS: Option<&str> = None;
 
@@ -44,6 +39,7 @@ pub trait Listed:
             }),
             // A list is only ever "not found" when its whole API is.
             ClusterError::NotFound(_) if Self::group(&()) == OLM_GROUP => ClusterError::NoOlm,
+            ClusterError::NotFound(_) if Self::group(&()) == HYPERSHIFT_GROUP => ClusterError::NoHyperShift,
             other => other,
         }
     }
@@ -55,6 +51,17 @@ impl Listed for PlanDetails {}
 impl Listed for OperatorGroup {}
 impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
+impl Listed for Node {}
+impl Listed for NodePool {}
+impl Listed for HostedCluster {}
+
+impl Listed for VirtualMachine {
+    const LABELS: Option<&str> = Some(shared::objects::POOL_LABEL);
+}
+
+impl Listed for Launcher {
+    const LABELS: Option<&str> = Some("kubevirt.io=virt-launcher,hypershift.openshift.io/infra-id");
+}
 
 impl Listed for UnpackPod {
     // Older releases of OLM put no label of their own on them, but a catalog's namespace has no other Jobs.
@@ -80,14 +87,26 @@ impl Listed for RivalEvent {
     }
 }
 
+/// Whether a kind lives in namespaces.
+pub trait Scope: Sized {
+    fn api<T: Resource<DynamicType = (), Scope = Self>>(client: Client, _namespace: &str) -> Api<T> {
+        Api::all(client)
+    }
+}
+
+impl Scope for ClusterResourceScope {}
+
+impl Scope for NamespaceResourceScope {
+    fn api<T: Resource<DynamicType = (), Scope = Self>>(client: Client, namespace: &str) -> Api<T> {
+        Api::namespaced(client, namespace)
+    }
+}
+
 impl Cluster {
     /// `None` means all namespaces.
-    pub(super) fn api<T>(&self, namespace: Option<&str>) -> Api<T>
-    where
-        T: Resource<DynamicType = (), Scope = NamespaceResourceScope>,
-    {
+    pub(super) fn api<T: Resource<DynamicType = (), Scope: Scope>>(&self, namespace: Option<&str>) -> Api<T> {
         match namespace {
-            Some(namespace) => Api::namespaced(self.client.clone(), namespace),
+            Some(namespace) => T::Scope::api(self.client.clone(), namespace),
             None => Api::all(self.client.clone()),
         }
     }
@@ -122,5 +141,13 @@ pub fn optional<T>(result: Result<T, ClusterError>) -> Result<Option<T>, Cluster
     match result {
         Err(ClusterError::Forbidden(_)) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+/// `None` also for a kind that the cluster doesn't have.
+pub fn visible<T>(result: Result<T, ClusterError>) -> Result<Option<T>, ClusterError> {
+    match result {
+        Err(ClusterError::NotFound(_) | ClusterError::NoOlm | ClusterError::NoHyperShift) => Ok(None),
+        other => optional(other),
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     pin::pin,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
@@ -20,7 +20,7 @@ use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Cluster, ClusterError, Listing, Lists, kinds::Listed};
+use super::{Cluster, ClusterError, Listing, Lists, kinds::Listed, lock};
 
 /// The namespaces in which something changed, gathered from several mirrors.
 #[derive(Default)]
@@ -33,11 +33,11 @@ impl Changes {
     /// Also returns, with no namespace, when a mirror fails or recovers.
     pub async fn next(&self) -> BTreeSet<String> {
         self.wake.notified().await;
-        std::mem::take(&mut self.namespaces.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.namespaces))
     }
 
     fn add(&self, namespaces: impl IntoIterator<Item = String>) {
-        self.namespaces.lock().unwrap_or_else(PoisonError::into_inner).extend(namespaces);
+        lock(&self.namespaces).extend(namespaces);
         self.wake.notify_one();
     }
 }
@@ -48,6 +48,7 @@ struct Contents<T> {
     objects: ByNamespace<T>,
     /// `None` until the first list has ended.
     health: Option<Result<(), ClusterError>>,
+    listeners: Vec<Weak<Changes>>,
 }
 
 /// Its watch ends when it is dropped.
@@ -57,16 +58,36 @@ pub struct Mirror<T> {
 }
 
 impl<T: Listed> Mirror<T> {
-    pub fn new(cluster: &Cluster, namespace: Option<&str>, changes: &Arc<Changes>) -> Self {
-        let contents = Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None }));
-        let keeper =
-            Keeper { api: cluster.api(namespace), contents: contents.clone(), changes: changes.clone() };
+    pub(super) fn new(cluster: &Cluster, namespace: Option<&str>) -> Self {
+        let contents =
+            Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None, listeners: Vec::new() }));
+        let keeper = Keeper { api: cluster.api(namespace), contents: contents.clone() };
         Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(keeper.run())) }
+    }
+
+    pub(super) fn report_to(&self, changes: &Arc<Changes>) {
+        let listeners = &mut lock(&self.contents).listeners;
+        listeners.retain(|listener| listener.strong_count() > 0);
+        listeners.push(Arc::downgrade(changes));
+    }
+
+    pub(super) async fn loaded(&self) -> Listing<T> {
+        if let Some(listing) = self.read(None) {
+            return listing;
+        }
+        let changes = Arc::default();
+        self.report_to(&changes);
+        loop {
+            if let Some(listing) = self.read(None) {
+                return listing;
+            }
+            changes.next().await;
+        }
     }
 
     /// `None` while loading, and an error for as long as the copy can't be kept current.
     pub fn read(&self, namespace: Option<&str>) -> Option<Listing<T>> {
-        let contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        let contents = lock(&self.contents);
         Some(contents.health.clone()?.map(|()| match namespace {
             Some(namespace) => {
                 contents.objects.get(namespace).into_iter().flat_map(BTreeMap::values).cloned().collect()
@@ -79,7 +100,6 @@ impl<T: Listed> Mirror<T> {
 struct Keeper<T> {
     api: Api<T>,
     contents: Arc<Mutex<Contents<T>>>,
-    changes: Arc<Changes>,
 }
 
 impl<T: Listed> Keeper<T> {
@@ -152,8 +172,11 @@ impl<T: Listed> Keeper<T> {
     }
 
     fn update(&self, change: impl FnOnce(&mut Contents<T>) -> Vec<String>) {
-        let namespaces = change(&mut self.contents.lock().unwrap_or_else(PoisonError::into_inner));
-        self.changes.add(namespaces);
+        let mut contents = lock(&self.contents);
+        let namespaces = change(&mut contents);
+        for listener in contents.listeners.iter().filter_map(Weak::upgrade) {
+            listener.add(namespaces.iter().cloned());
+        }
     }
 }
 
@@ -174,7 +197,7 @@ fn remove<T: Listed>(objects: &mut ByNamespace<T>, object: &T) -> String {
     namespace
 }
 
-/// The mirrors that snapshots are made from.
+/// The controller's mirrors, of all namespaces.
 pub struct Mirrors {
     subscriptions: Mirror<Subscription>,
     csvs: Mirror<Csv>,
@@ -183,12 +206,19 @@ pub struct Mirrors {
 }
 
 impl Mirrors {
-    pub fn new(cluster: &Cluster, namespace: Option<&str>, changes: &Arc<Changes>) -> Self {
+    pub fn new(cluster: &Cluster, changes: &Arc<Changes>) -> Self {
+        fn everywhere<T: Listed>(cluster: &Cluster, changes: &Arc<Changes>) -> Mirror<T> {
+            let mirror = Mirror::new(cluster, None);
+            mirror.report_to(changes);
+            // Its first list may have ended already.
+            changes.add(lock(&mirror.contents).objects.keys().cloned());
+            mirror
+        }
         Self {
-            subscriptions: Mirror::new(cluster, namespace, changes),
-            csvs: Mirror::new(cluster, namespace, changes),
-            install_plans: Mirror::new(cluster, namespace, changes),
-            deployments: Mirror::new(cluster, namespace, changes),
+            subscriptions: everywhere(cluster, changes),
+            csvs: everywhere(cluster, changes),
+            install_plans: everywhere(cluster, changes),
+            deployments: everywhere(cluster, changes),
         }
     }
 

@@ -8,9 +8,14 @@ mod lifecycle;
 mod mirror;
 mod packages;
 mod read;
+mod watching;
 mod write;
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use anyhow::{Context, Result};
 use backon::{ExponentialBuilder, Retryable};
@@ -21,8 +26,9 @@ use kube::{
 
 pub use error::ClusterError;
 pub use events::Event;
-pub use kinds::{Listing, Lists, RivalEvent, optional};
-pub use mirror::{Changes, Mirror, Mirrors};
+pub use kinds::{Listing, Lists, RivalEvent, optional, visible};
+use mirror::Mirror;
+pub use mirror::{Changes, Mirrors};
 pub use packages::Image;
 
 /// Berth's name in `managedFields` and Events.
@@ -35,6 +41,8 @@ pub const TIMEOUT: Duration = Duration::from_secs(15);
 pub struct Cluster {
     client: Client,
     pub address: String,
+    mirrors: Arc<watching::Pool>,
+    watching: Option<Arc<watching::Watching>>,
 }
 
 impl Cluster {
@@ -57,12 +65,17 @@ impl Cluster {
         config.reset_reader_on_write = true;
         config.headers.push((axum::http::header::USER_AGENT, user_agent));
         let address = config.cluster_url.to_string().trim_end_matches('/').to_owned();
-        Ok(Self { client: Client::try_from(config)?, address })
+        Ok(Self { client: Client::try_from(config)?, address, mirrors: Arc::default(), watching: None })
     }
 
     pub fn default_namespace(&self) -> &str {
         self.client.default_namespace()
     }
+}
+
+/// No lock here guards anything that a panic could leave half done.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Makes one request, a few times if the cluster is busy. Repeating is safe, since every

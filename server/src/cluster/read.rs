@@ -6,12 +6,15 @@ use kube::{
     api::{ListParams, ObjectMeta},
 };
 use serde::de::DeserializeOwned;
-use shared::objects::{Node, Snapshot};
+use shared::objects::Snapshot;
 
 use super::{Cluster, ClusterError, Listing, Lists, call, kinds::Listed};
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
+        if let Some(watching) = &self.watching {
+            return self.mirrored(watching, namespace).await;
+        }
         let filter = ListParams {
             label_selector: T::LABELS.map(str::to_owned),
             field_selector: T::fields(),
@@ -33,10 +36,6 @@ impl Cluster {
         let (subscriptions, csvs, install_plans, deployments) =
             tokio::join!(self.list(scope), self.list(scope), self.list(scope), self.list(scope));
         Lists { subscriptions, csvs, install_plans, deployments }.into_snapshot()
-    }
-
-    pub async fn nodes(&self) -> Listing<Node> {
-        list(Api::all(self.client.clone()), ListParams::default().match_any()).await
     }
 
     pub async fn namespace_names(&self) -> Result<Vec<String>, ClusterError> {

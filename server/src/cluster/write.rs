@@ -1,22 +1,22 @@
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
+use serde_json::Value;
 use shared::{
-    objects::{Csv, Object, Subscription},
-    save::Write,
+    objects::{Csv, Object},
     unstick::Stuck,
 };
 
-use super::{Cluster, ClusterError, MANAGER, call};
+use super::{Cluster, ClusterError, MANAGER, call, kinds::Listed};
 
 impl Cluster {
-    /// Has the cluster check the write, by its schema, RBAC and admission, and store nothing.
-    pub async fn rehearse(&self, write: &Write) -> Result<(), ClusterError> {
-        self.patch(write, options().dry_run()).await.map(drop)
+    /// Has the cluster check a merge patch, by its schema, RBAC and admission, and store nothing.
+    pub async fn rehearse<T: Listed + Object>(&self, before: &T, patch: &Value) -> Result<(), ClusterError> {
+        self.patch(before, patch, options().dry_run()).await.map(drop)
     }
 
-    pub async fn apply(&self, write: &Write) -> Result<Subscription, ClusterError> {
-        let stored = self.patch(write, options()).await?;
-        if stored.resource_version() == write.before.resource_version() {
+    pub async fn apply<T: Listed + Object>(&self, before: &T, patch: &Value) -> Result<T, ClusterError> {
+        let stored = self.patch(before, patch, options()).await?;
+        if stored.resource_version() == before.resource_version() {
             return Err(ClusterError::Refused(
                 "The cluster accepted the change but stored none of it. An admission policy may undo it."
                     .into(),
@@ -25,9 +25,14 @@ impl Cluster {
         Ok(stored)
     }
 
-    async fn patch(&self, write: &Write, options: PatchParams) -> Result<Subscription, ClusterError> {
-        let (api, patch) = (self.api(Some(write.before.namespace())), Patch::Merge(&write.patch));
-        call(|| api.patch(write.before.name(), &options, &patch)).await
+    async fn patch<T: Listed + Object>(
+        &self,
+        before: &T,
+        patch: &Value,
+        options: PatchParams,
+    ) -> Result<T, ClusterError> {
+        let (api, patch) = (self.api(Some(before.namespace())), Patch::Merge(patch));
+        call(|| api.patch(before.name(), &options, &patch)).await
     }
 
     pub async fn request_reinstall(&self, stuck: &Stuck<'_>) -> Result<(), ClusterError> {

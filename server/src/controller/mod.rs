@@ -22,7 +22,7 @@ const NAMESPACES_AT_ONCE: usize = 8;
 
 pub async fn run(berth: Berth, stop: CancellationToken) {
     let changes: Arc<Changes> = Arc::default();
-    let mirrors = Mirrors::new(&berth.cluster, None, &changes);
+    let mirrors = Mirrors::new(&berth.cluster, &changes);
     let mut queue = Queue::default();
     let mut memories: HashMap<String, Memory> = HashMap::new();
     let mut running = FuturesUnordered::new();

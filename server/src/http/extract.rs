@@ -19,6 +19,7 @@ use crate::usecases::Target;
 pub const LARGEST_BODY: usize = 1 << 20;
 
 /// An object's namespace and name. Checked, because they become part of the cluster's URL.
+#[derive(Clone)]
 pub struct Named {
     pub namespace: String,
     pub name: String,
@@ -38,6 +39,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Named {
 }
 
 /// The route's namespace, or `None` on a route for all of them.
+#[derive(Clone)]
 pub struct Scope(pub Option<String>);
 
 impl<S: Send + Sync> FromRequestParts<S> for Scope {

@@ -2,37 +2,18 @@
 
 use std::{convert::Infallible, future::ready};
 
-use axum::{
-    extract::State,
-    response::{
-        IntoResponse, Response, Sse,
-        sse::{Event, KeepAlive},
-    },
+use axum::response::{
+    IntoResponse, Response, Sse,
+    sse::{Event, KeepAlive},
 };
 use futures::{Stream, StreamExt};
 use serde::Serialize;
 use shared::api::Update;
 
-use super::{
-    App,
-    extract::{Named, Scope},
-    problem::ApiError,
-};
+use super::{App, problem::ApiError};
 use crate::usecases;
 
-pub async fn operators(State(app): State<App>, Scope(namespace): Scope) -> Response {
-    events(&app, app.berth.follow_operators(namespace.as_deref()))
-}
-
-pub async fn subscription(State(app): State<App>, object: Named) -> Response {
-    events(&app, app.berth.follow_subscription(&object.namespace, &object.name))
-}
-
-pub async fn installation(State(app): State<App>, object: Named) -> Response {
-    events(&app, app.berth.follow_installation(&object.namespace, &object.name))
-}
-
-fn events<T: Serialize>(
+pub fn events<T: Serialize>(
     app: &App,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
 ) -> Response {

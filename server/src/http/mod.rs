@@ -6,6 +6,7 @@ mod extract;
 mod live;
 mod problem;
 mod reads;
+mod views;
 mod writes;
 
 use std::sync::Arc;
@@ -15,8 +16,9 @@ use axum::{
     extract::{DefaultBodyLimit, Request},
     http::{HeaderValue, header},
     middleware::{from_fn, from_fn_with_state},
-    routing::{any, get, patch, post},
+    routing::{any, delete, get, patch, post},
 };
+use shared::api::{Installation, Isolation, Operators, PoolView, Pools, SubscriptionView};
 use tokio_util::sync::CancellationToken;
 use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
 
@@ -61,10 +63,17 @@ pub fn router(app: App, token: LaunchToken) -> Router {
 fn api() -> Router<App> {
     let subscription = |rest: &str| format!("/v1/namespaces/{{namespace}}/subscriptions/{{name}}{rest}");
     Router::new()
+        .merge(views::routes::<Operators>("/v1/operators"))
+        .merge(views::routes::<Operators>("/v1/namespaces/{namespace}/operators"))
+        .merge(views::routes::<SubscriptionView>(&subscription("")))
+        .merge(views::routes::<Installation>(&subscription("/installation")))
+        .merge(views::routes::<Pools>("/v1/nodepools"))
+        .merge(views::routes::<Pools>("/v1/namespaces/{namespace}/nodepools"))
+        .merge(views::routes::<PoolView>("/v1/namespaces/{namespace}/nodepools/{name}"))
+        .merge(views::routes::<Isolation>("/v1/isolation"))
+        .route("/v1/namespaces/{namespace}/nodepools/{name}/placement", patch(writes::placement))
         .route("/v1/session", get(reads::session))
         .route("/v1/node-traits", get(reads::node_traits))
-        .route("/v1/operators", get(reads::operators))
-        .route("/v1/operators/live", get(live::operators))
         .route("/v1/catalog", get(reads::catalog))
         .route("/v1/catalog/package", get(reads::package))
         .route("/v1/namespaces/{namespace}/catalog", get(reads::catalog))
@@ -75,17 +84,12 @@ fn api() -> Router<App> {
         .route("/v1/namespaces/{namespace}/installplans/{name}/approval", post(writes::approve))
         .route("/v1/namespaces/{namespace}/subscriptions", post(writes::install))
         .route("/v1/namespaces", get(reads::namespaces))
-        .route("/v1/namespaces/{namespace}/operators", get(reads::operators))
-        .route("/v1/namespaces/{namespace}/operators/live", get(live::operators))
         .route(
             "/v1/namespaces/{namespace}/clusterserviceversions/{name}",
             get(reads::csv).delete(writes::delete_csv),
         )
         .route("/v1/namespaces/{namespace}/clusterserviceversions/{name}/icon", get(reads::icon))
-        .route(&subscription(""), get(reads::subscription).delete(writes::uninstall))
-        .route(&subscription("/installation"), get(reads::installation))
-        .route(&subscription("/installation/live"), get(live::installation))
-        .route(&subscription("/live"), get(live::subscription))
+        .route(&subscription(""), delete(writes::uninstall))
         .route(&subscription("/channels"), get(reads::channels))
         .route(&subscription("/config"), patch(writes::config))
         .route(&subscription("/inheritance"), patch(writes::inheritance))

@@ -36,6 +36,8 @@ impl From<Error> for ApiError {
             Error::Cluster(Unreachable(_)) => (StatusCode::SERVICE_UNAVAILABLE, "Cluster unreachable"),
             Error::Cluster(Unauthenticated) => (StatusCode::BAD_GATEWAY, "Credentials refused"),
             Error::Cluster(NoOlm) => (StatusCode::NOT_FOUND, "OLM is not installed"),
+            Error::Cluster(NoHyperShift) => (StatusCode::NOT_FOUND, "HyperShift is not installed"),
+            Error::Unconfirmed(_) => (StatusCode::CONFLICT, "Rollout not confirmed"),
             Error::Cluster(Forbidden(_)) => (StatusCode::FORBIDDEN, "Restricted access"),
             Error::Cluster(Conflict) => (StatusCode::CONFLICT, "Too many other writes"),
             Error::Cluster(Refused(_)) => (StatusCode::UNPROCESSABLE_ENTITY, "Refused by the cluster"),

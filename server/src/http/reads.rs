@@ -1,7 +1,7 @@
 use axum::{Json, extract::State, http::header, response::IntoResponse};
 use shared::api::{
-    Catalog, Channels, CsvView, EnvSources, InstallSite, Installation, Namespaces, NodeTraits, Operators,
-    PackageId, PackageView, Session,
+    Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
+    Session,
 };
 
 use super::{
@@ -36,15 +36,6 @@ pub async fn node_traits(State(app): State<App>) -> Reply<NodeTraits> {
     Ok(Json(app.berth.node_traits().await?))
 }
 
-pub async fn operators(State(app): State<App>, Scope(namespace): Scope) -> Reply<Operators> {
-    Ok(Json(app.berth.operators(namespace.as_deref()).await?))
-}
-
-pub async fn subscription(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
-    let view = app.berth.subscription(&object.namespace, &object.name).await?;
-    Ok(([(header::ETAG, view.etag.clone())], Json(view)))
-}
-
 pub async fn channels(State(app): State<App>, object: Named) -> Reply<Channels> {
     Ok(Json(app.berth.channels(&object.namespace, &object.name).await?))
 }
@@ -71,10 +62,6 @@ pub async fn package(
 
 pub async fn install_site(State(app): State<App>, InNamespace(namespace): InNamespace) -> Reply<InstallSite> {
     Ok(Json(app.berth.install_site(&namespace).await?))
-}
-
-pub async fn installation(State(app): State<App>, object: Named) -> Reply<Installation> {
-    Ok(Json(app.berth.installation(&object.namespace, &object.name).await?))
 }
 
 pub async fn icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {

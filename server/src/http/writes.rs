@@ -5,7 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use shared::{
-    api::{ChangedKind, ConfigEdit, Edit},
+    api::{ChangedKind, ConfigEdit, Edit, PlacementEdit},
     validate::{FieldError, parse_strictly},
 };
 
@@ -31,8 +31,21 @@ pub async fn updates(State(app): State<App>, target: Target, Body(body): Body) -
 }
 
 async fn save(app: App, target: Target, edit: Result<Edit, Vec<FieldError>>) -> Reply {
-    let Saved { report, etag } = app.berth.save(target, edit.map_err(Error::Invalid)?).await?;
-    Ok(([(header::ETAG, etag)], Json(report)).into_response())
+    Ok(app.berth.save(target, edit.map_err(Error::Invalid)?).await?.into_response())
+}
+
+pub async fn placement(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
+    Ok(app
+        .berth
+        .save_pool(target, PlacementEdit::parse(&body).map_err(Error::Invalid)?)
+        .await?
+        .into_response())
+}
+
+impl IntoResponse for Saved {
+    fn into_response(self) -> Response {
+        ([(header::ETAG, self.etag)], Json(self.report)).into_response()
+    }
 }
 
 pub async fn install(

@@ -23,7 +23,7 @@ impl Berth {
         self.to_the_end(async move {
             let mut created = Vec::new();
             match berth.install_now(&namespace, &request, dry_run, &mut created).await {
-                Ok(warnings) => Ok(Report { changes: created, warnings, fit: Vec::new() }),
+                Ok(warnings) => Ok(Report { changes: created, warnings, ..Report::default() }),
                 Err(cause) if created.is_empty() => Err(cause),
                 Err(cause) => {
                     let made = text::list(created.iter().map(Change::subject));

@@ -16,7 +16,7 @@ impl Berth {
     }
 
     pub async fn node_traits(&self) -> Result<NodeTraits> {
-        Ok(views::node_traits(&self.cluster.nodes().await?))
+        Ok(views::node_traits(&self.cluster.list(None).await?))
     }
 
     pub async fn csv(&self, namespace: &str, name: &str) -> Result<CsvView> {

@@ -7,6 +7,8 @@ mod installation;
 mod live;
 mod lookups;
 mod operators;
+mod pool_save;
+mod pools;
 mod reconcile;
 mod save;
 mod spread;
@@ -16,7 +18,7 @@ mod unstick;
 
 use std::{
     sync::{Arc, Mutex},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use futures::StreamExt;
@@ -59,6 +61,8 @@ pub enum Error {
     Invalid(Vec<FieldError>),
     #[error(transparent)]
     Blocked(Blocker),
+    #[error("{0} Nothing was written. Send confirmRollout to go ahead.")]
+    Unconfirmed(String),
     #[error("{cause} {done}")]
     Partial { done: String, cause: Box<Error> },
     #[error("The request was interrupted. Repeating it is safe.")]
@@ -109,8 +113,8 @@ impl Berth {
         write: &Write,
         reason: &str,
     ) -> std::result::Result<(Subscription, Event), ClusterError> {
-        let stored = self.cluster.apply(write).await?;
-        let summary = write.summary();
+        let stored = self.cluster.apply(&write.before, &write.patch).await?;
+        let summary = write.change.summary();
         tracing::info!(namespace = stored.namespace(), subscription = stored.name(), reason, "{summary}");
         let event = Event::action(&stored, reason, &summary);
         Ok((stored, event))
@@ -122,6 +126,13 @@ impl Berth {
             futures::stream::iter(events).for_each_concurrent(4, |event| cluster.publish(event)).await
         });
     }
+}
+
+/// OLM, HyperShift and other admins write the same objects, so a conflict is routine.
+const ATTEMPTS: u64 = 20;
+
+async fn pause_after_conflict(attempt: u64) {
+    tokio::time::sleep(Duration::from_millis(rand::random_range(0..=10 * attempt))).await;
 }
 
 const PROPAGATED: &str = "ConfigPropagated";

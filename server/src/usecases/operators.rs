@@ -1,47 +1,21 @@
 //! The list of installed operators.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
-use futures::Stream;
 use shared::{
     api::Operators,
     objects::{Csv, Object, Snapshot, Subscription},
     views,
 };
 
-use super::{
-    Berth, Result,
-    live::{Follow, follow},
-};
-use crate::cluster::{Listing, Mirror, optional};
+use super::{Berth, Result};
+use crate::cluster::{Listing, optional};
 
 impl Berth {
     /// `None` means all namespaces.
     pub async fn operators(&self, namespace: Option<&str>) -> Result<Operators> {
         let (subscriptions, csvs) = tokio::join!(self.cluster.list(namespace), self.cluster.list(namespace));
         view(subscriptions, csvs)
-    }
-
-    pub fn follow_operators(
-        &self,
-        namespace: Option<&str>,
-    ) -> impl Stream<Item = Result<Operators>> + Send + use<> {
-        let changes = Arc::default();
-        let subscriptions = Mirror::new(&self.cluster, namespace, &changes);
-        follow(Follower { subscriptions, csvs: Mirror::new(&self.cluster, namespace, &changes) }, changes)
-    }
-}
-
-struct Follower {
-    subscriptions: Mirror<Subscription>,
-    csvs: Mirror<Csv>,
-}
-
-impl Follow for Follower {
-    type View = Operators;
-
-    async fn view(&mut self) -> Option<Result<Operators>> {
-        Some(view(self.subscriptions.read(None)?, self.csvs.read(None)?))
     }
 }
 

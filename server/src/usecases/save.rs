@@ -1,18 +1,13 @@
 //! Saving an edit of one Subscription.
 
-use std::time::Duration;
-
 use shared::{
     api::{Edit, Report},
     objects::{Csv, Object, Snapshot},
     save::{self, Save},
 };
 
-use super::{Berth, Error, Result, Target, note_event};
+use super::{ATTEMPTS, Berth, Error, Result, Target, note_event, pause_after_conflict};
 use crate::cluster::{ClusterError, Event};
-
-/// OLM, odf-operator and other admins all write Subscriptions, so a conflict is routine.
-const ATTEMPTS: u64 = 20;
 
 pub struct Saved {
     pub report: Report,
@@ -42,7 +37,7 @@ impl Berth {
         let mut report = Report {
             changes: write.iter().map(|write| write.change.clone()).collect(),
             warnings,
-            fit: Vec::new(),
+            ..Report::default()
         };
 
         if *dry_run {
@@ -86,7 +81,7 @@ impl Berth {
 
             let outcome = async {
                 if !rehearsed {
-                    self.cluster.rehearse(write).await?;
+                    self.cluster.rehearse(&write.before, &write.patch).await?;
                     rehearsed = true;
                 }
                 if !dry_run {
@@ -103,7 +98,7 @@ impl Berth {
                 }
                 Err(error) => return Err(error.into()),
             }
-            tokio::time::sleep(Duration::from_millis(rand::random_range(0..=10 * attempt))).await;
+            pause_after_conflict(attempt).await;
             snapshot.subscriptions = self.cluster.list(Some(namespace)).await?;
         }
         Err(ClusterError::Conflict.into())

@@ -1,6 +1,6 @@
 //! Asking OLM to render a stuck operator's Deployment again.
 
-use std::{collections::HashMap, sync::PoisonError, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use shared::{
     api::{Change, Report},
@@ -10,7 +10,7 @@ use shared::{
 };
 
 use super::{Berth, Result, side_by_side};
-use crate::cluster::{ClusterError, Event};
+use crate::cluster::{ClusterError, Event, lock};
 
 /// By namespace, then by the Subscription's uid.
 pub(super) type Ledger = HashMap<String, HashMap<String, Tries>>;
@@ -127,7 +127,7 @@ impl Berth {
 
     /// Drops the count of Subscriptions that are no longer there.
     pub(super) fn forget_tries(&self, namespace: &str, snapshot: &Snapshot) {
-        let mut ledger = self.tries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ledger = lock(&self.tries);
         if let Some(tries) = ledger.get_mut(namespace) {
             tries
                 .retain(|uid, _| snapshot.subscriptions.iter().any(|subscription| subscription.uid() == uid));
@@ -138,7 +138,7 @@ impl Berth {
     }
 
     fn with_tries<T>(&self, subscription: &Subscription, action: impl FnOnce(&mut Tries) -> T) -> T {
-        let mut ledger = self.tries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ledger = lock(&self.tries);
         action(
             ledger
                 .entry(subscription.namespace().to_owned())

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::Rollout;
 use crate::{
     config::{Config, Line, entry_lines, other_field_lines},
     text,
@@ -11,6 +12,9 @@ pub struct Report {
     pub changes: Vec<Change>,
     pub warnings: Vec<String>,
     pub fit: Vec<Fit>,
+    /// What a change to a NodePool does to its nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rollout: Option<Rollout>,
 }
 
 impl Report {
@@ -23,10 +27,14 @@ impl Report {
         self.updated(ChangedKind::ClusterServiceVersion)
     }
 
-    /// The changes to Subscriptions, those with the same difference together.
+    /// The changes to Subscriptions or a NodePool, those with the same difference together.
     pub fn groups(&self) -> Vec<(Vec<Line>, Vec<&Change>)> {
         let mut groups: Vec<(Vec<Line>, Vec<&Change>)> = Vec::new();
-        for change in self.changes.iter().filter(|change| change.kind == ChangedKind::Subscription) {
+        for change in self
+            .changes
+            .iter()
+            .filter(|change| matches!(change.kind, ChangedKind::Subscription | ChangedKind::NodePool))
+        {
             let lines = change.before.lines_to(&change.after);
             match groups.iter_mut().find(|(other, _)| *other == lines) {
                 Some((_, alike)) => alike.push(change),
@@ -38,6 +46,9 @@ impl Report {
 
     /// What was done, in a sentence or two.
     pub fn summary(&self) -> String {
+        if let Some(rollout) = &self.rollout {
+            return format!("Saved the NodePool. {}", rollout.message);
+        }
         let saved = format!(
             "Saved {}.",
             text::count(self.updated(ChangedKind::Subscription).count(), "Subscription")
@@ -104,6 +115,7 @@ impl Change {
 pub enum ChangedKind {
     Subscription,
     ClusterServiceVersion,
+    NodePool,
     Namespace,
     OperatorGroup,
     Role,
@@ -115,6 +127,7 @@ impl ChangedKind {
         match self {
             Self::Subscription | Self::ClusterServiceVersion => "operators.coreos.com/v1alpha1",
             Self::OperatorGroup => "operators.coreos.com/v1",
+            Self::NodePool => "hypershift.openshift.io/v1beta1",
             Self::Namespace => "v1",
             Self::Role | Self::RoleBinding => "rbac.authorization.k8s.io/v1",
         }
@@ -148,6 +161,9 @@ pub struct State {
     pub channel: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval: Option<String>,
+    /// Of a NodePool.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub isolate: Option<bool>,
     /// Of a ClusterServiceVersion.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
@@ -160,7 +176,10 @@ impl State {
 
     /// The difference in all but the entries that can be propagated.
     pub fn other_lines_to(&self, after: &Self) -> Vec<Line> {
+        let [isolated, to_be_isolated] = [self, after]
+            .map(|state| state.isolate.filter(|on| *on).map(|_| "from other hosted clusters".to_owned()));
         let settings = [
+            ("Isolation", &isolated, &to_be_isolated),
             ("Propagation", &self.propagate, &after.propagate),
             ("Inheritance", &self.inherit, &after.inherit),
             ("Channel", &self.channel, &after.channel),

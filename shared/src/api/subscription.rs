@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Approval, Badge, Edit, Notice, OperatorSummary, State, Tone};
+use super::{Approval, Badge, Notice, OperatorSummary, State, Tone};
 use crate::{
     config::{Config, Entry, Field, Labels, Part},
     editors::ENVIRONMENT,
@@ -67,14 +67,6 @@ impl SubscriptionView {
         }
     }
 
-    pub fn etag_for(&self, edit: &Edit) -> &str {
-        if matches!(edit, Edit::Updates(_)) { &self.updates.etag } else { &self.etag }
-    }
-
-    pub fn set_etag_for(&mut self, edit: &Edit, etag: String) {
-        *if matches!(edit, Edit::Updates(_)) { &mut self.updates.etag } else { &mut self.etag } = etag;
-    }
-
     /// All that the two ETags cover, to show what made a save stale.
     pub fn settings(&self) -> State {
         State {
@@ -83,7 +75,7 @@ impl SubscriptionView {
             inherit: (!self.inherit).then(|| false.to_string()),
             channel: self.updates.channel.clone(),
             approval: Some(self.updates.approval.name().to_owned()),
-            phase: None,
+            ..State::default()
         }
     }
 

@@ -24,6 +24,15 @@ pub type Labels = BTreeMap<String, String>;
 pub struct Config(pub Map<String, Value>);
 
 impl Config {
+    /// The node selector, tolerations and affinity of a pod's or a VM's spec.
+    pub fn placement_in(spec: &Value) -> Self {
+        let mut config = Self::default();
+        for name in [Field::NodeSelector, Field::Tolerations, Field::Affinity].map(Field::name) {
+            config.set(name, spec[name].clone());
+        }
+        config
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::{Row, Rows};
 use crate::{
-    api::{ConfigEdit, SubscriptionView},
     config::{Config, Field},
     propagation::Propagate,
 };
@@ -18,33 +17,23 @@ pub const ENVIRONMENT: &[Field] = &[Field::Env, Field::EnvFrom];
 /// What one editor holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
-    pub field: Field,
+    pub field: &'static str,
     /// `None` where it says what is stored, which is then left alone even if that is `{}`.
     pub change: Option<Value>,
     pub is_valid: bool,
 }
 
 impl<R: Row> Rows<R> {
-    pub fn draft(&self, field: Field, stored: &Config) -> Draft {
-        let change = Some(self.value()).filter(|value| *value != Self::new(stored.get(field.name())).value());
+    pub fn draft(&self, field: &'static str, stored: &Config) -> Draft {
+        let change = Some(self.value()).filter(|value| *value != Self::new(stored.get(field)).value());
         Draft { field, change, is_valid: self.is_valid() }
     }
 }
 
 /// The changed fields, or `None` while an editor has errors.
 pub fn drafted(drafts: &[Draft]) -> Option<Config> {
-    let changes =
-        drafts.iter().filter_map(|draft| Some((draft.field.name().to_owned(), draft.change.clone()?)));
+    let changes = drafts.iter().filter_map(|draft| Some((draft.field.to_owned(), draft.change.clone()?)));
     drafts.iter().all(|draft| draft.is_valid).then(|| Config(changes.collect()))
-}
-
-/// What a dialog sends.
-pub fn config_edit(base: &SubscriptionView, drafts: &[Draft], pass: bool) -> Option<ConfigEdit> {
-    let fields: Vec<Field> = drafts.iter().map(|draft| draft.field).collect();
-    Some(ConfigEdit {
-        fields: drafted(drafts)?,
-        propagate: propagate_after(base.propagate.as_ref(), &fields, pass),
-    })
 }
 
 /// Where nothing is stored, placement is passed on and environment is not.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::{api::NodeTrait, validate::FieldError};
@@ -53,6 +55,8 @@ pub trait Suggestible: Row {
 pub struct Rows<R> {
     rows: Vec<(RowId, R)>,
     next_id: RowId,
+    /// Rows that came whole from somewhere other than the cluster. They count as typed.
+    loaded: BTreeSet<RowId>,
 }
 
 impl<R: Row> Rows<R> {
@@ -62,6 +66,26 @@ impl<R: Row> Rows<R> {
             rows.add(row);
         }
         rows
+    }
+
+    /// Replaces all rows with those of `field`.
+    pub fn load(&mut self, field: Option<&Value>, stored: Option<&Value>) {
+        let stored = stored.map(R::read).unwrap_or_default();
+        self.rows.clear();
+        for row in field.map(R::read).unwrap_or_default() {
+            let is_new = stored.iter().all(|other| other.stored() != row.stored());
+            let id = self.add(row);
+            self.loaded.extend(is_new.then_some(id));
+        }
+    }
+
+    /// The rows that say something other than what is stored.
+    pub fn typed(&self) -> impl Iterator<Item = &R> {
+        self.rows.iter().filter(|(id, row)| !row.is_blank() && !self.is_stored(*id, row)).map(|(_, row)| row)
+    }
+
+    fn is_stored(&self, id: RowId, row: &R) -> bool {
+        row.is_untouched() && !self.loaded.contains(&id)
     }
 
     pub fn ids(&self) -> Vec<RowId> {
@@ -136,7 +160,7 @@ impl<R: Row> Rows<R> {
 
     pub fn remark(&self, id: RowId) -> Option<&'static str> {
         let row = self.get(id).filter(|row| !row.is_blank())?;
-        match row.is_untouched() && !row.faults().is_empty() {
+        match self.is_stored(id, row) && !row.faults().is_empty() {
             true => Some("This is what is stored. It is saved back as it is, unless you change it."),
             false => row.remark(),
         }
@@ -144,7 +168,7 @@ impl<R: Row> Rows<R> {
 
     /// The faults of a stored entry that nobody touched don't stop a save.
     pub fn is_valid(&self) -> bool {
-        self.rows.iter().all(|(id, row)| row.is_untouched() || self.faults(*id).is_empty())
+        self.rows.iter().all(|(id, row)| self.is_stored(*id, row) || self.faults(*id).is_empty())
     }
 
     /// The field to save. Blank rows are left out, and so are typed ones that repeat another.
@@ -183,7 +207,7 @@ impl<R: Row> Rows<R> {
         }
         let [base, theirs] = [base, theirs].map(|field| field.map(R::read).unwrap_or_default());
         let has = |rows: &[R], row: &R| rows.iter().any(|other| other.stored() == row.stored());
-        self.rows.retain(|(_, row)| !row.is_untouched() || has(&theirs, row));
+        self.rows.retain(|(id, row)| !row.is_untouched() || self.loaded.contains(id) || has(&theirs, row));
         for row in theirs.into_iter().filter(|row| !has(&base, row)) {
             if !self.iter().any(|typed| !typed.is_blank() && typed.duplicates(&row)) {
                 self.add(row);

@@ -169,9 +169,7 @@ impl Row for TolerationRow {
 impl Rows<TolerationRow> {
     /// Whether a save would begin to tolerate taints of every key.
     pub fn needs_confirmation(&self) -> bool {
-        self.iter().any(|row| {
-            !row.is_blank() && !row.is_untouched() && validate::tolerates_everything(&row.toleration())
-        })
+        self.typed().any(|row| validate::tolerates_everything(&row.toleration()))
     }
 }
 

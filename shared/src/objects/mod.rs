@@ -4,8 +4,10 @@
 
 mod catalog;
 mod csv;
+mod hosted;
 mod install_plan;
 mod keyed;
+mod node;
 mod operator_group;
 mod subscription;
 mod workload;
@@ -18,13 +20,16 @@ use serde_with::{DefaultOnError, DeserializeAs, Same};
 
 pub use catalog::{BundleDescription, Channel, PackageChannel, PackageManifest};
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
+pub use hosted::{HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL, VirtualMachine};
 pub use install_plan::{BundleLookup, InstallPlan, PlanDetails};
 pub use keyed::{ConfigMapKeys, SecretKeys};
+pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
 pub use subscription::{Condition, Subscription};
-pub use workload::{Deployment, Node, Pod, UnpackPod};
+pub use workload::{Deployment, Pod, UnpackPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
+pub const HYPERSHIFT_GROUP: &str = "hypershift.openshift.io";
 
 /// One namespace at one moment. `None` stands for a kind that the user may not list.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +67,7 @@ impl Snapshot {
     }
 }
 
-fn find<'a, T: Object>(objects: &'a [Arc<T>], name: &str) -> Option<&'a T> {
+pub(crate) fn find<'a, T: Object>(objects: &'a [Arc<T>], name: &str) -> Option<&'a T> {
     objects.iter().map(Arc::as_ref).find(|object| object.name() == name)
 }
 
@@ -114,7 +119,7 @@ fn lenient<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) ->
 
 /// Lets a Kubernetes client address a type by its API path.
 macro_rules! resource {
-    ($type:ty, $scope:ident, $api_version:literal, $group:literal, $version:literal, $kind:literal, $plural:literal) => {
+    ($type:ty, $scope:ident, $api_version:expr, $group:literal, $version:literal, $kind:literal, $plural:literal) => {
         impl k8s_openapi::Resource for $type {
             const API_VERSION: &'static str = $api_version;
             const GROUP: &'static str = $group;
@@ -149,3 +154,19 @@ macro_rules! resource {
     };
 }
 use resource;
+
+/// The same, for a namespaced kind outside the core group.
+macro_rules! namespaced {
+    ($type:ty, $group:literal, $version:literal, $kind:literal, $plural:literal) => {
+        resource!(
+            $type,
+            NamespaceResourceScope,
+            concat!($group, "/", $version),
+            $group,
+            $version,
+            $kind,
+            $plural
+        );
+    };
+}
+use namespaced;

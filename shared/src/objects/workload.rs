@@ -1,7 +1,7 @@
 use k8s_openapi::{
     api::{
         apps::v1 as apps,
-        core::v1::{NodeSpec, PodStatus, PodTemplateSpec},
+        core::v1::{PodStatus, PodTemplateSpec},
     },
     apimachinery::pkg::apis::meta::v1::ObjectMeta,
 };
@@ -63,6 +63,8 @@ pub struct Pod {
     /// As in the STATUS column of `kubectl get pods`.
     pub state: String,
     pub ready: bool,
+    /// Whether it has ended, and so takes no room.
+    pub finished: bool,
     /// Why it isn't running, in the scheduler's or the kubelet's words.
     pub message: Option<String>,
 }
@@ -90,6 +92,7 @@ impl From<StoredPod> for Pod {
         let containers =
             [status.init_container_statuses, status.container_statuses].into_iter().flatten().flatten();
         let waiting = containers.filter_map(|container| container.state?.waiting).next().unwrap_or_default();
+        let finished = matches!(status.phase.as_deref(), Some("Succeeded" | "Failed"));
         let state = match metadata.deletion_timestamp {
             Some(_) => Some("Terminating".to_owned()),
             None => waiting.reason.or(status.reason).or(status.phase),
@@ -98,6 +101,7 @@ impl From<StoredPod> for Pod {
             deployment: deployment_of(&metadata),
             metadata: identity(metadata),
             node: spec.node_name,
+            finished,
             state: state.unwrap_or_else(|| "Pending".to_owned()),
             ready: condition("Ready", "True").is_some(),
             message: condition("PodScheduled", "False")
@@ -129,16 +133,6 @@ impl From<Pod> for UnpackPod {
         Self { metadata: pod.metadata.clone(), pod }
     }
 }
-
-/// A node without its status, which is most of its size.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Node {
-    pub metadata: ObjectMeta,
-    pub spec: NodeSpec,
-}
-
-resource!(Node, ClusterResourceScope, "v1", "", "v1", "Node", "nodes");
 
 impl Pod {
     pub fn belongs_to(&self, deployment: &Deployment) -> bool {

@@ -36,10 +36,12 @@ impl Write {
             change(ChangedKind::Subscription, before, title, state(before, &after), state(&after, before));
         Some(Self { before: before.clone(), after, patch, change })
     }
+}
 
+impl Change {
     /// What it does, for an Event or a log. Never holds the value of a variable.
     pub fn summary(&self) -> String {
-        let (before, after) = (&self.change.before, &self.change.after);
+        let (before, after) = (&self.before, &self.after);
         let mentions = |a: &State, b: &State| {
             a.config.entries_missing_from(&b.config).iter().map(Entry::mention).collect::<Vec<_>>()
         };
@@ -54,7 +56,7 @@ impl Write {
         let sentences: Vec<String> =
             clauses.map(|(verb, items)| format!("{verb}: {}.", items.join(", "))).collect();
         match sentences.is_empty() {
-            true => self.change.without_lines().to_owned(),
+            true => self.without_lines().to_owned(),
             false => sentences.join(" "),
         }
     }
@@ -157,7 +159,13 @@ pub fn unstick_change(stuck: &Stuck) -> Change {
     )
 }
 
-fn change(kind: ChangedKind, object: &impl Object, title: &str, before: State, after: State) -> Change {
+pub(crate) fn change(
+    kind: ChangedKind,
+    object: &impl Object,
+    title: &str,
+    before: State,
+    after: State,
+) -> Change {
     Change {
         kind,
         namespace: object.namespace().to_owned(),
@@ -183,6 +191,6 @@ fn state(subscription: &Subscription, other: &Subscription) -> State {
             .install_plan_approval
             .clone()
             .filter(|_| spec.install_plan_approval != other.install_plan_approval),
-        phase: None,
+        ..State::default()
     }
 }

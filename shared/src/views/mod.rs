@@ -1,9 +1,11 @@
 //! What the console's pages show, worked out from snapshots.
 
 mod csv;
+mod isolation;
 mod namespaces;
 mod nodes;
 mod operators;
+mod pools;
 mod progress;
 mod status;
 mod subscription;
@@ -12,9 +14,11 @@ mod tree;
 use std::{collections::BTreeSet, sync::Arc};
 
 pub use csv::csv;
+pub use isolation::isolation;
 pub use namespaces::namespace_choices;
 pub use nodes::node_traits;
 pub use operators::{operators, search};
+pub use pools::{EXTERNAL, Hosting, pool, pools};
 pub use subscription::subscription;
 
 use crate::objects::Pod;

@@ -2,16 +2,17 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     api::{NodeTrait, NodeTraits},
+    fit::is_incidental,
     objects::Node,
 };
 
 /// The taints and labels worth suggesting. Taints that report a node's passing state are left
-/// out, and so are labels that every node has or that name a single host.
+/// out, and so are labels that every node has or that nobody places by.
 pub fn node_traits(nodes: &[Arc<Node>]) -> NodeTraits {
-    let taints = nodes.iter().flat_map(|node| node.spec.taints.iter().flatten());
+    let taints = nodes.iter().flat_map(|node| &node.taints);
     let taints = taints.filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
-    let labels = nodes.iter().flat_map(|node| node.metadata.labels.iter().flatten());
-    let labels = labels.filter(|(key, _)| *key != "kubernetes.io/hostname");
+    let labels = nodes.iter().flat_map(|node| &node.labels);
+    let labels = labels.filter(|(key, _)| !is_incidental(key));
     let mut labels = tally(labels.map(|(key, value)| [key, value, ""]));
     labels.retain(|label| label.nodes < nodes.len());
     // Roles are what admins place by, and real nodes have dozens of other labels.

@@ -68,19 +68,23 @@ pub(super) fn progress(operator: &Operator, snapshot: &Snapshot, pods: Option<&[
 }
 
 fn pod_view(pod: &Pod, deployment: &Deployment) -> PodView {
-    let state = pod.state.as_str();
     PodView {
         name: pod.name().to_owned(),
         deployment: deployment.name().to_owned(),
         node: pod.node.clone(),
-        state: match state {
-            "Running" if pod.ready => Badge::new(Tone::Success, state),
-            "Running" => Badge::new(Tone::Progress, "Running, not ready"),
-            "Pending" if pod.message.is_some() => Badge::new(Tone::Warning, state),
-            "Pending" | "ContainerCreating" | "PodInitializing" => Badge::new(Tone::Progress, state),
-            "Terminating" | "Succeeded" => Badge::new(Tone::Neutral, state),
-            _ => Badge::new(Tone::Danger, state),
-        },
+        state: pod_state(pod),
         message: pod.message.clone(),
+    }
+}
+
+pub(crate) fn pod_state(pod: &Pod) -> Badge {
+    let state = pod.state.as_str();
+    match state {
+        "Running" if pod.ready => Badge::new(Tone::Success, state),
+        "Running" => Badge::new(Tone::Progress, "Running, not ready"),
+        "Pending" if pod.message.is_some() => Badge::new(Tone::Warning, state),
+        "Pending" | "ContainerCreating" | "PodInitializing" => Badge::new(Tone::Progress, state),
+        "Terminating" | "Succeeded" => Badge::new(Tone::Neutral, state),
+        _ => Badge::new(Tone::Danger, state),
     }
 }

@@ -8,6 +8,7 @@ mod fixtures;
 mod graph;
 mod holding_back;
 mod install;
+mod nodepool;
 mod plan;
 mod properties;
 mod reference;

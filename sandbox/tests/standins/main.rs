@@ -1,0 +1,4 @@
+#![allow(clippy::unwrap_used)]
+
+mod faults;
+mod vm_template;

@@ -1,0 +1,66 @@
+//! Reading from watches rather than by lists, so that one piece of code makes a view for a GET and
+//! for its live route.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    sync::{Arc, Mutex, Weak},
+};
+
+use super::{Changes, Cluster, ClusterError, Listing, Mirror, TIMEOUT, kinds::Listed, lock};
+
+/// A kind and a namespace.
+type Key = (TypeId, Option<String>);
+type AnyMirror = dyn Any + Send + Sync;
+
+/// One user's mirrors. All their consoles share them, and the last to close ends the watches.
+#[derive(Default)]
+pub(super) struct Pool(Mutex<HashMap<Key, Weak<AnyMirror>>>);
+
+/// What one live view depends on.
+#[derive(Default)]
+pub struct Watching {
+    changes: Arc<Changes>,
+    /// With whether each was read since the last change.
+    held: Mutex<HashMap<Key, (Arc<AnyMirror>, bool)>>,
+    pub(super) rights: Mutex<HashMap<String, bool>>,
+}
+
+impl Watching {
+    /// Waits for a change in anything that was read since the last call, and lets go of the rest.
+    pub async fn changed(&self) {
+        lock(&self.held).retain(|_, (_, read)| std::mem::take(read));
+        self.changes.next().await;
+    }
+}
+
+impl Cluster {
+    /// The same cluster, with its lists kept current and its answers about rights remembered.
+    pub fn watched(&self) -> (Self, Arc<Watching>) {
+        let watching = Arc::<Watching>::default();
+        (Self { watching: Some(watching.clone()), ..self.clone() }, watching)
+    }
+
+    pub(super) async fn mirrored<T: Listed>(
+        &self,
+        watching: &Watching,
+        namespace: Option<&str>,
+    ) -> Listing<T> {
+        let key = (TypeId::of::<T>(), namespace.map(str::to_owned));
+        let mirror = {
+            let mut pool = lock(&self.mirrors.0);
+            pool.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(
+                || {
+                    let mirror = Arc::new(Mirror::<T>::new(self, namespace));
+                    pool.retain(|_, mirror| mirror.strong_count() > 0);
+                    pool.insert(key.clone(), Arc::<Mirror<T>>::downgrade(&mirror));
+                    mirror
+                },
+            )
+        };
+        if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
+            mirror.report_to(&watching.changes);
+        }
+        tokio::time::timeout(TIMEOUT, mirror.loaded()).await.unwrap_or(Err(ClusterError::silent()))
+    }
+}

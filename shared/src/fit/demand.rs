@@ -1,0 +1,99 @@
+//! What a pod asks of a node.
+
+use k8s_openapi::api::core::v1::{
+    Affinity, Container, NodeSelectorTerm, PodSpec, ResourceRequirements, Toleration,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    config::{Config, Field, Labels, Part},
+    quantity::{self, Amounts},
+};
+
+/// virt-handler puts this label and this device on the nodes where it runs.
+pub const SCHEDULABLE: &str = "kubevirt.io/schedulable";
+pub const KVM: &str = "devices.kubevirt.io/kvm";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Demand {
+    pub selector: Labels,
+    /// What OpenShift's admission adds to the selector of every pod in the namespace.
+    pub imposed: Labels,
+    pub tolerations: Vec<Toleration>,
+    /// The required node affinity: a node must meet one.
+    pub terms: Option<Vec<NodeSelectorTerm>>,
+    /// The requests of each container.
+    pub containers: Vec<Amounts>,
+    /// Of the init containers that go on running.
+    pub sidecars: Amounts,
+    /// The most that is needed while init containers run.
+    pub startup: Amounts,
+}
+
+impl Demand {
+    pub fn of_pod(pod: &PodSpec) -> Self {
+        let of =
+            |container: &Container| container.resources.as_ref().map(Self::requests_in).unwrap_or_default();
+        let (mut sidecars, mut startup) = (Amounts::new(), Amounts::new());
+        for container in pod.init_containers.iter().flatten() {
+            let running = combined(sidecars.clone(), &of(container), sum);
+            startup = combined(startup, &running, f64::max);
+            if container.restart_policy.as_deref() == Some("Always") {
+                sidecars = running;
+            }
+        }
+        Self {
+            selector: pod.node_selector.clone().unwrap_or_default(),
+            imposed: Labels::new(),
+            tolerations: pod.tolerations.clone().unwrap_or_default(),
+            terms: pod.affinity.clone().and_then(required_terms),
+            containers: pod.containers.iter().map(of).collect(),
+            sidecars,
+            startup,
+        }
+    }
+
+    /// Of a pod that has this placement and no requests. What can't be read is left out.
+    pub fn of_placement(config: &Config) -> Self {
+        let affinity = config.get(Field::Affinity.name()).unwrap_or(&Value::Null);
+        Self {
+            selector: config.node_selector(),
+            tolerations: config
+                .values(Part::Tolerations)
+                .iter()
+                .filter_map(|it| Toleration::deserialize(it).ok())
+                .collect(),
+            terms: Affinity::deserialize(affinity).ok().and_then(required_terms),
+            ..Self::default()
+        }
+    }
+
+    /// A limit stands in for a missing request.
+    pub fn requests_in(resources: &ResourceRequirements) -> Amounts {
+        quantity::amounts(resources.limits.iter().chain(&resources.requests).flatten())
+    }
+
+    /// The whole pod's.
+    pub fn requests(&self) -> Amounts {
+        let running =
+            self.containers.iter().fold(self.sidecars.clone(), |total, each| combined(total, each, sum));
+        combined(running, &self.startup, f64::max)
+    }
+}
+
+fn required_terms(affinity: Affinity) -> Option<Vec<NodeSelectorTerm>> {
+    Some(affinity.node_affinity?.required_during_scheduling_ignored_during_execution?.node_selector_terms)
+}
+
+fn sum(a: f64, b: f64) -> f64 {
+    a + b
+}
+
+fn combined(mut total: Amounts, more: &Amounts, combine: fn(f64, f64) -> f64) -> Amounts {
+    for (name, amount) in more {
+        let known = total.entry(name.clone()).or_default();
+        *known = combine(*known, *amount);
+    }
+    total
+}

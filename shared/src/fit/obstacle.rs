@@ -1,0 +1,230 @@
+//! Why a node can't take a pod.
+
+use std::fmt;
+
+use k8s_openapi::api::core::v1::{NodeSelectorRequirement, NodeSelectorTerm, Taint, Toleration};
+
+use super::{Demand, KVM, Member, NodeGroup, SCHEDULABLE, fleet};
+use crate::{
+    config::taint_text,
+    quantity::{self, Amounts},
+};
+
+const CORDON: &str = "node.kubernetes.io/unschedulable";
+/// Admission lets every pod stay on a node with these for a while.
+const TOLERATED_BY_DEFAULT: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle<'a> {
+    /// The pod's selector and the namespace's have different values for a key.
+    Clash {
+        key: &'a str,
+        own: &'a str,
+        imposed: &'a str,
+    },
+    Cordoned,
+    Taint(&'a Taint),
+    Label(&'a str, &'a str),
+    ImposedLabel(&'a str, &'a str),
+    Affinity,
+    Resource(String, f64),
+}
+
+impl Obstacle<'_> {
+    /// Whether it is only that virt-handler doesn't run on the node.
+    pub fn is_lack_of_kubevirt(&self) -> bool {
+        matches!(self, Self::Label(SCHEDULABLE, _)) || matches!(self, Self::Resource(name, _) if name == KVM)
+    }
+}
+
+impl fmt::Display for Obstacle<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let label = |key, value| taint_text(key, value, "");
+        match self {
+            Self::Clash { key, own, imposed } => write!(
+                out,
+                "OpenShift refuses the pod: {} clashes with the namespace's node selector {}.",
+                label(key, own),
+                label(key, imposed)
+            ),
+            Self::Cordoned => write!(out, "The node is cordoned."),
+            Self::Taint(taint) => write!(out, "The taint {} is not tolerated.", fleet::text(taint)),
+            Self::Label(SCHEDULABLE, _) => {
+                write!(out, "KubeVirt has not labelled the node {SCHEDULABLE}=true.")
+            }
+            Self::Label(key, value) => write!(out, "The label {} is missing.", label(key, value)),
+            Self::ImposedLabel(key, value) => {
+                write!(
+                    out,
+                    "The label {}, from the namespace's node selector, is missing.",
+                    label(key, value)
+                )
+            }
+            Self::Affinity => write!(out, "The required node affinity is not met."),
+            Self::Resource(name, _) if name == KVM => write!(out, "The node has no KVM device ({KVM})."),
+            Self::Resource(name, amount) => {
+                write!(out, "The node has less {name} than the {} requested.", quantity::text(*amount))
+            }
+        }
+    }
+}
+
+/// The nodes of a group that have the same obstacles, by position.
+#[derive(Clone, Debug)]
+pub struct Share<'a> {
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub nodes: Vec<usize>,
+}
+
+impl Share<'_> {
+    pub fn fits(&self) -> bool {
+        self.obstacles.is_empty()
+    }
+
+    pub fn reason(&self) -> String {
+        self.obstacles.iter().map(Obstacle::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn tolerates(toleration: &Toleration, taint: &Taint) -> bool {
+    let text = |member: &'_ Option<String>| member.clone().unwrap_or_default();
+    let is_any_or = |member: &Option<String>, wanted: &str| {
+        member.as_deref().is_none_or(|it| it.is_empty() || it == wanted)
+    };
+    is_any_or(&toleration.effect, &taint.effect)
+        && is_any_or(&toleration.key, &taint.key)
+        && match toleration.operator.as_deref() {
+            Some("Exists") => true,
+            None | Some("" | "Equal") => text(&toleration.value) == text(&taint.value),
+            Some(_) => false,
+        }
+}
+
+impl Demand {
+    /// Nodes are judged one by one only in what differs among them.
+    pub fn shares<'a>(&'a self, group: &'a NodeGroup) -> Vec<Share<'a>> {
+        let common = self.obstacles_of_group(group);
+        let mut scarce = self.requests();
+        scarce.insert("pods".to_owned(), 1000.0);
+        scarce.retain(|name, amount| *amount > group.least.get(name).copied().unwrap_or_default());
+        let share =
+            |own: Vec<Obstacle<'a>>, nodes| Share { obstacles: [common.clone(), own].concat(), nodes };
+
+        if scarce.is_empty() && !self.tells_nodes_apart(group) {
+            let own = group.nodes.first().map(|node| self.obstacles_of_node(group, node, &scarce));
+            return vec![share(own.unwrap_or_default(), (0..group.nodes.len()).collect())];
+        }
+        let mut found: Vec<(Vec<Obstacle>, Vec<usize>)> = Vec::new();
+        for (at, node) in group.nodes.iter().enumerate() {
+            let own = self.obstacles_of_node(group, node, &scarce);
+            match found.iter_mut().find(|(known, _)| *known == own) {
+                Some((_, nodes)) => nodes.push(at),
+                None => found.push((own, vec![at])),
+            }
+        }
+        found.into_iter().map(|(own, nodes)| share(own, nodes)).collect()
+    }
+
+    /// The names of the nodes that can take it.
+    pub fn nodes_in<'a>(&self, fleet: &'a super::Fleet) -> Vec<&'a str> {
+        let of = |group: &'a NodeGroup| {
+            let fitting = self.shares(group).into_iter().filter(Share::fits).flat_map(|share| share.nodes);
+            fitting.map(|at| group.nodes[at].name.as_str()).collect::<Vec<_>>()
+        };
+        fleet.groups.iter().flat_map(of).collect()
+    }
+
+    fn tells_nodes_apart(&self, group: &NodeGroup) -> bool {
+        let terms = || self.terms.iter().flatten();
+        let in_terms = terms().flat_map(|term| term.match_expressions.iter().flatten()).map(|it| &it.key);
+        terms().any(|term| term.match_fields.is_some())
+            || self
+                .selector
+                .keys()
+                .chain(self.imposed.keys())
+                .chain(in_terms)
+                .any(|key| group.varying.contains(key))
+    }
+
+    fn obstacles_of_group<'a>(&'a self, group: &'a NodeGroup) -> Vec<Obstacle<'a>> {
+        let is_tolerated = |taint: &Taint| {
+            (taint.effect == "NoExecute"
+                && TOLERATED_BY_DEFAULT.contains(&taint.key.as_str())
+                && !self.names(&taint.key))
+                || self.tolerations.iter().any(|toleration| tolerates(toleration, taint))
+        };
+        let cordon = Taint { key: CORDON.to_owned(), effect: "NoSchedule".to_owned(), ..Taint::default() };
+        let clashes = self.imposed.iter().filter_map(|(key, imposed)| {
+            self.selector.get(key).filter(|own| *own != imposed).map(|own| Obstacle::Clash {
+                key,
+                own,
+                imposed,
+            })
+        });
+        let taints = group
+            .taints
+            .iter()
+            .filter(|taint| !is_tolerated(taint) && !(group.cordoned && **taint == cordon));
+        clashes
+            .chain((group.cordoned && !is_tolerated(&cordon)).then_some(Obstacle::Cordoned))
+            .chain(taints.map(Obstacle::Taint))
+            .collect()
+    }
+
+    /// Whether it has a NoExecute toleration for the key, in which case admission adds none.
+    fn names(&self, key: &str) -> bool {
+        self.tolerations.iter().any(|it| {
+            it.key.as_deref().is_none_or(|own| own.is_empty() || own == key)
+                && matches!(it.effect.as_deref(), None | Some("" | "NoExecute"))
+        })
+    }
+
+    fn obstacles_of_node<'a>(
+        &'a self,
+        group: &NodeGroup,
+        node: &Member,
+        scarce: &Amounts,
+    ) -> Vec<Obstacle<'a>> {
+        let label = |key: &str| node.labels.get(key).or_else(|| group.labels.get(key)).map(String::as_str);
+        let mut obstacles = Vec::new();
+        for (key, value) in &self.selector {
+            obstacles.extend((label(key) != Some(value)).then_some(Obstacle::Label(key, value)));
+        }
+        for (key, value) in self.imposed.iter().filter(|(key, _)| !self.selector.contains_key(*key)) {
+            obstacles.extend((label(key) != Some(value)).then_some(Obstacle::ImposedLabel(key, value)));
+        }
+        let meets = |term: &NodeSelectorTerm| {
+            let (expressions, fields) =
+                (term.match_expressions.iter().flatten(), term.match_fields.iter().flatten());
+            let mut checks = expressions
+                .map(|it| holds(it, label(&it.key)))
+                .chain(fields.map(|it| holds(it, Some(&node.name))))
+                .peekable();
+            // An empty term matches no node.
+            checks.peek().is_some() && checks.all(|held| held)
+        };
+        obstacles
+            .extend(self.terms.as_ref().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
+        for (name, amount) in scarce {
+            if node.allocatable.get(name).is_none_or(|has| has < amount) {
+                obstacles.push(Obstacle::Resource(name.clone(), *amount));
+            }
+        }
+        obstacles
+    }
+}
+
+fn holds(requirement: &NodeSelectorRequirement, found: Option<&str>) -> bool {
+    let values = requirement.values.as_deref().unwrap_or_default();
+    let is_listed = || found.is_some_and(|found| values.iter().any(|value| value == found));
+    let compared = || Some(found?.parse::<i64>().ok()?.cmp(&values.first()?.parse().ok()?));
+    match requirement.operator.as_str() {
+        "In" => is_listed(),
+        "NotIn" => !is_listed(),
+        "Exists" => found.is_some(),
+        "DoesNotExist" => found.is_none(),
+        "Gt" => compared().is_some_and(|order| order.is_gt()),
+        "Lt" => compared().is_some_and(|order| order.is_lt()),
+        _ => false,
+    }
+}

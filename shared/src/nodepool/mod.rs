@@ -1,0 +1,21 @@
+//! Placing a KubeVirt NodePool's VMs. The NodePool API has no tolerations, so they go through
+//! HyperShift's JSON patch annotation, which other people write too.
+
+mod decode;
+mod evaluate;
+mod isolation;
+mod patch;
+mod rewrite;
+mod rollout;
+mod save;
+mod template;
+
+pub use isolation::{isolates, isolation_term};
+pub use rollout::rollout;
+pub use save::{PoolSave, etag, plan, same_placement, warnings};
+pub use template::{Rendered, Template};
+
+/// On a NodePool or its HostedCluster.
+pub const JSON_PATCH: &str = "hypershift.openshift.io/kubevirt-vm-jsonpatch";
+/// The field that a later HyperShift may have.
+pub const NATIVE_FIELD: &str = "spec.platform.kubevirt.tolerations";

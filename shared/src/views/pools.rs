@@ -1,0 +1,192 @@
+//! NodePools, and one pool with its VMs.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::progress::pod_state;
+use crate::{
+    api::{Badge, ClusterPools, Notice, PoolSummary, PoolView, Pools, Tone, VmView},
+    config::{Config, taint_text},
+    nodepool::{self, Rendered, Template},
+    objects::{HostedCluster, Launcher, NodePool, Object, VirtualMachine},
+};
+
+pub const EXTERNAL: &str =
+    "Its VMs run on external infrastructure, so checks against this cluster's nodes don't apply.";
+const CLUSTERS_FORBIDDEN: &str = "You may not list HostedClusters, whose patch annotation is applied first.";
+const CONDITIONS: [&str; 6] = [
+    "Ready",
+    "ValidMachineTemplate",
+    "UpdatingPlatformMachineTemplate",
+    "AllMachinesReady",
+    "AllNodesHealthy",
+    "ReconciliationActive",
+];
+
+/// Hosted clusters at one moment. `None` stands for what the user may not list.
+#[derive(Clone, Debug, Default)]
+pub struct Hosting {
+    pub pools: Vec<Arc<NodePool>>,
+    pub clusters: Option<Vec<Arc<HostedCluster>>>,
+    pub launchers: Option<Vec<Arc<Launcher>>>,
+}
+
+impl Hosting {
+    pub fn cluster_of(&self, pool: &NodePool) -> Option<&HostedCluster> {
+        self.clusters.iter().flatten().map(Arc::as_ref).find(|cluster| pool.belongs_to(cluster))
+    }
+
+    pub fn is_external(&self, pool: &NodePool) -> bool {
+        self.cluster_of(pool).is_some_and(HostedCluster::is_external)
+    }
+
+    pub fn template(&self, pool: &NodePool) -> Template {
+        Template::of(pool, self.cluster_of(pool))
+    }
+
+    /// The KubeVirt pools whose VMs run on this cluster's nodes.
+    pub fn local_pools(&self) -> impl Iterator<Item = &NodePool> {
+        self.pools.iter().map(Arc::as_ref).filter(|pool| pool.is_kubevirt() && !self.is_external(pool))
+    }
+
+    /// Those that have not ended.
+    pub fn launchers(&self) -> impl Iterator<Item = &Launcher> {
+        self.launchers.iter().flatten().map(Arc::as_ref).filter(|launcher| !launcher.pod.finished)
+    }
+
+    /// Why a pool can't be planned for at all.
+    pub fn blindness(&self) -> Option<&'static str> {
+        self.clusters.is_none().then_some(CLUSTERS_FORBIDDEN)
+    }
+}
+
+pub fn pools(hosting: &Hosting) -> Pools {
+    let mut clusters: BTreeMap<(&str, &str), ClusterPools> = BTreeMap::new();
+    let row = |namespace: &str, name: &str, remark: Option<&str>| ClusterPools {
+        namespace: namespace.to_owned(),
+        name: name.to_owned(),
+        remark: remark.map(str::to_owned),
+        pools: Vec::new(),
+    };
+    for cluster in hosting.clusters.iter().flatten() {
+        let (namespace, name) = (cluster.namespace(), cluster.name());
+        clusters.insert((namespace, name), row(namespace, name, cluster.is_external().then_some(EXTERNAL)));
+    }
+    for pool in &hosting.pools {
+        let (namespace, name) = (pool.namespace(), pool.spec.cluster_name.as_str());
+        let missing =
+            || row(namespace, name, hosting.clusters.as_ref().map(|_| "This HostedCluster doesn't exist."));
+        clusters.entry((namespace, name)).or_insert_with(missing).pools.push(summary(
+            pool,
+            hosting,
+            &hosting.template(pool).render(),
+        ));
+    }
+    Pools { clusters: clusters.into_values().collect() }
+}
+
+fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, String>) -> PoolSummary {
+    let (spec, known) = (&pool.spec, rendered.as_ref().ok().filter(|_| pool.is_kubevirt()));
+    let wanted = spec
+        .auto_scaling
+        .as_ref()
+        .map_or(spec.replicas.unwrap_or(0).to_string(), |range| format!("{} to {}", range.min, range.max));
+    let is = |kind, status| pool.condition(kind).is_some_and(|condition| condition.status == status);
+    PoolSummary {
+        namespace: pool.namespace().to_owned(),
+        name: pool.name().to_owned(),
+        cluster: spec.cluster_name.clone(),
+        platform: spec.platform.kind.clone(),
+        replicas: format!("{} of {wanted}", pool.status.replicas),
+        health: match () {
+            () if is("ValidMachineTemplate", "False") => Badge::new(Tone::Danger, "Invalid template"),
+            () if is("ReconciliationActive", "False") => Badge::new(Tone::Info, "Paused"),
+            () if is("UpdatingPlatformMachineTemplate", "True") => {
+                Badge::new(Tone::Progress, "Replacing nodes")
+            }
+            () if is("Ready", "False")
+                || is("AllMachinesReady", "False")
+                || is("AllNodesHealthy", "False") =>
+            {
+                Badge::new(Tone::Warning, "Not ready")
+            }
+            () if is("Ready", "True") => Badge::new(Tone::Success, "Ready"),
+            () => Badge::new(Tone::Neutral, "Unknown"),
+        },
+        effective: known.and_then(|known| known.effective.clone().ok()).unwrap_or_default(),
+        isolate: known.is_some_and(|known| known.isolate),
+        locked: match pool.is_kubevirt() {
+            true => rendered.as_ref().err().cloned().or(hosting.blindness().map(str::to_owned)),
+            false => Some(pool.why_not_editable()),
+        },
+    }
+}
+
+/// `vms` is `None` where they can't be listed.
+pub fn pool(
+    pool: &NodePool,
+    hosting: &Hosting,
+    vms: Option<&[Arc<VirtualMachine>]>,
+    may_edit: bool,
+) -> PoolView {
+    let rendered = hosting.template(pool).render();
+    let summary = summary(pool, hosting, &rendered);
+    let (known, external) = (rendered.ok().filter(|_| pool.is_kubevirt()), hosting.is_external(pool));
+    let effective = known.as_ref().and_then(|known| known.effective.as_ref().ok());
+
+    let tone = if pool.is_kubevirt() { Tone::Warning } else { Tone::Info };
+    let mut notices: Vec<_> = summary
+        .locked
+        .iter()
+        .map(|cause| Notice::new(tone, "Its placement can't be edited", cause))
+        .collect();
+    let faults = known.iter().filter_map(|known| known.effective.as_ref().err());
+    notices.extend(faults.map(|fault| Notice::new(Tone::Danger, "HyperShift can't render its VMs", fault)));
+    notices.extend(
+        known
+            .iter()
+            .flat_map(nodepool::warnings)
+            .map(|warning| Notice::new(Tone::Warning, "Check its placement", warning)),
+    );
+    notices.extend(external.then(|| Notice::new(Tone::Info, "External infrastructure", EXTERNAL)));
+
+    let condition = |kind| pool.condition(kind).cloned();
+    let vms = vms.filter(|_| pool.is_kubevirt() && !external);
+    PoolView {
+        etag: nodepool::etag(pool),
+        native: !pool.spec.platform.kubevirt.tolerations.is_empty(),
+        external,
+        may_edit: may_edit && summary.locked.is_none(),
+        upgrade_type: pool.spec.management.upgrade_type.clone(),
+        guest_taints: pool
+            .spec
+            .taints
+            .iter()
+            .map(|it| taint_text(&it.key, it.value.as_deref().unwrap_or_default(), &it.effect))
+            .collect(),
+        notices,
+        conditions: CONDITIONS.into_iter().filter_map(condition).collect(),
+        vms: vms.map(|vms| {
+            vms.iter().filter(|vm| pool.has(vm.as_ref())).map(|vm| vm_view(vm, hosting, effective)).collect()
+        }),
+        own: known.as_ref().map(|known| known.own.clone()).unwrap_or_default(),
+        inherited: known.as_ref().map(|known| known.inherited.clone()).unwrap_or_default(),
+        hidden: known.map(|known| known.hidden).unwrap_or_default(),
+        summary,
+    }
+}
+
+fn vm_view(vm: &VirtualMachine, hosting: &Hosting, effective: Option<&Config>) -> VmView {
+    // While it migrates it has two pods.
+    let pods = hosting.launchers().filter(|launcher| launcher.vm == vm.name()).map(|launcher| &launcher.pod);
+    let pod = pods.max_by_key(|pod| pod.ready);
+    VmView {
+        name: vm.name().to_owned(),
+        node: pod.and_then(|pod| pod.node.clone()),
+        state: pod.map_or_else(
+            || Badge::new(Tone::Neutral, if vm.state.is_empty() { "Provisioning" } else { &vm.state }),
+            pod_state,
+        ),
+        message: pod.and_then(|pod| pod.message.clone()),
+        current: effective.map(|effective| nodepool::same_placement(effective, &vm.placement)),
+    }
+}
