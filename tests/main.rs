@@ -5,6 +5,7 @@ mod api;
 mod api_faults;
 mod browser;
 mod controller;
+mod fit;
 mod install;
 mod nodepools;
 mod odf;

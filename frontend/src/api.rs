@@ -30,6 +30,7 @@ impl From<PlacementEdit> for Patch {
 pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
+pub const NODE_GROUPS: &str = "/api/v1/node-groups";
 pub const NODE_TRAITS: &str = "/api/v1/node-traits";
 
 /// `None` means all namespaces.
@@ -47,6 +48,8 @@ fn object(namespace: &str, resource: &str, name: &str) -> String {
 pub fn operators(namespace: Option<&str>) -> String {
     scoped(namespace, "operators")
 }
+
+pub fn overview(namespace: Option<&str>) -> String { scoped(namespace, "overview") }
 
 pub fn catalog(namespace: Option<&str>) -> String {
     scoped(namespace, "catalog")
@@ -94,14 +97,14 @@ pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
 
 /// Returns the report and the new ETag.
 pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
-    let url = format!("{url}/{}?dryRun={dry_run}", patch.route);
+    let url = format!("{url}/{}?fit=false&dryRun={dry_run}", patch.route);
     let response = send(Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
     let etag = response.headers().get("ETag").unwrap_or_default();
     Ok((body(response).await?, etag))
 }
 
 pub async fn install(namespace: String, request: Install, dry_run: bool) -> Reply<Report> {
-    let url = format!("{}?dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
+    let url = format!("{}?fit=false&dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
     body(send(Request::post(&url).json(&request)).await?).await
 }
 

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos_router::{
-    NavigateOptions,
-    components::{Redirect, Route, Router, Routes},
+    
+    components::{Route, Router, Routes},
     hooks::use_location,
     path,
 };
@@ -12,7 +12,7 @@ use shared::api::Session;
 use crate::{
     api,
     pages::{
-        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
+        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage, OverviewPage,
         PoolPage, PoolsPage,
     },
     paths,
@@ -28,7 +28,6 @@ pub fn App() -> impl IntoView {
     let reply = LocalResource::new(|| api::get::<Session>(api::SESSION));
     let session = Signal::derive(move || reply.get()?.ok());
     provide_context(CurrentSession(session));
-    let home = || view! { <Redirect path=paths::operators(None) options=NavigateOptions { replace: true, ..NavigateOptions::default() } /> };
     let banner = move || {
         let text = session.get()?.banner?;
         Some(
@@ -44,7 +43,8 @@ pub fn App() -> impl IntoView {
                     <div class="pf-v6-c-page__main-container pf-m-fill">
                         <main class="pf-v6-c-page__main" tabindex="-1">
                             <Routes fallback=NoSuchPage>
-                                <Route path=path!("/") view=home />
+                                <Route path=path!("/") view=OverviewPage />
+                            <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
                                 <Route path=path!("/operators") view=OperatorsPage />
                                 <Route path=path!("/ns/:namespace/operators") view=OperatorsPage />
                                 <Route path=path!("/nodepools") view=PoolsPage />
@@ -94,9 +94,10 @@ fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
     };
     view! {
         <header class="pf-v6-c-masthead masthead">
-            <a class="brand" href="/operators"><img src="/assets/berth.svg" alt="" />"Berth"</a>
+            <a class="brand" href="/"><img src="/assets/berth.svg" alt="" />"Berth"</a>
             <nav class="pf-v6-c-nav pf-m-horizontal" aria-label="Main">
                 <ul class="pf-v6-c-nav__list">
+                    {link("Overview", paths::overview, &["", "overview"])}
                     {link("Installed Operators", paths::operators, &["operators", "clusterserviceversions"])}
                     {link("Software Catalog", paths::catalog, &["catalog"])}
                     {link("NodePools", paths::pools, &["nodepools"])}

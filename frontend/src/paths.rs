@@ -2,6 +2,10 @@
 
 use shared::api::{OperatorSummary, PackageId};
 
+pub fn overview(namespace: Option<&str>) -> String {
+    namespace.map_or_else(|| "/".to_owned(), |_| scoped(namespace, "overview"))
+}
+
 pub fn operators(namespace: Option<&str>) -> String {
     scoped(namespace, "operators")
 }

@@ -112,6 +112,11 @@ impl Objects {
         Ok(objects)
     }
 
+    pub async fn create(&self, object: &Value) -> Result<Value> {
+        let request = Kind::of(object).at(namespace(object)).create(&self.post_options(), serde_json::to_vec(object)?)?;
+        Ok(self.client.request(request).await?)
+    }
+
     /// Creates the object with its status. One that exists is left as it is, and returned.
     pub async fn ensure(&self, object: &Value) -> Result<Value> {
         let (kind, namespace) = (Kind::of(object), namespace(object));

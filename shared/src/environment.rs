@@ -1,6 +1,6 @@
 //! What is valid in a container's environment, and yet probably not what was meant.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     api::{EnvSources, SourceKind},
@@ -44,6 +44,10 @@ impl Setting {
         SourceKind::ALL.into_iter().find_map(|kind| self.missing(kind, source.get(kind.whole_member())?))
     }
 
+    pub fn volume_warning(&self, volume: &Value) -> Option<String> {
+        SourceKind::ALL.into_iter().find_map(|kind| self.missing(kind, &volume_reference(kind, volume)?))
+    }
+
     /// All of them, for a report.
     pub fn warnings(&self, config: &Config) -> Vec<String> {
         let variables = config.values(Part::Env);
@@ -53,12 +57,18 @@ impl Setting {
         let of_variables =
             variables.iter().flat_map(|variable| self.variable_warnings(variable, repeats(variable)));
         let of_sources = config.values(Part::EnvFrom).iter().filter_map(|source| self.source_warning(source));
-        for warning in of_variables.chain(of_sources).chain(proxy_warning(variables)) {
+        let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
+for warning in of_variables.chain(of_sources).chain(volumes.filter_map(|it| self.volume_warning(it))).chain(proxy_warning(variables)) {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
         }
         warnings
+    }
+
+    /// The references that keep pods from starting.
+    pub fn blockers(&self, config: &Config) -> Vec<String> {
+        references(config).filter(|(_, to)| to["optional"] != true).filter_map(|(kind, to)| self.missing(kind, &to)).collect()
     }
 
     /// The API server accepts a missing reference; the pod then never starts.
@@ -81,9 +91,23 @@ impl Setting {
     }
 }
 
+/// What config takes from ConfigMaps and Secrets, each with its `name`, `key` and `optional`.
+fn references(config: &Config) -> impl Iterator<Item = (SourceKind, Value)> {
+    SourceKind::ALL.into_iter().flat_map(move |kind| {
+        let keys = config.values(Part::Env).iter().filter_map(move |it| it["valueFrom"].get(kind.key_member()));
+        let wholes = config.values(Part::EnvFrom).iter().filter_map(move |it| it.get(kind.whole_member()));
+        let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
+        keys.chain(wholes).cloned().chain(volumes.filter_map(move |it| volume_reference(kind, it))).map(move |to| (kind, to))
+    })
+}
+
+fn volume_reference(kind: SourceKind, volume: &Value) -> Option<Value> {
+    let (member, name) = kind.volume_members();
+    volume.get(member).map(|to| json!({"name": to[name], "optional": to["optional"]}))
+}
+
 pub fn has_references(config: &Config) -> bool {
-    !config.values(Part::EnvFrom).is_empty()
-        || config.values(Part::Env).iter().any(|variable| variable.get("valueFrom").is_some())
+    references(config).next().is_some()
 }
 
 pub fn proxy_warning(variables: &[Value]) -> Option<String> {

@@ -5,6 +5,7 @@
 pub mod api;
 pub mod catalog;
 pub mod config;
+pub mod doctor;
 pub mod drift;
 pub mod editors;
 pub mod environment;

@@ -76,7 +76,7 @@ fn replace_by_name<T: Clone + PartialEq>(
     *bundle = unless_empty(items);
 }
 
-fn override_affinity(bundle: Option<Affinity>, config: &Affinity) -> Affinity {
+pub(crate) fn override_affinity(bundle: Option<Affinity>, config: &Affinity) -> Affinity {
     let Some(bundle) = bundle.and_then(unless_empty) else {
         return config.clone();
     };

@@ -16,6 +16,12 @@ pub fn controller_of(graph: &Graph, child: Id) -> Option<Id> {
     })
 }
 
+/// odf-operator adds a toleration of this key to some children, whatever its own are.
+pub const STORAGE_TAINT: &str = "node.ocs.openshift.io/storage";
+
+/// A Deployment that odf-operator creates itself, outside any bundle.
+pub const UX_BACKEND: &str = "ux-backend-server";
+
 pub const COPIES_ANYWAY: &str =
     "odf-operator copies its tolerations to its children while it runs, whether or not Berth passes them on.";
 

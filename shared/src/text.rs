@@ -17,6 +17,17 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// Like [`list`], cut short: "a, b, c and 9 more".
+pub fn few<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 3;
+    let mut words: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if words.len() > SHOWN + 1 {
+        let more = words.split_off(SHOWN).len();
+        words.push(format!("{more} more"));
+    }
+    list(words)
+}
+
 /// Quotes user text for a message, cut short so that a huge value can't flood it.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 80;

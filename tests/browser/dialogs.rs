@@ -109,12 +109,14 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     let browser = Browser::signed_in(&berth).await?;
     browser.shows(MAIN, "Restricted access").await?;
     browser.click(&link("go to shop")).await?;
+browser.shows(MAIN, "You may not list NodePools and Nodes.").await?;
+browser.screenshot("overview-editor").await?;
     browser.click(&link("Orders")).await?;
-    browser.click(&link("Subscription")).await?;
+    
     let tab = SubscriptionTab(&browser);
 
     let dialog = tab.edit("Tolerations").await?;
-    dialog.shows("You may not list nodes").await?;
+    dialog.shows("You may not list nodes, so there is no preview").await?;
     dialog.add("node-role.kubernetes.io/infra").await?;
     dialog.previews("OLM will be slow").await?;
     dialog.save().await?;

@@ -150,12 +150,17 @@ async fn the_form_survives_errors_and_manual_approval_can_be_given_or_denied() -
 
     let form = Form::install(&browser, "invoicing", "fresh").await?;
     form.shows("This namespace has manual approval already, because of orders.").await?;
+form.shows("No node can take Invoicing.").await?;
+assert!(!form.can_save().await?);
+form.tick(LEAVE_PENDING).await?;
     form.press("Install").await?;
     browser.click(&button("Deny")).await?;
     browser.click(&format!("{DIALOG}{}", button("Uninstall"))).await?;
     becomes(None, || sandbox.objects.find(SUBSCRIPTION, "fresh", "invoicing")).await?;
 
-    Form::install(&browser, "loyalty", "other").await?.press("Install").await?;
+    let form = Form::install(&browser, "loyalty", "other").await?;
+form.run_on("infra").await?;
+form.press("Install").await?;
     browser.shows(MAIN, "requires an operator with package: points-ledger").await?;
     browser.screenshot("installation-failed-dark").await
 }

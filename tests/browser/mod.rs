@@ -7,6 +7,7 @@ mod environment;
 mod install;
 mod main_job;
 mod nodepools;
+mod overview;
 mod page_objects;
 mod pages;
 mod tree;

@@ -8,6 +8,7 @@ pub const MAIN: &str = "//main";
 pub const DIALOG: &str = "//dialog[@open]";
 pub const TREE: &str = "//table[@aria-label='Dependency tree']";
 
+pub const LEAVE_PENDING: &str = "Go ahead, and leave pods Pending";
 pub const VARIABLES: &str = "Single values (env)";
 pub const SOURCES: &str = "All values (envFrom)";
 
@@ -126,6 +127,15 @@ impl<'a> Form<'a> {
 
     pub async fn take_suggestion(&self, text: &str) -> Result<()> {
         self.browser.click(&format!("{}//button[code[.='{text}']]", self.scope)).await
+    }
+
+    /// A group of nodes in the picture.
+    pub fn group(&self, title: &str) -> String {
+        format!("{}//li[@aria-label='{title}']", self.scope)
+    }
+
+    pub async fn run_on(&self, title: &str) -> Result<()> {
+        self.browser.click(&format!("{}{}", self.group(title), button("Run on these nodes"))).await
     }
 
     /// A checkbox or a radio button.

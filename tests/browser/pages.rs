@@ -25,7 +25,8 @@ async fn operators_can_be_found_by_namespace_and_name() -> Result<()> {
         .await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let browser = Browser::signed_in(&berth).await?;
-    browser.count_becomes(ROWS, 5).await?;
+    browser.open("/operators").await?;
+browser.count_becomes(ROWS, 5).await?;
     browser.screenshot("operators-long-name").await?;
 
     browser.fill(SEARCH, " GRAND").await?;
@@ -76,7 +77,10 @@ async fn every_kind_of_trouble_gets_a_plain_message() -> Result<()> {
     browser.shows(MAIN, "Open the link that berth serve printed").await?;
     browser.screenshot("not-signed-in").await?;
     browser.sign_in(&admin).await?;
-    browser.shows(MAIN, "OLM is not installed").await?;
+    browser.shows(MAIN, "Nothing needs attention").await?;
+browser.screenshot("overview-empty").await?;
+browser.open("/operators").await?;
+browser.shows(MAIN, "OLM is not installed").await?;
     browser.screenshot("no-olm").await?;
     sandbox.install_crds().await?;
     browser.shows(MAIN, "No Operators found").await?;

@@ -2,7 +2,7 @@
 
 use std::{
     path::Path,
-    process::{Command, ExitStatus},
+    process::{Command, ExitStatus, Stdio},
 };
 
 use anyhow::{Context, Result};
@@ -11,6 +11,7 @@ use rustix::process::Signal;
 use sandbox::{Process, Sandbox, User, eventually, items, text};
 use serde_json::Value;
 use tempfile::NamedTempFile;
+use tokio::io::AsyncWriteExt;
 
 /// With characters that a link must escape and a cookie can't hold.
 pub const TOKEN: &str = "a+b/c;d=&e";
@@ -28,7 +29,36 @@ pub struct Reply {
     pub body: Value,
 }
 
+/// What a command that has ended left.
+#[derive(Debug)]
+pub struct Ended {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ended {
+    /// Waits without holding up the stand-ins, which share the test's thread.
+    pub async fn of(command: Command, input: &str) -> Result<Self> {
+        let mut child = tokio::process::Command::from(command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+        child.stdin.take().unwrap().write_all(input.as_bytes()).await?;
+        let output = child.wait_with_output().await?;
+        Ok(Self { code: output.status.code().unwrap(), out: String::from_utf8(output.stdout)?, err: String::from_utf8(output.stderr)? })
+    }
+}
+
 impl Berth {
+    /// Runs a command as the admin, to its end.
+    pub async fn run(sandbox: &Sandbox, arguments: &[&str]) -> Result<Ended> {
+        Self::run_with(sandbox, arguments, "").await
+    }
+
+    pub async fn run_with(sandbox: &Sandbox, arguments: &[&str], input: &str) -> Result<Ended> {
+        let mut command = Self::command();
+        command.args(arguments).env("KUBECONFIG", sandbox.control_plane.kubeconfig(User::Admin));
+        Ended::of(command, input).await
+    }
+
     pub fn command() -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_berth"));
         command.env("BERTH_TOKEN", TOKEN).env("NO_PROXY", "127.0.0.1").env_remove("RUST_LOG");

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{ConfigEdit, Edit, EnvSources, SubscriptionView, Tone},
+    api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone},
     config::{Config, Field},
     editors::{Section, passes_on, propagate_after},
     environment::Setting,
@@ -17,7 +17,7 @@ use super::{
 use crate::{
     api, paths,
     ui::{Alert, Checkbox, Hint, ProblemAlert},
-    widgets::{Editors, SectionEditor},
+    widgets::{ClusterPicture, Editors, HomelessAlert, Landing, SectionEditor},
 };
 
 /// `fix` is filled in from the start.
@@ -26,7 +26,7 @@ pub fn ConfigForm(
     subject: Subject,
     view: SubscriptionView,
     sections: Vec<Section>,
-    fix: Option<ConfigEdit>,
+    fix: Option<Fix>,
 ) -> impl IntoView {
     let needs_sources = sections.contains(&Section::Environment);
     let (url, built_in) = (api::env_sources(&view.namespace), view.bundle_env.clone());
@@ -43,14 +43,27 @@ pub fn ConfigForm(
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
     let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
-    if let Some(fix) = fix {
-        editors.load(&fix.fields);
-        pass.update(|pass| *pass |= fix.propagate.is_some());
-    }
-    let edit = Signal::derive(move || {
-        let propagate = propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get());
-        Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate }).into())
+    editors.load(&fix.as_ref().map(Fix::filled).unwrap_or_default());
+    let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
+    pass.update(|pass| *pass |= !urged.is_empty());
+    let propagate = Memo::new(move |_| {
+        let mut changes = editors.changes().unwrap_or_default();
+        changes.0.extend(urged.iter().map(|field| (field.name().to_owned(), Default::default())));
+        propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get(), &changes)
     });
+    let edit = Signal::derive(move || Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into()));
+    let landing = Landing::new(editors, subject.forecast(), propagate.into());
+    let moves_pods = sections.read_untracked().iter().any(|section| section.decides_nodes());
+    let confirmed = Signal::derive(move || editors.confirmed.get() && (!moves_pods || landing.is_confirmed()));
+    let reveal = move || {
+        let missing: Vec<Section> = Section::PLACEMENT.iter().copied().filter(|it| !sections.read_untracked().contains(it)).collect();
+        sections.write().extend(missing);
+    };
+    let picture = move || match moves_pods {
+        true => view! { <ClusterPicture landing on_pick=reveal /> }.into_any(),
+        false => view! { <details><summary>"Show where pods will land"</summary><ClusterPicture landing /></details> }.into_any(),
+    };
+    let last = move || moves_pods.then(|| view! { <HomelessAlert landing /> });
     let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
         editors.rebase(&old.settings.config, &new.settings.config);
         if pass.get_untracked() == passes(&old) {
@@ -68,13 +81,14 @@ pub fn ConfigForm(
     let unless_passed = move || view.read_value().unless_passed_on(&fields.read()).filter(|_| !pass.get());
     let titled = Signal::derive(move || sections.read().len() > 1);
     view! {
-        <SaveForm saving=Saving::new(subject, edit) confirmed=editors.confirmed on_rebase=rebase>
+        <SaveForm saving=Saving::new(subject, edit) confirmed on_rebase=rebase last>
             {move || caution(&view.read_value(), &fields.read())}
             {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
             <For each=move || sections.get() key=|section| *section let:section><SectionEditor editors section titled /></For>
             {move || inherited(&view.read_value(), &fields.read())}
             <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description />
             {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
+            {picture()}
         </SaveForm>
     }
 }

@@ -12,7 +12,7 @@ mod updates;
 use leptos::prelude::*;
 use shared::{
     api::{
-        ChangedKind, ConfigEdit, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone,
+        ChangedKind, Fix, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone,
     },
     config::Entry,
     editors::Section,
@@ -32,7 +32,7 @@ use updates::{ApprovalForm, ChannelForm};
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
     /// With a fix to fill in.
-    Config(Vec<Section>, Option<ConfigEdit>),
+    Config(Vec<Section>, Option<Fix>),
     Pool(PlacementEdit),
     Channel,
     Approval,
@@ -46,12 +46,20 @@ impl Dialog {
         Self::Config(vec![section], None)
     }
 
+    pub fn fixing(fix: Fix) -> Self {
+        match fix.kind {
+            ChangedKind::NodePool => Self::Pool(PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }),
+            _ => Self::Config(Section::for_fields(&fix.fields), Some(fix)),
+        }
+    }
+
     pub fn title(&self) -> String {
         match self {
             Self::Config(sections, _) if sections.len() == 1 => {
                 return format!("Edit {}", sections[0].title().to_lowercase());
             }
-            Self::Config(..) | Self::Pool(_) => "Edit placement",
+            Self::Config(sections, _) if !sections.iter().all(|it| it.decides_nodes()) => "Edit config",
+Self::Config(..) | Self::Pool(_) => "Edit placement",
             Self::Channel => "Change Subscription update channel",
             Self::Approval => "Change update approval strategy",
             Self::Inherit(true) => "Inherit again",

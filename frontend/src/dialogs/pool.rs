@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     ui::{Alert, Checkbox, Hint},
-    widgets::{Editors, Entries, SectionEditor},
+    widgets::{ClusterPicture, Editors, Entries, HomelessAlert, Landing, SectionEditor},
 };
 
 /// `fix` is filled in from the start.
@@ -41,11 +41,10 @@ pub fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl In
     });
 
     let rollout = Memo::new(move |_| saving.preview()?.ok()?.rollout);
-    let confirmed = Signal::derive(move || {
-        editors.confirmed.get() && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
+    let landing = (!view.external).then(|| Landing::new(editors, subject.forecast(), Signal::default()));
+let confirmed = Signal::derive(move || { editors.confirmed.get() && landing.is_none_or(Landing::is_confirmed) && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
     });
-    let last = move || {
-        move || {
+    let last = move || { let replacing = move || {
             let rollout = rollout.get()?;
             let label = format!("Yes, replace {}", text::count(rollout.replaced as usize, "node"));
             Some(match rollout.replaced {
@@ -54,7 +53,8 @@ pub fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl In
                     view! { <Alert tone=Tone::Warning title=rollout.message><Checkbox label checked=agreed on_change=move |on| agreed.set(on) /></Alert> }
                 }
             })
-        }
+        };
+        (landing.map(|landing| view! { <HomelessAlert landing /> }), replacing)
     };
     let inherited = (!view.inherited.is_empty())
         .then(|| view! { <div><Hint>"From the HostedCluster"</Hint><Entries config=view.inherited /></div> });
@@ -72,6 +72,7 @@ pub fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl In
                 checked=isolate
                 on_change=move |on| isolate.set(on)
             />
+            {landing.map(|landing| view! { <ClusterPicture landing on_pick=|| () /> })}
         </SaveForm>
     }
 }

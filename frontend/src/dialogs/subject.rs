@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use shared::{
     api::{ChangedKind, PoolView, Report, State, SubscriptionView},
-    propagation::Propagate,
+    fit::Forecast, propagation::Propagate,
 };
 
 use crate::api::{self, Patch, Reply};
@@ -56,6 +56,15 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// Read again whenever editing goes on from a newer version.
+    pub fn forecast(self) -> Signal<Option<Reply<Forecast>>> {
+        let forecast = LocalResource::new(move || {
+            self.base.track();
+            api::get(format!("{}/forecast", self.url.get_value()))
+        });
+        Memo::new(move |_| forecast.get()).into()
+    }
+
     /// As it is now.
     pub async fn read_again(self, url: &str) -> Reply<Basis> {
         Ok(match self.kind {

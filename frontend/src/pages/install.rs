@@ -18,7 +18,7 @@ use crate::{
     paths,
     settled::Settled,
     ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
-    widgets::{Logo, ProvidedApis, Warnings},
+    widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings},
 };
 
 #[component]
@@ -69,7 +69,9 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         move || request.get(),
         |(namespace, request): (String, Install)| api::install(namespace, request, true),
     );
-    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let forecast = Memo::new(move |_| site.last().map(|site| site.map(|site| form.read().forecast(&site))));
+ let landing = Landing::new(advanced.editors, forecast.into(), Signal::default());
+ let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
     let trouble = Memo::new(move |_| site.current().and_then(Result::err).or_else(|| check.current()?.err()));
     Effect::new(move || {
         if trouble
@@ -85,7 +87,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     // An error in the advanced options leaves Install on, so that pressing it can show that error.
     let is_blocked = move || trouble.read().as_ref().is_some_and(Problem::blocks_an_install);
     let can_press =
-        move || !busy.get() && (!advanced.is_ready() || (check.current().is_some() && !is_blocked()));
+        move || !busy.get() && (!advanced.is_ready() || (check.current().is_some() && !is_blocked() && landing.is_confirmed()));
     let navigate = StoredValue::new_local(use_navigate());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -126,8 +128,9 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
                     {move || view! { <ProvidedApis apis=apis.get() /> }}
                 </div>
             </div>
+            <ClusterPicture landing on_pick=move || advanced.open.set(true) />
             <AdvancedOptions advanced />
-            <section class="stack-sm" aria-label="Outlook">{outlook}</section>
+            <section class="stack-sm" aria-label="Outlook">{outlook}<HomelessAlert landing /></section>
             <div class="wrap">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_press()>"Install"</button>
                 <a class="pf-v6-c-button pf-m-link" href=back>"Cancel"</a>

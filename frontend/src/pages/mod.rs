@@ -9,6 +9,7 @@ mod installation;
 mod isolation;
 mod operator;
 mod operators;
+mod overview;
 mod package;
 mod pool;
 mod pools;
@@ -25,6 +26,7 @@ pub use installation::InstallationPage;
 pub use isolation::IsolationPage;
 pub use operator::{CsvPage, OperatorPage};
 pub use operators::OperatorsPage;
+pub use overview::OverviewPage;
 pub use pool::PoolPage;
 pub use pools::PoolsPage;
 

@@ -94,6 +94,10 @@ impl Editors {
         drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read())))
     }
 
+    pub fn tolerations(self) -> Vec<Value> {
+        self.tolerations.read_untracked().value().as_array().cloned().unwrap_or_default()
+    }
+
     /// Takes in somebody else's change.
     pub fn rebase(self, base: &Config, theirs: &Config) {
         self.slots().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));

@@ -1,4 +1,5 @@
 use leptos::prelude::*;
+use serde::Serialize;
 use shared::config::{Config, Entry};
 
 use crate::ui::{Button, Variant};
@@ -25,6 +26,25 @@ pub fn Names(names: Vec<String>) -> impl IntoView {
         <span class="names">{move || names[..shown.get().min(total)].join(", ")}</span>
         <Show when={move || total > shown.get()}>
             " "<Button variant=Variant::InlineLink on_click=move || shown.set(total)>"and "{total - NAMES_AT_FIRST}" more"</Button>
+        </Show>
+    }
+}
+
+/// A list that draws `step` items, and that many more on request. `item` makes an `li`.
+pub fn a_few_at_a_time<T: Clone + Serialize + Send + Sync + 'static>(
+    class: &'static str,
+    step: usize,
+    items: Signal<Vec<T>>,
+    item: impl Fn(T) -> AnyView + Clone + Send + 'static,
+) -> impl IntoView {
+    let limit = RwSignal::new(step);
+    let shown = move || items.read().iter().take(limit.get()).cloned().collect::<Vec<_>>();
+    let left = move || items.read().len().saturating_sub(limit.get());
+    view! {
+        // By content, so that only what changed is drawn again.
+        <ul class=class><For each=shown key=|it| serde_json::to_string(it).unwrap_or_default() children=item /></ul>
+        <Show when={move || left() > 0}>
+            <div><Button variant=Variant::InlineLink on_click=move || *limit.write() += step>"Show more ("{left}" left)"</Button></div>
         </Show>
     }
 }

@@ -1,13 +1,19 @@
 //! The command line.
 
+mod doctor;
+mod exit;
+mod output;
 mod serve;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use shared::validate::names::{self, NameError};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
+
+pub use exit::Exit;
 
 use crate::{cluster::Cluster, controller, usecases::Berth};
 
@@ -33,18 +39,27 @@ enum Command {
     Serve(serve::Options),
     /// Run the controller alone
     Controller,
+    /// List every operator and NodePool that is stuck or misplaced, with the cause and the fix
+    Doctor(doctor::Options),
 }
 
-pub async fn run(arguments: Arguments) -> Result<()> {
-    let stop = stop_on_signal()?;
+pub async fn run(arguments: Arguments) -> Result<Exit> {
     let berth = Berth::new(Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context).await?);
-    match arguments.command {
-        Command::Serve(options) => serve::run(&berth, options, stop).await?,
-        Command::Controller => controller::run(berth.clone(), stop).await,
-    }
+    let exit = match arguments.command {
+        Command::Serve(options) => serve::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done),
+        Command::Controller => {
+            controller::run(berth.clone(), stop_on_signal()?).await;
+            Ok(Exit::Done)
+        }
+        Command::Doctor(options) => doctor::run(&berth, options).await,
+    };
     berth.finish().await;
-    tracing::info!("stopped");
-    Ok(())
+    exit
+}
+
+fn namespace_name(typed: &str) -> Result<String, NameError> {
+    let name = typed.trim().to_lowercase();
+    names::dns_label(&name).map(|()| name)
 }
 
 /// The first signal lets writes under way finish. A second one doesn't wait.

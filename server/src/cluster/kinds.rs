@@ -2,13 +2,13 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope};
+use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{Api, Client, Resource};
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
         ConfigMapKeys, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Node,
-        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, SecretKeys, Snapshot, Subscription, UnpackPod,
+        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, UnpackPod,
         VirtualMachine,
     },
     propagation::NoteKind,
@@ -52,6 +52,8 @@ impl Listed for OperatorGroup {}
 impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
 impl Listed for Node {}
+impl Listed for Namespace {}
+impl Listed for Scheduler {}
 impl Listed for NodePool {}
 impl Listed for HostedCluster {}
 

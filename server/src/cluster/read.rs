@@ -1,4 +1,4 @@
-use std::{fmt::Debug, sync::Arc};
+use std::{collections::BTreeSet, fmt::Debug, sync::Arc};
 
 use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
@@ -8,7 +8,7 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::objects::Snapshot;
 
-use super::{Cluster, ClusterError, Listing, Lists, call, kinds::Listed};
+use super::{Cluster, ClusterError, Listing, Lists, call, kinds::Listed, optional};
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
@@ -31,8 +31,10 @@ impl Cluster {
         call(|| api.get(name)).await
     }
 
-    pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> {
-        let scope = Some(namespace);
+    pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> { self.snapshot_of(Some(namespace)).await }
+
+/// `None` means all namespaces.
+pub async fn snapshot_of(&self, scope: Option<&str>) -> Result<Snapshot, ClusterError> {
         let (subscriptions, csvs, install_plans, deployments) =
             tokio::join!(self.list(scope), self.list(scope), self.list(scope), self.list(scope));
         Lists { subscriptions, csvs, install_plans, deployments }.into_snapshot()
@@ -55,6 +57,12 @@ impl Cluster {
             Err(ClusterError::Forbidden(_)) => self.list(Some(namespace)).await,
             listing => listing,
         }
+    }
+
+    /// From those of these namespaces in which the user may list.
+    pub async fn list_across<T: Listed>(&self, namespaces: &BTreeSet<String>) -> Listing<T> {
+        let lists = futures::future::try_join_all(namespaces.iter().map(async |name| optional(self.list(Some(name)).await)));
+        Ok(lists.await?.into_iter().flatten().flatten().collect())
     }
 
     /// The API server's, such as "linux/amd64".

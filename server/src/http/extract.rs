@@ -14,7 +14,7 @@ use shared::{
 };
 
 use super::problem::ApiError;
-use crate::usecases::Target;
+use crate::usecases::{Target, Terms};
 
 pub const LARGEST_BODY: usize = 1 << 20;
 
@@ -87,30 +87,33 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
     }
 }
 
-pub struct DryRun(pub bool);
+
 
 /// Strict, because a misspelt `dryRun` must not turn into a real write.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct WriteQuery {
-    dry_run: Option<String>,
+    dry_run: Option<String>, fit: Option<String>,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for DryRun {
+impl<S: Send + Sync> FromRequestParts<S> for Terms {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Parameters(WriteQuery { dry_run }) = Parameters::from_request_parts(parts, state).await?;
-        let word = recognise(dry_run.as_deref().unwrap_or("false"), &["true", "false"]);
-        word.map(|word| Self(word == "true")).ok_or_else(|| ApiError::bad_request("dryRun is true or false."))
-    }
+        let Parameters(WriteQuery { dry_run, fit }) = Parameters::from_request_parts(parts, state).await?;
+        let switch = |name: &str, typed: Option<String>, default: bool| match typed {
+ None => Ok(default),
+ Some(typed) => recognise(&typed, &["true", "false"]).map(|word| word == "true").ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
+ };
+ Ok(Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)? })
+ }
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Target {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let DryRun(dry_run) = DryRun::from_request_parts(parts, state).await?;
+        let terms = Terms::from_request_parts(parts, state).await?;
         let Named { namespace, name } = Named::from_request_parts(parts, state).await?;
         let if_match: Option<IfMatch> =
             parts.headers.typed_try_get().map_err(|_| ApiError::bad_request("If-Match holds no ETag."))?;
@@ -119,7 +122,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Target {
                 .as_ref()
                 .is_none_or(|wanted| etag.parse().is_ok_and(|etag: ETag| wanted.precondition_passes(&etag)))
         };
-        Ok(Self { namespace, name, is_current: Box::new(is_current), dry_run })
+        Ok(Self { namespace, name, is_current: Box::new(is_current), terms })
     }
 }
 

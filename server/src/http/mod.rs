@@ -18,7 +18,7 @@ use axum::{
     middleware::{from_fn, from_fn_with_state},
     routing::{any, delete, get, patch, post},
 };
-use shared::api::{Installation, Isolation, Operators, PoolView, Pools, SubscriptionView};
+use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, SubscriptionView};
 use tokio_util::sync::CancellationToken;
 use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
 
@@ -63,7 +63,9 @@ pub fn router(app: App, token: LaunchToken) -> Router {
 fn api() -> Router<App> {
     let subscription = |rest: &str| format!("/v1/namespaces/{{namespace}}/subscriptions/{{name}}{rest}");
     Router::new()
-        .merge(views::routes::<Operators>("/v1/operators"))
+        .merge(views::routes::<Overview>("/v1/overview"))
+.merge(views::routes::<Overview>("/v1/namespaces/{namespace}/overview"))
+.merge(views::routes::<Operators>("/v1/operators"))
         .merge(views::routes::<Operators>("/v1/namespaces/{namespace}/operators"))
         .merge(views::routes::<SubscriptionView>(&subscription("")))
         .merge(views::routes::<Installation>(&subscription("/installation")))
@@ -73,7 +75,10 @@ fn api() -> Router<App> {
         .merge(views::routes::<Isolation>("/v1/isolation"))
         .route("/v1/namespaces/{namespace}/nodepools/{name}/placement", patch(writes::placement))
         .route("/v1/session", get(reads::session))
-        .route("/v1/node-traits", get(reads::node_traits))
+        .route("/v1/node-groups", get(reads::fleet))
+.route("/v1/namespaces/{namespace}/nodepools/{name}/forecast", get(reads::pool_forecast))
+.route(&subscription("/forecast"), get(reads::subscription_forecast))
+.route("/v1/node-traits", get(reads::node_traits))
         .route("/v1/catalog", get(reads::catalog))
         .route("/v1/catalog/package", get(reads::package))
         .route("/v1/namespaces/{namespace}/catalog", get(reads::catalog))

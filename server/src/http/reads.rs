@@ -4,6 +4,8 @@ use shared::api::{
     Session,
 };
 
+use shared::fit::{Fleet, Forecast};
+
 use super::{
     App,
     extract::{InNamespace, Named, Parameters, Scope},
@@ -34,6 +36,18 @@ pub async fn namespaces(State(app): State<App>) -> Reply<Namespaces> {
 
 pub async fn node_traits(State(app): State<App>) -> Reply<NodeTraits> {
     Ok(Json(app.berth.node_traits().await?))
+}
+
+pub async fn fleet(State(app): State<App>) -> Reply<Fleet> {
+    Ok(Json(app.berth.fleet().await?))
+}
+
+pub async fn subscription_forecast(State(app): State<App>, object: Named) -> Reply<Forecast> {
+    Ok(Json(app.berth.subscription_forecast(&object.namespace, &object.name).await?))
+}
+
+pub async fn pool_forecast(State(app): State<App>, object: Named) -> Reply<Forecast> {
+    Ok(Json(app.berth.pool_forecast(&object.namespace, &object.name).await?))
 }
 
 pub async fn channels(State(app): State<App>, object: Named) -> Reply<Channels> {

@@ -8,7 +8,7 @@ use axum::{
     routing::get,
 };
 use serde::Serialize;
-use shared::api::{Installation, Isolation, Operators, PoolView, Pools, SubscriptionView};
+use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, SubscriptionView};
 
 use super::{
     App,
@@ -41,6 +41,14 @@ pub fn routes<V: View>(path: &str) -> Router<App> {
         events(&app, app.berth.follow(move |berth| V::read(berth, of.clone())))
     };
     Router::new().route(path, get(once)).route(&path.replacen("/v1", "/v1/live", 1), get(live))
+}
+
+impl View for Overview {
+    type Of = Scope;
+
+    async fn read(berth: Berth, Scope(namespace): Scope) -> Result<Self> {
+        berth.overview(namespace.as_deref()).await
+    }
 }
 
 impl View for Operators {

@@ -11,10 +11,10 @@ use shared::{
 
 use super::{
     App,
-    extract::{Body, DryRun, InNamespace, Named},
+    extract::{Body, InNamespace, Named},
     problem::ApiError,
 };
-use crate::usecases::{Error, Saved, Target};
+use crate::usecases::{Error, Saved, Target, Terms};
 
 type Reply = Result<Response, ApiError>;
 
@@ -51,16 +51,16 @@ impl IntoResponse for Saved {
 pub async fn install(
     State(app): State<App>,
     InNamespace(namespace): InNamespace,
-    DryRun(dry_run): DryRun,
+    terms: Terms,
     Body(body): Body,
 ) -> Reply {
     let report =
-        app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, dry_run).await?;
-    Ok((if dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)).into_response())
+        app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, terms).await?;
+    Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)).into_response())
 }
 
-pub async fn approve(State(app): State<App>, plan: Named, DryRun(dry_run): DryRun) -> Reply {
-    app.berth.approve(&plan.namespace, &plan.name, dry_run).await?;
+pub async fn approve(State(app): State<App>, plan: Named, terms: Terms) -> Reply {
+    app.berth.approve(&plan.namespace, &plan.name, terms.dry_run).await?;
     Ok(Json(serde_json::json!({"approved": true})).into_response())
 }
 

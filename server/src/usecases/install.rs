@@ -4,26 +4,26 @@ use futures::future::try_join_all;
 use shared::{
     api::{Change, ChangedKind, Install, InstallSite, Report},
     catalog::{self, Inventory},
-    install::{self, Refusal, Site, Step},
+    fit::Prospect, install::{self, Refusal, Site, Step},
     text,
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Error, Result, Terms};
 use crate::cluster::ClusterError;
 
 impl Berth {
     pub async fn install_site(&self, namespace: &str) -> Result<InstallSite> {
-        let site = self.site(namespace).await?;
-        Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions() })
+        let (site, admission) = tokio::try_join!(self.site(namespace), self.admission(namespace))?;
+ Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions(), admission })
     }
 
     /// Nothing is undone after a failure. The error says what exists, and a second try goes on from there.
-    pub async fn install(&self, namespace: String, request: Install, dry_run: bool) -> Result<Report> {
+    pub async fn install(&self, namespace: String, request: Install, terms: Terms) -> Result<Report> {
         let berth = self.clone();
         self.to_the_end(async move {
             let mut created = Vec::new();
-            match berth.install_now(&namespace, &request, dry_run, &mut created).await {
-                Ok(warnings) => Ok(Report { changes: created, warnings, ..Report::default() }),
+            match berth.install_now(&namespace, &request, terms, &mut created).await {
+                Ok(report) => Ok(Report { changes: created, ..report }),
                 Err(cause) if created.is_empty() => Err(cause),
                 Err(cause) => {
                     let made = text::list(created.iter().map(Change::subject));
@@ -43,9 +43,7 @@ impl Berth {
         &self,
         namespace: &str,
         request: &Install,
-        dry_run: bool,
-        created: &mut Vec<Change>,
-    ) -> Result<Vec<String>> {
+        Terms { dry_run, with_fit }: Terms, created: &mut Vec<Change>, ) -> Result<Report> {
         install::check_package(&request.package).map_err(Error::Invalid)?;
         // Something that appears between the plan and its write may not suit, so plan again.
         'plan: for _ in 0..3 {
@@ -63,7 +61,13 @@ impl Berth {
             let mut warnings = self.environment_warnings(namespace, &request.config, Vec::new()).await;
             warnings.extend(shared::save::tolerance_warning(&request.config.entries()));
 
-            for step in steps {
+            let mut report = Report { warnings, ..Report::default() };
+ if let Some(ground) = self.ground(namespace, with_fit).await {
+   let template = steps.iter().find(|step| step.change.kind == ChangedKind::Namespace);
+   let annotations = template.and_then(|step| serde_json::from_value(step.object["metadata"]["annotations"].clone()).ok());
+   ground.annotated(annotations).foresee(Prospect::Package(request.package.name.clone()), &request.config, &mut report);
+ }
+ for step in steps {
                 match if dry_run { Ok(()) } else { self.cluster.create(&step, false).await } {
                     Ok(()) => {
                         if !dry_run {
@@ -77,7 +81,7 @@ impl Berth {
                     Err(error) => return Err(error.into()),
                 }
             }
-            return Ok(warnings);
+            return Ok(report);
         }
         Err(ClusterError::Conflict.into())
     }

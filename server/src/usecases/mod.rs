@@ -2,11 +2,13 @@
 
 mod catalog;
 mod environment;
+mod fit;
 mod install;
 mod installation;
 mod live;
 mod lookups;
 mod operators;
+mod overview;
 mod pool_save;
 mod pools;
 mod reconcile;
@@ -71,13 +73,20 @@ pub enum Error {
 
 pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
-/// The object that a write is aimed at, and on what terms.
+/// The object that a write is aimed at.
 pub struct Target {
     pub namespace: String,
     pub name: String,
     /// Whether the caller's copy has this ETag.
     pub is_current: EtagTest,
+    pub terms: Terms,
+}
+
+#[derive(Clone, Copy)]
+pub struct Terms {
     pub dry_run: bool,
+    /// Whether the report says which nodes fit, which takes a list of them all.
+    pub with_fit: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

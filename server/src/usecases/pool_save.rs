@@ -7,7 +7,7 @@ use shared::{
     views::EXTERNAL,
 };
 
-use super::{ATTEMPTS, Berth, Error, Result, Saved, Target, pause_after_conflict};
+use super::{ATTEMPTS, Berth, Error, Result, Saved, Target, Terms, fit::pool_prospect, pause_after_conflict};
 use crate::cluster::{ClusterError, Event};
 
 impl Berth {
@@ -17,7 +17,7 @@ impl Berth {
     }
 
     async fn save_pool_now(&self, target: &Target, edit: &PlacementEdit) -> Result<Saved> {
-        let Target { namespace, name, is_current, dry_run } = target;
+        let Target { namespace, name, is_current, terms: Terms { dry_run, with_fit } } = target;
         // Few users may read CRDs, so the dry run finds out whether this one has the field.
         let mut natively = true;
         let mut sent = false;
@@ -37,7 +37,10 @@ impl Berth {
             let PoolSave { write, warnings, .. } = plan.map_err(Error::Invalid)?;
             let mut report = Report { warnings, ..Report::default() };
             report.warnings.extend(hosting.is_external(&pool).then(|| EXTERNAL.to_owned()));
-            let Some((patch, change)) = write else { return Ok(Saved { report, etag }) };
+            if let Some(ground) = self.ground(&pool.vm_namespace(), *with_fit && !hosting.is_external(&pool)).await {
+ ground.foresee(pool_prospect(&pool, &hosting), &edit.fields, &mut report);
+ }
+ let Some((patch, change)) = write else { return Ok(Saved { report, etag }) };
 
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {

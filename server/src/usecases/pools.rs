@@ -11,7 +11,7 @@ use shared::{
 };
 
 use super::{Berth, Error, Result};
-use crate::cluster::{optional, visible};
+use crate::cluster::{ClusterError, optional, visible};
 
 impl Berth {
     /// `None` means all namespaces.
@@ -65,7 +65,7 @@ impl Berth {
             .collect())
     }
 
-    pub(super) async fn hosting(&self, namespace: Option<&str>) -> Result<Hosting> {
+    pub(super) async fn hosting(&self, namespace: Option<&str>) -> std::result::Result<Hosting, ClusterError> {
         let (pools, clusters) = tokio::join!(self.cluster.list(namespace), self.cluster.list(namespace));
         Ok(Hosting { pools: pools?, clusters: optional(clusters)?, launchers: None })
     }

@@ -7,7 +7,7 @@ use shared::{
     text,
 };
 
-use super::{Berth, Error, Result, Target};
+use super::{Berth, Error, Result, Target, Terms};
 use crate::cluster::ClusterError;
 
 impl Berth {
@@ -15,7 +15,7 @@ impl Berth {
     pub async fn uninstall(&self, kind: ChangedKind, target: Target) -> Result<Removal> {
         let berth = self.clone();
         self.to_the_end(async move {
-            let Target { namespace, name, is_current, dry_run } = &target;
+            let Target { namespace, name, is_current, terms: Terms { dry_run, .. } } = &target;
             let removal = berth.plan_removal(kind, namespace, name).await?;
             if !is_current(&removal.etag) {
                 return Err(Error::Stale);

@@ -60,6 +60,14 @@ impl SourceKind {
         }
     }
 
+    /// Its member in a volume, and the member of that which holds its name.
+    pub fn volume_members(self) -> (&'static str, &'static str) {
+        match self {
+            Self::ConfigMap => ("configMap", "name"),
+            Self::Secret => ("secret", "secretName"),
+        }
+    }
+
     /// Its member in an `envFrom` entry.
     pub fn whole_member(self) -> &'static str {
         match self {

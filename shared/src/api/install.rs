@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Approval, ChangedKind, Notice, PackageId, SubscriptionView, Tone};
-use crate::config::Config;
+use crate::{config::Config, fit::Admission};
 
 /// The body of a POST that installs an operator. What is absent gets the form's default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ pub enum InstallMode {
 pub struct InstallSite {
     pub exists: bool,
     pub manual_subscriptions: Vec<String>,
+ pub admission: Admission,
 }
 
 /// How an install or an upgrade is going.

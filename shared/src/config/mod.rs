@@ -16,6 +16,9 @@ pub use entry::{Entry, Field, Part, Slot};
 
 use crate::json;
 
+/// The fields that bear on which nodes can take a pod.
+pub const DECIDING: [&str; 4] = ["nodeSelector", "tolerations", "affinity", "resources"];
+
 pub type Labels = BTreeMap<String, String>;
 
 /// The config as stored. It stays JSON so that what Berth doesn't know is written back unchanged.
@@ -48,6 +51,18 @@ impl Config {
         } else {
             self.0.insert(field.to_owned(), value);
         }
+    }
+
+    /// With each field of `changes` in the place of its own.
+    pub fn overlaid(&self, changes: &Self) -> Self {
+        let mut config = self.clone();
+        changes.0.iter().for_each(|(name, value)| config.set(name, value.clone()));
+        config
+    }
+
+    /// Whether it names a field that bears on which nodes can take a pod.
+    pub fn decides_nodes(&self) -> bool {
+        DECIDING.iter().any(|name| self.0.contains_key(*name))
     }
 
     /// The items of a list, or the single value of any other part.

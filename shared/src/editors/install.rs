@@ -3,7 +3,7 @@
 use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, PackageView},
     config::{Config, Field},
-    install::forced_manual,
+    fit::{Forecast, Prospect}, install::forced_manual,
     validate::names::{self, NameError},
 };
 
@@ -110,6 +110,16 @@ impl InstallForm {
 
     pub fn effective_approval(&self, site: &InstallSite) -> Approval {
         self.forced_manual(site).map_or(self.approval, |_| Approval::Manual)
+    }
+
+    /// A namespace that is to be created gets the annotations of the bundle's template.
+    pub fn forecast(&self, site: &InstallSite) -> Forecast {
+        let template = self.channel().namespace_template.filter(|it| self.namespace().is_ok_and(|name| name == it.name));
+        let admission = match site.exists {
+            true => site.admission.clone(),
+            false => site.admission.in_namespace(Some(&template.unwrap_or_default().annotations)),
+        };
+        Forecast { admission, prospect: Prospect::Package(self.package.tile.title.clone()) }
     }
 
     pub fn request(&self, site: &InstallSite, config: Config, passed_on: &[Field]) -> Install {

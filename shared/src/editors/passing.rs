@@ -44,10 +44,11 @@ pub fn passes_on(stored: Option<&Propagate>, fields: &[Field]) -> bool {
 }
 
 /// The `propagate` to send, or `None` to leave the stored value as it is, odd words and all.
-pub fn propagate_after(stored: Option<&Propagate>, fields: &[Field], on: bool) -> Option<BTreeSet<Field>> {
-    if stored.is_some() && passes_on(stored, fields) == on {
-        return None;
-    }
-    let others = stored.into_iter().flat_map(|stored| &stored.fields).filter(|other| !fields.contains(other));
-    Some(others.chain(fields.iter().filter(|_| on)).copied().collect())
+/// While the switch stays on, only fields with `changes` join those that are passed on.
+pub fn propagate_after(stored: Option<&Propagate>, fields: &[Field], on: bool, changes: &Config) -> Option<BTreeSet<Field>> {
+    let mut passed = stored.map(|stored| stored.fields.clone()).unwrap_or_default();
+    let switched = stored.is_none() || passes_on(stored, fields) != on;
+    passed.retain(|field| on || !fields.contains(field));
+    passed.extend(fields.iter().filter(|field| on && (switched || changes.0.contains_key(field.name()))));
+    Some(passed).filter(|passed| switched || stored.is_some_and(|stored| stored.fields != *passed))
 }

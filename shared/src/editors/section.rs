@@ -1,4 +1,4 @@
-use crate::config::Field;
+use crate::config::{Config, DECIDING, Field};
 
 /// A part of config that has an editor of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,6 +10,17 @@ pub enum Section {
 
 impl Section {
     pub const PLACEMENT: &[Self] = &[Self::Tolerations, Self::NodeSelector];
+
+    pub const ALL: &[Self] = &[Self::Environment, Self::Tolerations, Self::NodeSelector];
+
+    /// Those that edit any of `config`'s fields.
+    pub fn for_fields(config: &Config) -> Vec<Self> {
+        Self::ALL.iter().copied().filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name))).collect()
+    }
+
+    pub fn decides_nodes(self) -> bool {
+        self.fields().iter().any(|name| DECIDING.contains(name))
+    }
 
     pub fn title(self) -> &'static str {
         match self {

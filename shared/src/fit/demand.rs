@@ -4,11 +4,11 @@ use k8s_openapi::api::core::v1::{
     Affinity, Container, NodeSelectorTerm, PodSpec, ResourceRequirements, Toleration,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
 
 use crate::{
     config::{Config, Field, Labels, Part},
-    quantity::{self, Amounts},
+    merge::override_affinity, quantity::{self, Amounts},
 };
 
 /// virt-handler puts this label and this device on the nodes where it runs.
@@ -21,8 +21,7 @@ pub struct Demand {
     /// What OpenShift's admission adds to the selector of every pod in the namespace.
     pub imposed: Labels,
     pub tolerations: Vec<Toleration>,
-    /// The required node affinity: a node must meet one.
-    pub terms: Option<Vec<NodeSelectorTerm>>,
+    pub affinity: Option<Affinity>,
     /// The requests of each container.
     pub containers: Vec<Amounts>,
     /// Of the init containers that go on running.
@@ -47,29 +46,39 @@ impl Demand {
             selector: pod.node_selector.clone().unwrap_or_default(),
             imposed: Labels::new(),
             tolerations: pod.tolerations.clone().unwrap_or_default(),
-            terms: pod.affinity.clone().and_then(required_terms),
+            affinity: pod.affinity.clone(),
             containers: pod.containers.iter().map(of).collect(),
             sidecars,
             startup,
         }
     }
 
-    /// Of a pod that has this placement and no requests. What can't be read is left out.
-    pub fn of_placement(config: &Config) -> Self {
-        let affinity = config.get(Field::Affinity.name()).unwrap_or(&Value::Null);
-        Self {
-            selector: config.node_selector(),
-            tolerations: config
-                .values(Part::Tolerations)
-                .iter()
-                .filter_map(|it| Toleration::deserialize(it).ok())
-                .collect(),
-            terms: Affinity::deserialize(affinity).ok().and_then(required_terms),
-            ..Self::default()
-        }
+    /// With `config` merged in as OLM does. What can't be read is left out.
+pub fn configured(mut self, config: &Config) -> Self {
+    if config.get(Field::NodeSelector.name()).is_some() {
+        self.selector = config.node_selector();
     }
+    self.tolerations.extend(config.values(Part::Tolerations).iter().filter_map(|it| Toleration::deserialize(it).ok()));
+    if let Some(affinity) = config.get(Field::Affinity.name()).and_then(|it| Affinity::deserialize(it).ok()) {
+        self.affinity = Some(override_affinity(self.affinity.take(), &affinity));
+    }
+    if let Some(resources) = config.get("resources").and_then(|it| ResourceRequirements::deserialize(it).ok()) {
+        self.containers.fill(Self::requests_in(&resources));
+    }
+    self
+}
 
-    /// A limit stands in for a missing request.
+/// The required node affinity: a node must meet one of these.
+pub(super) fn terms(&self) -> Option<&[NodeSelectorTerm]> {
+    let node = self.affinity.as_ref()?.node_affinity.as_ref()?;
+    Some(&node.required_during_scheduling_ignored_during_execution.as_ref()?.node_selector_terms)
+}
+
+pub fn wants_gpus(&self) -> bool {
+    super::fleet::counts_gpus(&self.requests())
+}
+
+/// A limit stands in for a missing request.
     pub fn requests_in(resources: &ResourceRequirements) -> Amounts {
         quantity::amounts(resources.limits.iter().chain(&resources.requests).flatten())
     }
@@ -80,10 +89,6 @@ impl Demand {
             self.containers.iter().fold(self.sidecars.clone(), |total, each| combined(total, each, sum));
         combined(running, &self.startup, f64::max)
     }
-}
-
-fn required_terms(affinity: Affinity) -> Option<Vec<NodeSelectorTerm>> {
-    Some(affinity.node_affinity?.required_during_scheduling_ignored_during_execution?.node_selector_terms)
 }
 
 fn sum(a: f64, b: f64) -> f64 {

@@ -183,6 +183,11 @@ impl NodeGroup {
         words.join(", ")
     }
 
+    /// Whether its nodes are neither cordoned nor tainted for a passing state, such as not being ready.
+    pub fn is_in_service(&self) -> bool {
+        !self.cordoned && self.taints.iter().all(|taint| !taint.key.starts_with("node.kubernetes.io/"))
+    }
+
     pub fn taint_texts(&self) -> Vec<String> {
         self.taints.iter().map(text).collect()
     }

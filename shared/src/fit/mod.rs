@@ -1,9 +1,16 @@
 //! Which nodes can take a pod, by the scheduler's filters that don't depend on other pods.
 
+mod admission;
 mod demand;
 mod fleet;
+mod forecast;
 mod obstacle;
+mod pick;
+mod picture;
 
+pub use admission::Admission;
 pub use demand::{Demand, KVM, SCHEDULABLE};
 pub use fleet::{Fleet, Member, NodeGroup, is_incidental};
+pub use forecast::{Forecast, Heir, Prospect, Workload};
 pub use obstacle::{Obstacle, Share, tolerates};
+pub use picture::{GroupVerdict, Picture, UNPREDICTED, fits};

@@ -31,6 +31,9 @@ pub enum Obstacle<'a> {
 }
 
 impl Obstacle<'_> {
+    /// Whether tolerating more would remove it.
+    pub fn is_taint(&self) -> bool { matches!(self, Self::Taint(_) | Self::Cordoned) }
+
     /// Whether it is only that virt-handler doesn't run on the node.
     pub fn is_lack_of_kubevirt(&self) -> bool {
         matches!(self, Self::Label(SCHEDULABLE, _)) || matches!(self, Self::Resource(name, _) if name == KVM)
@@ -134,8 +137,22 @@ impl Demand {
         fleet.groups.iter().flat_map(of).collect()
     }
 
+    pub fn fits_in(&self, group: &NodeGroup) -> bool { self.shares(group).iter().any(Share::fits) }
+
+    /// Whether it has a selector or affinity that nodes of `group` meet, whatever their taints.
+    pub fn selects(&self, group: &NodeGroup) -> bool {
+        (!self.selector.is_empty() || self.terms().is_some())
+            && self.shares(group).iter().any(|share| share.obstacles.iter().all(Obstacle::is_taint))
+    }
+
+    /// Whether it asks for GPUs, or its selector leaves it no other nodes.
+    pub fn belongs_on_gpus(&self, fleet: &super::Fleet) -> bool {
+        let selected: Vec<_> = fleet.groups.iter().filter(|group| self.selects(group)).collect();
+        self.wants_gpus() || (!selected.is_empty() && selected.iter().all(|group| group.gpus))
+    }
+
     fn tells_nodes_apart(&self, group: &NodeGroup) -> bool {
-        let terms = || self.terms.iter().flatten();
+        let terms = || self.terms().into_iter().flatten();
         let in_terms = terms().flat_map(|term| term.match_expressions.iter().flatten()).map(|it| &it.key);
         terms().any(|term| term.match_fields.is_some())
             || self
@@ -204,7 +221,7 @@ impl Demand {
             checks.peek().is_some() && checks.all(|held| held)
         };
         obstacles
-            .extend(self.terms.as_ref().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
+            .extend(self.terms().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
         for (name, amount) in scarce {
             if node.allocatable.get(name).is_none_or(|has| has < amount) {
                 obstacles.push(Obstacle::Resource(name.clone(), *amount));

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 pub use blockers::Blocker;
 pub use progress::{Backstage, installation};
+pub(crate) use progress::{UNPACK_JOBS, group_fault};
 pub use removal::{csv_removal, removal};
 
 use crate::{

@@ -8,6 +8,8 @@ use crate::{
     text,
 };
 
+pub(crate) const UNPACK_JOBS: &str = "Unpack Jobs ignore a Subscription's config, and tolerate little but the master taint, so Berth can't place them.";
+
 /// What the progress page needs beyond the Subscription tab. `None` is what the user may not list.
 #[derive(Default)]
 pub struct Backstage {
@@ -36,7 +38,7 @@ pub fn installation(view: SubscriptionView, snapshot: &Snapshot, backstage: &Bac
     let mut causes: Vec<Notice> = Vec::new();
     let of_members = open.iter().flat_map(|member| failures(member, snapshot));
     let general = (!open.is_empty()).then(|| {
-        groups(&view.namespace, backstage).into_iter().chain(unpacking(&open, backstage)).chain(pods(&view))
+        backstage.groups.as_deref().and_then(|groups| group_fault(&view.namespace, groups)).into_iter().chain(unpacking(&open, backstage)).chain(pods(&view))
     });
     for cause in plans().filter_map(plan_failure).chain(of_members).chain(general.into_iter().flatten()) {
         if causes.iter().all(|known| known.detail != cause.detail) {
@@ -103,8 +105,7 @@ fn failures(member: &Subscription, snapshot: &Snapshot) -> Vec<Notice> {
     failures
 }
 
-fn groups(namespace: &str, backstage: &Backstage) -> Option<Notice> {
-    let (title, has) = match backstage.groups.as_deref()? {
+pub(crate) fn group_fault(namespace: &str, groups: &[Arc<OperatorGroup>]) -> Option<Notice> { let (title, has) = match groups {
         [_] => return None,
         [] => ("No OperatorGroup", "none".to_owned()),
         several => ("More than one OperatorGroup", text::list(several.iter().map(|group| group.name()))),
@@ -119,16 +120,11 @@ fn groups(namespace: &str, backstage: &Backstage) -> Option<Notice> {
 /// A Job is named after a hash that OLM doesn't publish, so any stuck one in the catalog's
 /// namespace is taken for the cause: they all have the same tolerations.
 fn unpacking(open: &[&Subscription], backstage: &Backstage) -> Option<Notice> {
-    const WHY: &str = "Unpack Jobs ignore a Subscription's config, and tolerate little but the master taint, so Berth can't place them.";
-    let waiting = open.iter().find(|member| {
-        member.status.installed_csv.is_empty()
-            || member.has_csv_pending()
-            || member.condition("BundleUnpacking").is_some()
-    })?;
-    let namespace = &waiting.spec.source_namespace;
+    let waiting = open.iter().find(|member| member.awaits_bundle())?;
+let namespace = &waiting.spec.source_namespace;
     let Some(pods) = &backstage.unpack_pods else {
         let detail = format!(
-            "If this lasts, have somebody look for a Pending pod in {namespace}, where you may not list pods. {WHY}"
+            "If this lasts, have somebody look for a Pending pod in {namespace}, where you may not list pods. {UNPACK_JOBS}"
         );
         return waiting
             .condition("BundleUnpacking")
@@ -139,7 +135,7 @@ fn unpacking(open: &[&Subscription], backstage: &Backstage) -> Option<Notice> {
         None => Notice::new(
             Tone::Warning,
             "No node takes OLM's unpack Job",
-            format!("The pod {} in {namespace} is Pending: {message} {WHY}", pod.name()),
+            format!("The pod {} in {namespace} is Pending: {message} {UNPACK_JOBS}", pod.name()),
         ),
         Some(_) => Notice::new(
             Tone::Warning,

@@ -132,7 +132,7 @@ impl Template {
     /// Of the pod that KubeVirt makes for a VM with this placement.
     pub fn demand(&self, effective: &Config) -> Demand {
         let mut demand =
-            Demand { containers: vec![self.requests.clone()], ..Demand::of_placement(effective) };
+            Demand { containers: vec![self.requests.clone()], ..Demand::default() }.configured(effective);
         demand.selector.insert(SCHEDULABLE.to_owned(), true.to_string());
         demand
     }

@@ -153,7 +153,7 @@ impl Csv {
     }
 }
 
-/// The part of a pod template that `spec.config` can change.
+/// The part of a pod template that `spec.config` can change, or that decides its nodes.
 pub(super) fn configurable_part(template: PodTemplateSpec) -> PodTemplateSpec {
     let pod = template.spec.unwrap_or_default();
     let containers = pod.containers.into_iter().map(|container| Container {
@@ -170,6 +170,7 @@ pub(super) fn configurable_part(template: PodTemplateSpec) -> PodTemplateSpec {
             .map(|metadata| ObjectMeta { annotations: metadata.annotations, ..ObjectMeta::default() }),
         spec: Some(PodSpec {
             containers: containers.collect(),
+ init_containers: pod.init_containers.map(|all| all.into_iter().map(|it| Container { resources: it.resources, restart_policy: it.restart_policy, ..Container::default() }).collect()),
             affinity: pod.affinity,
             node_selector: pod.node_selector,
             tolerations: pod.tolerations,

@@ -2,6 +2,7 @@
 //!
 //! Reading is lenient: an object that breaks the rules must still load, and not fail its list.
 
+mod admission;
 mod catalog;
 mod csv;
 mod hosted;
@@ -12,12 +13,13 @@ mod operator_group;
 mod subscription;
 mod workload;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Deserializer};
 use serde_with::{DefaultOnError, DeserializeAs, Same};
 
+pub use admission::Scheduler;
 pub use catalog::{BundleDescription, Channel, PackageChannel, PackageManifest};
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
 pub use hosted::{HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL, VirtualMachine};
@@ -57,6 +59,23 @@ impl Snapshot {
         find(self.deployments.as_ref()?, name)
     }
 
+    /// Takes apart a snapshot of several namespaces.
+    pub fn by_namespace(self) -> BTreeMap<String, Self> {
+        let (mut csvs, mut plans) = (self.csvs.map(by_namespace), by_namespace(self.install_plans));
+        let (mut subscriptions, mut deployments) = (by_namespace(self.subscriptions), self.deployments.map(by_namespace));
+        let names: Vec<String> = subscriptions.keys().chain(csvs.iter().flat_map(BTreeMap::keys)).cloned().collect();
+        let mut snapshots = BTreeMap::new();
+        for name in names {
+            snapshots.entry(name).or_insert_with_key(|name| Self {
+                subscriptions: subscriptions.remove(name).unwrap_or_default(),
+                csvs: csvs.as_mut().map(|all| all.remove(name).unwrap_or_default()),
+                install_plans: plans.remove(name).unwrap_or_default(),
+                deployments: deployments.as_mut().map(|all| all.remove(name).unwrap_or_default()),
+            });
+        }
+        snapshots
+    }
+
     /// Puts `subscription` in the place of the one with its name.
     pub fn replace(&mut self, subscription: Subscription) {
         if let Some(stored) =
@@ -65,6 +84,14 @@ impl Snapshot {
             *stored = Arc::new(subscription);
         }
     }
+}
+
+pub fn by_namespace<T: Object>(objects: Vec<Arc<T>>) -> BTreeMap<String, Vec<Arc<T>>> {
+    let mut sorted: BTreeMap<String, Vec<Arc<T>>> = BTreeMap::new();
+    for object in objects {
+        sorted.entry(object.namespace().to_owned()).or_default().push(object);
+    }
+    sorted
 }
 
 pub(crate) fn find<'a, T: Object>(objects: &'a [Arc<T>], name: &str) -> Option<&'a T> {

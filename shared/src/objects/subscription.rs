@@ -113,6 +113,11 @@ impl Subscription {
         !self.status.current_csv.is_empty() && self.status.current_csv != self.status.installed_csv
     }
 
+    /// Whether OLM may be waiting for a bundle to be unpacked.
+    pub fn awaits_bundle(&self) -> bool {
+        self.status.installed_csv.is_empty() || self.has_csv_pending() || self.condition("BundleUnpacking").is_some()
+    }
+
     /// The condition alone can linger after its plan is complete.
     pub fn awaits_approval(&self) -> bool {
         self.has_csv_pending()

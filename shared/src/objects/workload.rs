@@ -1,13 +1,14 @@
 use k8s_openapi::{
     api::{
         apps::v1 as apps,
-        core::v1::{PodStatus, PodTemplateSpec},
+        core::v1::{PodSpec, PodStatus, PodTemplateSpec},
     },
     apimachinery::pkg::apis::meta::v1::ObjectMeta,
 };
 use serde::Deserialize;
 
 use super::{Object, csv::configurable_part, identity, resource};
+use crate::fit::Demand;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "apps::Deployment")]
@@ -67,6 +68,8 @@ pub struct Pod {
     pub finished: bool,
     /// Why it isn't running, in the scheduler's or the kubelet's words.
     pub message: Option<String>,
+    /// What it asks of a node, where the scheduler has found none.
+    pub unmet: Option<Box<Demand>>,
 }
 
 resource!(Pod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
@@ -75,15 +78,11 @@ resource!(Pod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
 #[serde(default)]
 struct StoredPod {
     metadata: ObjectMeta,
-    spec: Binding,
+    spec: PodSpec,
     status: PodStatus,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Binding {
-    node_name: Option<String>,
-}
+
 
 impl From<StoredPod> for Pod {
     fn from(StoredPod { metadata, spec, status }: StoredPod) -> Self {
@@ -99,6 +98,7 @@ impl From<StoredPod> for Pod {
         };
         Self {
             deployment: deployment_of(&metadata),
+ unmet: condition("PodScheduled", "False").filter(|_| spec.node_name.is_none() && metadata.deletion_timestamp.is_none() && !finished).map(|_| Box::new(Demand::of_pod(&spec))),
             metadata: identity(metadata),
             node: spec.node_name,
             finished,

@@ -53,6 +53,12 @@ impl<'a> Family<'a> {
         &self.members[id]
     }
 
+    /// Whether its own annotations or entries hold up propagation, which no waiting will mend.
+    pub fn member_is_faulty(&self, id: Id) -> bool {
+        let member = &self.members[id];
+        member.holdings.is_err() || member.inherit == Inherit::Unclear || !member.unsure.is_empty()
+    }
+
     /// The only Subscriptions that Berth acts on unasked.
     pub fn looked_after(&self) -> BTreeSet<Id> {
         let carries = |id: &Id, key| self.graph[*id].subscription.annotation(key).is_some();

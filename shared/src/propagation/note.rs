@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::config::Entry;
+use crate::config::{Entry, Field};
 
 /// Something about one Subscription's inheritance that an admin should know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +10,9 @@ pub struct Note {
     /// The entry concerned: for an override the parent's, otherwise the one that stays.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<Entry>,
+/// For a conflict, the field that it is about.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub disputed: Option<Field>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,10 +47,10 @@ impl NoteKind {
 
 impl Note {
     pub fn new(kind: NoteKind, message: String) -> Self {
-        Self { kind, message, entry: None }
+        Self { kind, message, entry: None, disputed: None }
     }
 
     pub fn about(entry: &Entry, kind: NoteKind, message: String) -> Self {
-        Self { kind, message, entry: Some(entry.clone()) }
+        Self { entry: Some(entry.clone()), ..Self::new(kind, message) }
     }
 }

@@ -194,3 +194,43 @@ impl World {
         family.plan(family.graph.find(name).unwrap()).notes.iter().map(|note| note.kind).collect()
     }
 }
+
+/// From "label label=value !taint=value:Effect".
+pub fn node(name: &str, traits: &str) -> Arc<shared::objects::Node> {
+    let pair = |text: &str| text.split_once('=').map_or((text.to_owned(), String::new()), |(key, value)| (key.to_owned(), value.to_owned()));
+    let (taints, labels): (Vec<&str>, Vec<&str>) = traits.split_whitespace().partition(|it| it.starts_with('!'));
+    let taint = |text: &str| {
+        let (rest, effect) = text[1..].split_once(':').unwrap_or((&text[1..], "NoSchedule"));
+        json!({"key": pair(rest).0, "value": pair(rest).1, "effect": effect})
+    };
+    let mut labels: BTreeMap<_, _> = labels.into_iter().map(pair).collect();
+    labels.insert("kubernetes.io/hostname".to_owned(), name.to_owned());
+    let kvm = u8::from(labels.contains_key(shared::fit::SCHEDULABLE)).to_string();
+    Arc::new(parse(json!({
+        "metadata": {"name": name, "labels": labels},
+        "spec": {"taints": taints.into_iter().map(taint).collect::<Vec<_>>()},
+        "status": {"allocatable": {"cpu": "4", "memory": "16Gi", "pods": "100", shared::fit::KVM: kvm}},
+    })))
+}
+
+pub fn fleet() -> shared::fit::Fleet {
+    shared::fit::Fleet::new(&[
+        node("infra", "node-role.kubernetes.io/infra !infra"),
+        node("storage", "node-role.kubernetes.io/infra example.com/ns !infra"),
+        node("gpu", "nvidia.com/gpu.present=true !gpu=true"),
+        node("tenant", "tenant=a kubevirt.io/schedulable=true !tenant=a"),
+        node("bare", "tenant=b !tenant=b"),
+    ])
+}
+
+impl World {
+    /// Gives each bundle one Deployment, named after its Subscription, with this in its pod.
+    pub fn with_pods(mut self, pod: Value) -> Self {
+        for (name, csv) in &mut self.csvs {
+            let mut spec = json!({"containers": [{"name": "m"}]});
+            merge_patch(&mut spec, &pod);
+            csv["spec"] = json!({"install": {"spec": {"deployments": [{"name": name, "spec": {"template": {"spec": spec}}}]}}});
+        }
+        self
+    }
+}

@@ -2,8 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod catalog;
+mod doctor;
 mod editors;
 mod environment;
+mod fit;
 mod fixtures;
 mod graph;
 mod holding_back;

@@ -1,0 +1,105 @@
+//! The front page: what needs attention, and what runs where.
+
+use leptos::prelude::*;
+use shared::{
+    api::{About, Badge, ChangedKind, Finding, Fix, Overview, Residence, Resident, Tone},
+    text,
+};
+
+use super::{failed_in, parameter, slice, when_loaded};
+use crate::{
+    api,
+    dialogs::{Dialog, DialogHost, Dialogs, SavedAlert},
+    live, paths,
+    ui::{Alert, Button, Hint, Notices, Status, Variant, set_title},
+    widgets::{Names, NamespacePicker, a_few_at_a_time},
+};
+
+#[component]
+pub fn OverviewPage() -> impl IntoView {
+    set_title("Overview");
+    let (namespace, dialogs) = (parameter("namespace"), Dialogs::default());
+    let page = move || {
+        let namespace = namespace.get();
+        let live = live::follow::<Overview>(api::overview(namespace.as_deref()));
+        let content = when_loaded(live, failed_in(namespace.is_none(), paths::overview), move |view| view! { <Content view dialogs /> }.into_any());
+        view! {
+            <section class="section stack">
+                <h1 class="pf-v6-c-title pf-m-h1">"Overview"</h1>
+                <div class="wrap"><NamespacePicker current=namespace page=paths::overview /></div>
+            </section>
+            {content}
+        }
+    };
+    view! { {page}<DialogHost dialogs /> }
+}
+
+#[component]
+fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
+    let (findings, groups) = (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
+    view! {
+        <section class="section stack" aria-label="Needs attention">
+            <SavedAlert dialogs />
+            <Notices notices=slice(view, |view| view.notices.clone()) />
+            <h2 class="pf-v6-c-title pf-m-h2">"Needs attention"</h2>
+            <Show when=move || findings.read().is_empty()><Alert tone=Tone::Success title="Nothing needs attention" /></Show>
+            {a_few_at_a_time("findings", 30, findings.into(), move |found| finding(found, dialogs).into_any())}
+        </section>
+        <Show when=move || !groups.read().is_empty()>
+            <section class="section stack" aria-label="What runs where">
+                <h2 class="pf-v6-c-title pf-m-h2">"What runs where"</h2>
+                {a_few_at_a_time("groups residences", 24, groups.into(), |group| residence(group).into_any())}
+            </section>
+        </Show>
+    }
+}
+
+fn named(about: &About) -> AnyView {
+    let (About { namespace, name, kind, .. }, title) = (about, about.title.clone());
+    let link = match kind {
+        None => return title.into_any(),
+        Some(ChangedKind::NodePool) => paths::pool(namespace, name),
+        Some(ChangedKind::Namespace) => paths::operators(Some(name)),
+        Some(_) => paths::subscription(namespace, name),
+    };
+    view! { <a href=link title=about.address()>{title}</a> }.into_any()
+}
+
+fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialogs) -> impl IntoView {
+    let button = |fix: Fix| {
+        let label = fix.label.clone();
+        let open = move || dialogs.open(Dialog::fixing(fix.clone()), &fix.target.namespace, &fix.target.name);
+        view! { <Button variant=Variant::Secondary on_click=open>{label}</Button> }
+    };
+    view! {
+        <li class="finding">
+            <div>
+                <strong>{named(&about)}</strong>
+                <Hint>{about.namespace}</Hint>
+                <Status badge=Badge::new(kind.tone(), kind.heading()) />
+            </div>
+            <div>
+                {cause.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
+                <p class="subtle">{advice}</p>
+            </div>
+            <div>{fix.filter(|fix| fix.target.may_edit).map(button)}</div>
+        </li>
+    }
+}
+
+fn residence(Residence { title, nodes, taints, residents }: Residence) -> impl IntoView {
+    let resident = |Resident { about, count }| {
+        let noun = if about.kind == Some(ChangedKind::NodePool) { "VM" } else { "pod" };
+        let remark = about.kind.is_none().then_some(", which no Subscription reaches");
+        view! { <li>{named(&about)}" "<span class="hint subtle">{text::count(count, noun)}{remark}</span></li> }.into_any()
+    };
+    view! {
+        <li class="group" aria-label=title.clone()>
+            <p><strong>{title.clone()}</strong>" "<span class="subtle">{text::count(nodes.len(), "node")}</span></p>
+            <Hint><Names names=nodes /></Hint>
+            {taints.into_iter().map(|taint| view! { <code class="subtle">{taint}</code> }).collect_view()}
+            {residents.is_empty().then(|| view! { <p class="subtle">"No operator or VM"</p> })}
+            {a_few_at_a_time("residents", 15, Signal::stored(residents), resident)}
+        </li>
+    }
+}

@@ -1,0 +1,137 @@
+//! The cluster's nodes, lit where pods could land.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+use serde_json::Value;
+use shared::{
+    api::Tone,
+    config::{Config, Field, Part},
+    fit::{Fleet, Forecast, NodeGroup, Picture, UNPREDICTED},
+    text,
+};
+
+use super::{Editors, Warnings};
+use crate::{
+    api::{self, Reply},
+    ui::{Alert, Button, Checkbox, Hint, Loading, Status, Variant},
+};
+
+const GROUPS_AT_FIRST: usize = 24;
+
+/// Where pods would land with what the editors hold, worked out here on each keystroke.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    editors: Editors,
+    fleet: LocalResource<Reply<Fleet>>,
+    forecast: Signal<Option<Reply<Forecast>>>,
+    /// The last one stays while the editors have errors.
+    picture: Memo<Picture>,
+    /// The workloads that the user has agreed to leave without a node.
+    agreed: RwSignal<Vec<String>>,
+}
+
+impl Landing {
+    pub fn new(editors: Editors, forecast: Signal<Option<Reply<Forecast>>>, propagate: Signal<Option<BTreeSet<Field>>>) -> Self {
+        let fleet = LocalResource::new(|| api::get::<Fleet>(api::NODE_GROUPS));
+        let picture = Memo::new(move |last: Option<&Picture>| match (&*fleet.read(), &*forecast.read(), editors.changes()) {
+            (Some(Ok(fleet)), Some(Ok(forecast)), Some(changes)) => Picture::new(fleet, &forecast.workloads(&changes, propagate.read().as_ref())),
+            _ => last.cloned().unwrap_or_default(),
+        });
+        Self { editors, fleet, forecast, picture, agreed: RwSignal::default() }
+    }
+
+    /// False while it loads, and while a pod would find no node and the user has not agreed to that.
+    pub fn is_confirmed(self) -> bool {
+        self.fleet.read().is_some() && self.forecast.read().is_some() && self.is_agreed()
+    }
+
+    fn is_agreed(self) -> bool {
+        self.picture.read().homeless.iter().all(|name| self.agreed.read().contains(name))
+    }
+
+    fn with_fleet<T>(self, read: impl FnOnce(&Fleet) -> Option<T>) -> Option<T> {
+        read(self.fleet.read().as_ref()?.as_ref().ok()?)
+    }
+}
+
+/// `on_pick` is called once a group's placement is in the editors. Without it no group can be picked.
+#[component]
+pub fn ClusterPicture(landing: Landing, #[prop(optional, into)] on_pick: Option<Callback<()>>) -> impl IntoView {
+    // What the last pick added makes way for the next.
+    let added = StoredValue::new(Vec::<Value>::new());
+    let pick = move |at: usize| {
+        let mut present = landing.editors.tolerations();
+        present.retain(|it| !added.read_value().contains(it));
+        let picked: Config = landing.with_fleet(|fleet| Some(fleet.pick(fleet.groups.get(at)?, &present))).unwrap_or_default();
+        added.set_value(picked.values(Part::Tolerations).iter().skip(present.len()).cloned().collect());
+        landing.editors.load(&picked);
+        on_pick.into_iter().for_each(|on_pick| on_pick.run(()));
+    };
+    let limit = RwSignal::new(GROUPS_AT_FIRST);
+    let problem = Memo::new(move |_| {
+        let of_fleet = landing.fleet.read().as_ref().and_then(|it| it.as_ref().err().cloned());
+        of_fleet.or_else(|| landing.forecast.read().as_ref()?.as_ref().err().cloned())
+    });
+    let total = Memo::new(move |_| landing.with_fleet(|fleet| Some(fleet.groups.len())));
+    let cards = move || {
+        let card = |(at, group)| card(group, at, landing.picture, on_pick.map(|_| pick));
+        landing.with_fleet(|fleet| Some(fleet.groups.iter().enumerate().take(limit.get()).map(card).collect_view()))
+    };
+    let caveats = move || landing.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ");
+    let warnings = Memo::new(move |_| landing.picture.read().warnings.clone());
+    let content = move || match (problem.get(), total.get()) {
+        (Some(problem), _) if problem.status == 403 => view! { <Hint>"You may not list nodes, so there is no preview of where pods land."</Hint> }.into_any(),
+        (Some(problem), _) => view! { <Hint>"There is no preview. "{problem.detail}</Hint> }.into_any(),
+        (None, None) => view! { <Loading /> }.into_any(),
+        (None, Some(0)) => view! { <Hint>"This cluster has no nodes."</Hint> }.into_any(),
+        (None, Some(total)) => view! {
+            <ul class="groups">{cards}</ul>
+            <Show when={move || total > limit.get()}>
+                <div><Button variant=Variant::InlineLink on_click=move || limit.set(total)>"Show all "{total}" groups"</Button></div>
+            </Show>
+            <Hint>{UNPREDICTED}" "{caveats}</Hint>
+            {move || view! { <Warnings warnings=warnings.get() /> }}
+        }
+        .into_any(),
+    };
+    view! {
+        <section class="stack-sm" aria-label="Where pods will land">
+            <h2 class="pf-v6-c-title pf-m-md">"Where pods will land"</h2>
+            {content}
+        </section>
+    }
+}
+
+/// Asks for a confirmation while a pod would find no node.
+#[component]
+pub fn HomelessAlert(landing: Landing) -> impl IntoView {
+    let title = Memo::new(move |_| landing.picture.read().homeless_warning());
+    let agree = move |on: bool| landing.agreed.set(if on { landing.picture.get_untracked().homeless } else { Vec::new() });
+    move || {
+        title.get().map(|title| view! {
+            <Alert tone=Tone::Warning title>
+                <Checkbox label="Go ahead, and leave pods Pending" checked=Signal::derive(move || landing.is_agreed()) on_change=agree />
+            </Alert>
+        })
+    }
+}
+
+fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(group: &NodeGroup, at: usize, picture: Memo<Picture>, pick: Option<F>) -> impl IntoView + use<F> {
+    let verdict = Memo::new(move |_| picture.read().groups.get(at).cloned());
+    let is_dim = move || verdict.read().as_ref().is_none_or(|it| it.badge.tone == Tone::Neutral);
+    let names = text::few(group.nodes.iter().map(|node| &node.name));
+    let button = pick.filter(|_| group.is_in_service()).map(|pick| {
+        view! { <div><Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button></div> }
+    });
+    view! {
+        <li class="group" class:dim=is_dim aria-label=group.title()>
+            <p><strong>{group.title()}</strong>" "<span class="subtle" title=names>{text::count(group.nodes.len(), "node")}</span></p>
+            {move || verdict.get().map(|verdict| view! {
+                <Status badge=verdict.badge />
+                {verdict.reasons.into_iter().map(|reason| view! { <Hint>{reason}</Hint> }).collect_view()}
+            })}
+            {button}
+        </li>
+    }
+}

@@ -1,0 +1,168 @@
+//! Operators that are Pending, or run where they shouldn't.
+
+use std::collections::BTreeSet;
+
+use super::{Atlas, Estate, estate::to_edit, finding};
+use crate::{
+    api::{Finding, FindingKind, Fix},
+    config::{DECIDING, Field, Part},
+    editors::PLACEMENT,
+    fit::{Demand, Forecast, Prospect},
+    graph::Id,
+    objects::Pod,
+    odf,
+    propagation::{Holdings, Inherit, Propagate},
+    text,
+};
+
+pub(super) fn findings(estate: &Estate, atlas: &Atlas) -> Vec<Finding> {
+    let examiner = Examiner { estate, atlas };
+    let mut findings = examiner.pending();
+    let settled = estate.family.graph.ids().filter(|id| examiner.is_applied(*id));
+    findings.extend(settled.filter_map(|id| examiner.on_gpus(id).or_else(|| examiner.unlike_parent(id))));
+    findings.extend(examiner.unreached());
+    findings
+}
+
+struct Examiner<'a> {
+    estate: &'a Estate<'a>,
+    atlas: &'a Atlas<'a>,
+}
+
+impl Examiner<'_> {
+    /// Where placement is not applied, that is the finding, and its pods say nothing about it.
+    fn is_applied(&self, id: Id) -> bool {
+        self.estate.unapplied(id).iter().all(|field| !DECIDING.contains(field))
+    }
+
+    fn pending_pod(&self, id: Id) -> Option<&Pod> {
+        self.estate.pods(Some(id)).find(|pod| pod.unmet.is_some()).filter(|_| self.is_applied(id))
+    }
+
+    /// One finding for all in a tree that one fix on its root gets running.
+    fn pending(&self) -> Vec<Finding> {
+        let graph = &self.estate.family.graph;
+        let mut open: BTreeSet<Id> = graph.ids().filter(|id| self.pending_pod(*id).is_some()).collect();
+        let mut findings = Vec::new();
+        for root in graph.roots() {
+            let members: Vec<Id> = graph.tree(root).iter().map(|it| it.id).filter(|id| open.contains(id)).collect();
+            let Some((first, pod)) = members.first().and_then(|&id| Some((id, self.pending_pod(id)?))) else { continue };
+            let has_placement = !Holdings::own_config(graph[root].subscription).values(Part::Tolerations).is_empty();
+            let fix = match first != root && has_placement {
+                true => self.passing_on(root),
+                false => self.moving(root, &self.estate.demand(first, pod)),
+            };
+            let cured = self.cured(root, &fix, members);
+            open.retain(|id| !cured.contains(id));
+            findings.extend(self.pending_finding(root, &cured, fix));
+        }
+        findings.extend(open.into_iter().filter_map(|id| {
+            let fix = self.moving(odf::controller_of(graph, id).unwrap_or(id), &self.estate.demand(id, self.pending_pod(id)?));
+            self.pending_finding(id, &[id], fix)
+        }));
+        findings
+    }
+
+    /// Those of `members` that would find a node. A fix with nothing filled in stands for them all.
+    fn cured(&self, root: Id, fix: &Fix, mut members: Vec<Id>) -> Vec<Id> {
+        let (estate, graph) = (self.estate, &self.estate.family.graph);
+        let is_blank = fix.filled().is_empty() && members.contains(&root);
+        let prospect = Prospect::of_tree(estate.snapshot, graph.name(root)).filter(|_| !is_blank);
+        let Some((fleet, prospect)) = self.atlas.fleet.zip(prospect) else { return members };
+        
+        let mut passed = Propagate::of(graph[root].subscription).unwrap_or_default().fields;
+        passed.extend(&fix.propagate);
+        let workloads = Forecast { admission: estate.survey.admission_in(estate.namespace), prospect }.workloads(&fix.filled(), Some(&passed));
+        members.retain(|id| {
+            let mut own = workloads.iter().filter(|it| it.owner == graph.name(*id));
+            *id == root || own.all(|it| fleet.groups.iter().any(|group| it.demand.fits_in(group)))
+        });
+        members
+    }
+
+    fn pending_finding(&self, id: Id, members: &[Id], fix: Fix) -> Option<Finding> {
+        let pod = self.pending_pod(*members.first()?)?;
+        let pods: Vec<&Pod> = members.iter().flat_map(|id| self.estate.pods(Some(*id))).filter(|it| it.unmet.is_some()).collect();
+        let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
+        let summary = format!("No node takes {}: {}.", text::count(pods.len(), "pod"), text::few(names));
+        // A node that passes every check here is full, or fails one that Berth doesn't make.
+        let has_room = self.atlas.fleet.zip(pod.unmet.as_ref()).is_some_and(|(fleet, it)| fleet.groups.iter().any(|group| it.fits_in(group)));
+        let advice = match has_room {
+            true => "Its placement allows some nodes, so make room on them or allow others.",
+            false => "Give it a node selector and tolerations for the nodes where it should run.",
+        };
+        let fix = if has_room { self.choosing(id) } else { fix };
+        let mut found = finding(FindingKind::Pending, self.estate.about(id), summary, advice);
+        found.cause.extend(self.atlas.why_pending(pod));
+        Some(Finding { fix: Some(fix), ..found })
+    }
+
+    fn passing_on(&self, id: Id) -> Fix {
+        self.estate.fix(id, "Pass its placement on", to_edit(PLACEMENT.iter().map(|it| it.name())), PLACEMENT)
+    }
+
+    fn choosing(&self, id: Id) -> Fix {
+        Fix { label: "Choose nodes".to_owned(), ..self.passing_on(id) }
+    }
+
+    fn moving(&self, id: Id, demand: &Demand) -> Fix {
+        let own = Holdings::own_config(self.estate.family.graph[id].subscription);
+        let fix = self.atlas.fleet.and_then(|fleet| {
+            let home = fleet.likely_home(demand, &[self.estate.namespace])?;
+            let mut fields = fleet.pick(home, own.values(Part::Tolerations));
+            if !own.node_selector().is_empty() && demand.selects(home) {
+                fields.set(Field::NodeSelector.name(), serde_json::json!(own.node_selector()));
+            }
+            Some(self.estate.fix(id, &format!("Run on {} nodes", home.title()), fields, PLACEMENT))
+        });
+        fix.unwrap_or_else(|| self.choosing(id))
+    }
+
+    fn on_gpus(&self, id: Id) -> Option<Finding> {
+        let pod = self.estate.pods(Some(id)).find(|pod| self.atlas.group_of(pod).is_some_and(|group| group.gpus))?;
+        let demand = self.estate.demand(id, pod);
+        if demand.belongs_on_gpus(self.atlas.fleet?) {
+            return None;
+        }
+        let cause = format!("{} runs on {}, and asks for no GPU.", pod.deployment.as_ref()?, pod.node.as_ref()?);
+        let advice = "Give it a node selector for other nodes. If it belongs there, select the GPU nodes.";
+        let target = odf::controller_of(&self.estate.family.graph, id).unwrap_or(id);
+        Some(Finding { fix: Some(self.moving(target, &demand)), ..finding(FindingKind::OnGpuNodes, self.estate.about(id), cause, advice) })
+    }
+
+    /// A child that opts out, or has a selector of its own or from another parent, is where somebody put it.
+    fn unlike_parent(&self, id: Id) -> Option<Finding> {
+        let graph = &self.estate.family.graph;
+        let selector = |id: Id| graph[id].subscription.config().node_selector();
+        if !selector(id).is_empty() || Inherit::of(graph[id].subscription) != Inherit::Yes {
+            return None;
+        }
+        let placed = |id: &Id| !Holdings::own_config(graph[*id].subscription).node_selector().is_empty();
+        let parent = graph.ids().filter(|other| graph.descends(id, *other)).find(placed)?;
+        let wanted = Demand { selector: selector(parent), ..Demand::default() };
+        let is_astray = |pod: &&Pod| {
+            self.atlas.group_of(pod).is_some_and(|group| {
+                let shares = wanted.shares(group);
+                let own = shares.iter().find(|share| share.nodes.iter().any(|at| Some(&group.nodes[*at].name) == pod.node.as_ref()));
+                own.is_some_and(|share| share.obstacles.iter().any(|it| !it.is_taint()))
+            })
+        };
+        let pod = self.estate.pods(Some(id)).find(is_astray)?;
+        let cause = format!("It runs on {}, which the node selector of {} rules out.", pod.node.as_ref()?, graph[parent].title());
+        let advice = "Pass the parent's placement on. If it belongs there, give it a selector of its own.";
+        Some(Finding { fix: Some(self.passing_on(parent)), ..finding(FindingKind::UnlikeParent, self.estate.about(id), cause, advice) })
+    }
+
+    fn unreached(&self) -> Vec<Finding> {
+        let mut named = BTreeSet::new();
+        let pods = self.estate.pods(None).filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
+        let unreached = |pod: &Pod| {
+            let advice = match pod.deployment.as_deref() {
+                Some(odf::UX_BACKEND) => "odf-operator creates it, with its own tolerations and no node selector. Place odf-operator, and it follows.",
+                _ => "Place it in the Deployment, or in the resource that its operator makes it from.",
+            };
+            Finding { kind: FindingKind::Unreached, about: self.estate.about_unreached(pod), cause: self.atlas.why_pending(pod), advice: advice.to_owned(), fix: None }
+        };
+        pods.map(unreached).collect()
+    }
+}
