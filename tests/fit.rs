@@ -5,7 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use sandbox::{Kind, Objects, OlmOptions, Sandbox, User, eventually, items, kinds::{NODE, POD}, sample, text};
+use sandbox::{
+    Kind, Objects, OlmOptions, Sandbox, User, eventually, items,
+    kinds::{NODE, POD},
+    sample, text,
+};
 use serde_json::{Value, json};
 use shared::{
     fit::{Demand, Fleet, KVM, SCHEDULABLE},
@@ -42,7 +46,12 @@ impl Dice {
 
     fn node(&mut self, name: &str) -> Value {
         let keys = ["a", "b", "node.kubernetes.io/not-ready"];
-        let taints = keys.map(|key| self.maybe(0.2, |dice| json!({"key": key, "value": dice.one(&VALUES), "effect": dice.one(&EFFECTS)})));
+        let taints = keys.map(|key| {
+            self.maybe(
+                0.2,
+                |dice| json!({"key": key, "value": dice.one(&VALUES), "effect": dice.one(&EFFECTS)}),
+            )
+        });
         let room = json!({"cpu": self.one(&["1", "1500m", "4"]), "memory": self.one(&["1Gi", "2G"]), "pods": "10", KVM: self.maybe(0.6, |_| "1".into())});
         without_nulls(&json!({
             "apiVersion": "v1", "kind": "Node",
@@ -53,7 +62,8 @@ impl Dice {
     }
 
     fn toleration(&mut self) -> Value {
-        let key = self.one(&["", "a", "b", "node.kubernetes.io/unschedulable", "node.kubernetes.io/not-ready"]);
+        let key =
+            self.one(&["", "a", "b", "node.kubernetes.io/unschedulable", "node.kubernetes.io/not-ready"]);
         let operator = if key.is_empty() { "Exists" } else { self.one(&["Exists", "Equal", ""]) };
         let value = if operator == "Exists" { "" } else { self.one(&VALUES) };
         json!({"key": key, "operator": operator, "value": value, "effect": self.maybe(0.5, |dice| dice.one(&EFFECTS).into())})
@@ -70,7 +80,8 @@ impl Dice {
     }
 
     fn container(&mut self, name: &str) -> Value {
-        let amounts = json!({"cpu": self.one(&["100m", "0.5", "1"]), "memory": self.one(&["100Mi", "0.5Gi", "1G"])});
+        let amounts =
+            json!({"cpu": self.one(&["100m", "0.5", "1"]), "memory": self.one(&["100Mi", "0.5Gi", "1G"])});
         let mut resources = self.maybe(0.6, |dice| json!({dice.one(&["requests", "limits"]): amounts}));
         resources["limits"][KVM] = self.maybe(0.08, |_| "1".into());
         json!({"name": name, "image": "none", "resources": resources})
@@ -94,29 +105,40 @@ impl Dice {
             "nodeSelector": self.labels(0.1, name), "tolerations": self.some(3, Self::toleration), "affinity": affinity,
             "containers": [self.container("one"), self.container("two")], "initContainers": init,
         });
-        without_nulls(&json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "namespace": "default"}, "spec": spec}))
+        without_nulls(
+            &json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "namespace": "default"}, "spec": spec}),
+        )
     }
 }
 
 async fn create_all(objects: &Objects, all: &[Value]) -> Result<()> {
-    stream::iter(all).map(|object| objects.create(object)).buffer_unordered(16).try_collect::<Vec<_>>().await.map(drop)
+    stream::iter(all)
+        .map(|object| objects.create(object))
+        .buffer_unordered(16)
+        .try_collect::<Vec<_>>()
+        .await
+        .map(drop)
 }
 
 #[tokio::test]
 async fn a_thousand_random_pods_and_nodes_get_the_schedulers_answer() -> Result<()> {
     let mut sandbox = Sandbox::without_olm().await?;
     let (objects, mut dice) = (sandbox.objects.clone(), Dice(StdRng::seed_from_u64(5)));
-    let (nodes, pods): (Vec<_>, Vec<_>) = (0..PAIRS).map(|at| format!("pair-{at}")).map(|name| (dice.node(&name), dice.pod(&name))).unzip();
+    let (nodes, pods): (Vec<_>, Vec<_>) =
+        (0..PAIRS).map(|at| format!("pair-{at}")).map(|name| (dice.node(&name), dice.pod(&name))).unzip();
     objects.ensure(&Space::at(&objects, "default").object(Kind("v1", "ServiceAccount"), "default")).await?;
     create_all(&objects, &nodes).await?;
     create_all(&objects, &pods).await?;
     sandbox.control_plane.start_workload_controllers()?;
 
-    let stored = objects.list(NODE, "").await?.into_iter().map(|node| Ok(Arc::new(serde_json::from_value(node)?)));
+    let stored =
+        objects.list(NODE, "").await?.into_iter().map(|node| Ok(Arc::new(serde_json::from_value(node)?)));
     let fleet = Fleet::new(&stored.collect::<Result<Vec<_>>>()?);
     let judged = eventually("the scheduler to judge every pod", || async {
         let judged = objects.list(POD, "default").await?;
-        ensure!(judged.iter().all(|pod| items(&pod["status"]["conditions"]).iter().any(|it| it["type"] == "PodScheduled")));
+        ensure!(judged.iter().all(|pod| {
+            items(&pod["status"]["conditions"]).iter().any(|it| it["type"] == "PodScheduled")
+        }));
         Ok(judged)
     })
     .await?;
@@ -143,22 +165,44 @@ async fn the_report_and_the_doctor_follow_the_nodes_and_openshifts_selector() ->
 
     let found = doctor(&[]).await?;
     assert_eq!(found.code, 1);
-    assert!(found.out.starts_with("Pending: Subscription shop/orders\n  No node takes 3 pods"), "{}", found.out);
-    assert_eq!(serde_json::from_str::<Value>(&doctor(&["-o", "json"]).await?.out)?, berth.get("/api/v1/overview").await?.body);
+    assert!(
+        found.out.starts_with("Pending: Subscription shop/orders\n  No node takes 3 pods"),
+        "{}",
+        found.out
+    );
+    assert_eq!(
+        serde_json::from_str::<Value>(&doctor(&["-o", "json"]).await?.out)?,
+        berth.get("/api/v1/overview").await?.body
+    );
     assert_eq!(doctor(&["-n", "default"]).await?.code, 0);
 
     let body = passed_on(json!({"tolerations": [infra_toleration()], "nodeSelector": {STORAGE_LABEL: ""}}));
-    let preview = async |query: &str| anyhow::Ok(berth.patch(&space.url("orders", &format!("/config?dryRun=true{query}")), &body).await?.body);
+    let preview = async |query: &str| {
+        anyhow::Ok(
+            berth.patch(&space.url("orders", &format!("/config?dryRun=true{query}")), &body).await?.body,
+        )
+    };
     let fit = preview("").await?["fit"].take();
-    assert_eq!(items(&fit).iter().map(|it| &it["nodes"]).collect::<Vec<_>>(), [&json!(["storage-0", "storage-1", "storage-2"]); 3]);
-    assert!(items(&fit[0]["rejected"]).contains(&json!({"node": "infra-0", "reason": format!("The label {STORAGE_LABEL} is missing.")})));
+    assert_eq!(
+        items(&fit).iter().map(|it| &it["nodes"]).collect::<Vec<_>>(),
+        [&json!(["storage-0", "storage-1", "storage-2"]); 3]
+    );
+    assert!(
+        items(&fit[0]["rejected"]).contains(
+            &json!({"node": "infra-0", "reason": format!("The label {STORAGE_LABEL} is missing.")})
+        )
+    );
     assert_eq!(preview("&fit=false").await?["fit"], json!([]));
 
     sandbox.install_openshift_crds().await?;
     let spec = json!({"defaultNodeSelector": format!("{STORAGE_LABEL}=other")});
     sandbox.objects.ensure(&json!({"apiVersion": "config.openshift.io/v1", "kind": "Scheduler", "metadata": {"name": "cluster"}, "spec": spec})).await?;
     let warnings = preview("").await?["warnings"].take();
-    assert!(text(&warnings[0]).starts_with("No node can take orders-controller") && text(&warnings[1]).starts_with("OpenShift refuses the pod"), "{warnings}");
+    assert!(
+        text(&warnings[0]).starts_with("No node can take orders-controller")
+            && text(&warnings[1]).starts_with("OpenShift refuses the pod"),
+        "{warnings}"
+    );
     let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop", "annotations": {"openshift.io/node-selector": ""}}});
     sandbox.objects.patch(&namespace, &namespace).await?;
     assert_eq!(preview("").await?["fit"], fit);

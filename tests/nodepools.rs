@@ -143,9 +143,12 @@ async fn two_isolated_clusters_that_tolerate_the_same_nodes_never_share_one() ->
     tokio::try_join!(scale("one", 4), scale("two", 4))?;
     settled(8).await?;
     assert_eq!(overlaps().await?, json!([]));
-
+    // From empty: the scheduler takes minutes to notice that a pod which kept another away has gone.
+    tokio::try_join!(scale("one", 0), scale("two", 0))?;
+    settled(0).await?;
     for cluster in ["one", "two"] {
         berth.patch(&pool_url(cluster, "/placement"), &json!({"isolate": false, "nodeSelector": {"kubernetes.io/hostname": "tenant-a-0"}, "confirmRollout": true})).await?.outcomes();
+        scale(cluster, 1).await?;
     }
     becomes(json!([[true, ["tenant-a-0"]]]), overlaps).await
 }

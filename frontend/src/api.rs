@@ -49,7 +49,9 @@ pub fn operators(namespace: Option<&str>) -> String {
     scoped(namespace, "operators")
 }
 
-pub fn overview(namespace: Option<&str>) -> String { scoped(namespace, "overview") }
+pub fn overview(namespace: Option<&str>) -> String {
+    scoped(namespace, "overview")
+}
 
 pub fn catalog(namespace: Option<&str>) -> String {
     scoped(namespace, "catalog")

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use leptos_router::{
-    
     components::{Route, Router, Routes},
     hooks::use_location,
     path,
@@ -12,8 +11,8 @@ use shared::api::Session;
 use crate::{
     api,
     pages::{
-        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage, OverviewPage,
-        PoolPage, PoolsPage,
+        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
+        OverviewPage, PoolPage, PoolsPage,
     },
     paths,
     ui::{EmptyState, Glyph, Icon},

@@ -113,7 +113,9 @@ impl Objects {
     }
 
     pub async fn create(&self, object: &Value) -> Result<Value> {
-        let request = Kind::of(object).at(namespace(object)).create(&self.post_options(), serde_json::to_vec(object)?)?;
+        let request = Kind::of(object)
+            .at(namespace(object))
+            .create(&self.post_options(), serde_json::to_vec(object)?)?;
         Ok(self.client.request(request).await?)
     }
 

@@ -58,7 +58,11 @@ impl Setting {
             variables.iter().flat_map(|variable| self.variable_warnings(variable, repeats(variable)));
         let of_sources = config.values(Part::EnvFrom).iter().filter_map(|source| self.source_warning(source));
         let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
-for warning in of_variables.chain(of_sources).chain(volumes.filter_map(|it| self.volume_warning(it))).chain(proxy_warning(variables)) {
+        for warning in of_variables
+            .chain(of_sources)
+            .chain(volumes.filter_map(|it| self.volume_warning(it)))
+            .chain(proxy_warning(variables))
+        {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
@@ -68,7 +72,10 @@ for warning in of_variables.chain(of_sources).chain(volumes.filter_map(|it| self
 
     /// The references that keep pods from starting.
     pub fn blockers(&self, config: &Config) -> Vec<String> {
-        references(config).filter(|(_, to)| to["optional"] != true).filter_map(|(kind, to)| self.missing(kind, &to)).collect()
+        references(config)
+            .filter(|(_, to)| to["optional"] != true)
+            .filter_map(|(kind, to)| self.missing(kind, &to))
+            .collect()
     }
 
     /// The API server accepts a missing reference; the pod then never starts.
@@ -94,10 +101,14 @@ for warning in of_variables.chain(of_sources).chain(volumes.filter_map(|it| self
 /// What config takes from ConfigMaps and Secrets, each with its `name`, `key` and `optional`.
 fn references(config: &Config) -> impl Iterator<Item = (SourceKind, Value)> {
     SourceKind::ALL.into_iter().flat_map(move |kind| {
-        let keys = config.values(Part::Env).iter().filter_map(move |it| it["valueFrom"].get(kind.key_member()));
+        let keys =
+            config.values(Part::Env).iter().filter_map(move |it| it["valueFrom"].get(kind.key_member()));
         let wholes = config.values(Part::EnvFrom).iter().filter_map(move |it| it.get(kind.whole_member()));
         let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
-        keys.chain(wholes).cloned().chain(volumes.filter_map(move |it| volume_reference(kind, it))).map(move |to| (kind, to))
+        keys.chain(wholes)
+            .cloned()
+            .chain(volumes.filter_map(move |it| volume_reference(kind, it)))
+            .map(move |to| (kind, to))
     })
 }
 

@@ -79,7 +79,7 @@ async fn an_operator_is_installed_with_config_and_runs_on_infra_nodes_with_its_c
     assert!(!dialog.is_ticked("Apply to dependent operators").await?);
     variables.add("LOG_LEVEL=debug\t").await?;
     variables.shows("This overrides the operator's own LOG_LEVEL=info.").await?;
-    dialog.previews("LOG_LEVEL=debug\t").await?;
+    dialog.previews("LOG_LEVEL=debug").await?;
     browser.screenshot("edit-environment").await?;
     dialog.save().await?;
     assert_eq!(shop.config("shipping").await?["env"][2], json!({"name": "LOG_LEVEL", "value": "debug"}));
@@ -150,17 +150,17 @@ async fn the_form_survives_errors_and_manual_approval_can_be_given_or_denied() -
 
     let form = Form::install(&browser, "invoicing", "fresh").await?;
     form.shows("This namespace has manual approval already, because of orders.").await?;
-form.shows("No node can take Invoicing.").await?;
-assert!(!form.can_save().await?);
-form.tick(LEAVE_PENDING).await?;
+    form.shows("No node can take Invoicing.").await?;
+    assert!(!form.can_save().await?);
+    form.tick(LEAVE_PENDING).await?;
     form.press("Install").await?;
     browser.click(&button("Deny")).await?;
     browser.click(&format!("{DIALOG}{}", button("Uninstall"))).await?;
     becomes(None, || sandbox.objects.find(SUBSCRIPTION, "fresh", "invoicing")).await?;
 
     let form = Form::install(&browser, "loyalty", "other").await?;
-form.run_on("infra").await?;
-form.press("Install").await?;
+    form.run_on("infra").await?;
+    form.press("Install").await?;
     browser.shows(MAIN, "requires an operator with package: points-ledger").await?;
     browser.screenshot("installation-failed-dark").await
 }

@@ -12,7 +12,7 @@ async fn two_saves_on_the_demo_move_all_of_odf_to_the_storage_nodes() -> Result<
     let browser = Browser::signed_in(&demo.berth).await?;
     browser.shows("//body", "Sandbox: a real Kubernetes control plane").await?;
     browser.open("/operators").await?;
-browser.shows(MAIN, "Rook-Ceph").await?;
+    browser.shows(MAIN, "Rook-Ceph").await?;
     browser.screenshot("operators").await?;
     browser.click(&link("OpenShift Data Foundation")).await?;
     browser.shows(MAIN, "A stand-in for OpenShift Data Foundation.").await?;

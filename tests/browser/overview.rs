@@ -13,7 +13,9 @@ async fn findings_are_fixed_from_the_front_page_without_typing() -> Result<()> {
     let demo = Demo::start().await?;
     let browser = Browser::signed_in(&demo.berth).await?;
     let odf = finding("OpenShift Data Foundation");
-    browser.shows(&odf, "The taint node-role.kubernetes.io/infra=reserved:NoSchedule is not tolerated.").await?;
+    browser
+        .shows(&odf, "The taint node-role.kubernetes.io/infra=reserved:NoSchedule is not tolerated.")
+        .await?;
     browser.shows(&finding("ux-backend-server"), "no Subscription reaches it").await?;
     browser.shows(&finding("tenant-a-workers"), "No node takes 2 VMs.").await?;
     browser.resize(1400, 1600).await?;
@@ -47,7 +49,8 @@ async fn findings_are_fixed_from_the_front_page_without_typing() -> Result<()> {
     dialog.run_on("infra").await?;
     dialog.previews("Toleration node-role.kubernetes.io/infra").await?;
     dialog.save().await?;
-    let expected = json!({"nodeSelector": {"node-role.kubernetes.io/infra": ""}, "tolerations": [infra_toleration()]});
+    let expected =
+        json!({"nodeSelector": {"node-role.kubernetes.io/infra": ""}, "tolerations": [infra_toleration()]});
     assert_eq!(Space::at(&demo.objects, "shop").config("orders").await?, expected);
     Ok(())
 }

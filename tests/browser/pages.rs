@@ -26,7 +26,7 @@ async fn operators_can_be_found_by_namespace_and_name() -> Result<()> {
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let browser = Browser::signed_in(&berth).await?;
     browser.open("/operators").await?;
-browser.count_becomes(ROWS, 5).await?;
+    browser.count_becomes(ROWS, 5).await?;
     browser.screenshot("operators-long-name").await?;
 
     browser.fill(SEARCH, " GRAND").await?;
@@ -78,9 +78,9 @@ async fn every_kind_of_trouble_gets_a_plain_message() -> Result<()> {
     browser.screenshot("not-signed-in").await?;
     browser.sign_in(&admin).await?;
     browser.shows(MAIN, "Nothing needs attention").await?;
-browser.screenshot("overview-empty").await?;
-browser.open("/operators").await?;
-browser.shows(MAIN, "OLM is not installed").await?;
+    browser.screenshot("overview-empty").await?;
+    browser.open("/operators").await?;
+    browser.shows(MAIN, "OLM is not installed").await?;
     browser.screenshot("no-olm").await?;
     sandbox.install_crds().await?;
     browser.shows(MAIN, "No Operators found").await?;

@@ -40,10 +40,19 @@ pub struct Ended {
 impl Ended {
     /// Waits without holding up the stand-ins, which share the test's thread.
     pub async fn of(command: Command, input: &str) -> Result<Self> {
-        let mut child = tokio::process::Command::from(command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+        let mut child = tokio::process::Command::from(command)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()?;
         child.stdin.take().unwrap().write_all(input.as_bytes()).await?;
         let output = child.wait_with_output().await?;
-        Ok(Self { code: output.status.code().unwrap(), out: String::from_utf8(output.stdout)?, err: String::from_utf8(output.stderr)? })
+        Ok(Self {
+            code: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout)?,
+            err: String::from_utf8(output.stderr)?,
+        })
     }
 }
 

@@ -51,17 +51,23 @@ pub fn ConfigForm(
         changes.0.extend(urged.iter().map(|field| (field.name().to_owned(), Default::default())));
         propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get(), &changes)
     });
-    let edit = Signal::derive(move || Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into()));
+    let edit = Signal::derive(move || {
+        Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into())
+    });
     let landing = Landing::new(editors, subject.forecast(), propagate.into());
     let moves_pods = sections.read_untracked().iter().any(|section| section.decides_nodes());
-    let confirmed = Signal::derive(move || editors.confirmed.get() && (!moves_pods || landing.is_confirmed()));
+    let confirmed =
+        Signal::derive(move || editors.confirmed.get() && (!moves_pods || landing.is_confirmed()));
     let reveal = move || {
-        let missing: Vec<Section> = Section::PLACEMENT.iter().copied().filter(|it| !sections.read_untracked().contains(it)).collect();
+        let missing: Vec<Section> =
+            Section::PLACEMENT.iter().copied().filter(|it| !sections.read_untracked().contains(it)).collect();
         sections.write().extend(missing);
     };
-    let picture = move || match moves_pods {
+    let picture = move || {
+        match moves_pods {
         true => view! { <ClusterPicture landing on_pick=reveal /> }.into_any(),
         false => view! { <details><summary>"Show where pods will land"</summary><ClusterPicture landing /></details> }.into_any(),
+    }
     };
     let last = move || moves_pods.then(|| view! { <HomelessAlert landing /> });
     let rebase = Callback::new(move |(old, new): (Basis, Basis)| {

@@ -11,9 +11,7 @@ mod updates;
 
 use leptos::prelude::*;
 use shared::{
-    api::{
-        ChangedKind, Fix, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone,
-    },
+    api::{ChangedKind, Fix, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone},
     config::Entry,
     editors::Section,
 };
@@ -48,7 +46,9 @@ impl Dialog {
 
     pub fn fixing(fix: Fix) -> Self {
         match fix.kind {
-            ChangedKind::NodePool => Self::Pool(PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }),
+            ChangedKind::NodePool => {
+                Self::Pool(PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() })
+            }
             _ => Self::Config(Section::for_fields(&fix.fields), Some(fix)),
         }
     }
@@ -59,7 +59,7 @@ impl Dialog {
                 return format!("Edit {}", sections[0].title().to_lowercase());
             }
             Self::Config(sections, _) if !sections.iter().all(|it| it.decides_nodes()) => "Edit config",
-Self::Config(..) | Self::Pool(_) => "Edit placement",
+            Self::Config(..) | Self::Pool(_) => "Edit placement",
             Self::Channel => "Change Subscription update channel",
             Self::Approval => "Change update approval strategy",
             Self::Inherit(true) => "Inherit again",

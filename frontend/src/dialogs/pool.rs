@@ -42,9 +42,13 @@ pub fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl In
 
     let rollout = Memo::new(move |_| saving.preview()?.ok()?.rollout);
     let landing = (!view.external).then(|| Landing::new(editors, subject.forecast(), Signal::default()));
-let confirmed = Signal::derive(move || { editors.confirmed.get() && landing.is_none_or(Landing::is_confirmed) && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
+    let confirmed = Signal::derive(move || {
+        editors.confirmed.get()
+            && landing.is_none_or(Landing::is_confirmed)
+            && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
     });
-    let last = move || { let replacing = move || {
+    let last = move || {
+        let replacing = move || {
             let rollout = rollout.get()?;
             let label = format!("Yes, replace {}", text::count(rollout.replaced as usize, "node"));
             Some(match rollout.replaced {

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use shared::{
     api::{ChangedKind, PoolView, Report, State, SubscriptionView},
-    fit::Forecast, propagation::Propagate,
+    fit::Forecast,
+    propagation::Propagate,
 };
 
 use crate::api::{self, Patch, Reply};

@@ -70,8 +70,8 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         |(namespace, request): (String, Install)| api::install(namespace, request, true),
     );
     let forecast = Memo::new(move |_| site.last().map(|site| site.map(|site| form.read().forecast(&site))));
- let landing = Landing::new(advanced.editors, forecast.into(), Signal::default());
- let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let landing = Landing::new(advanced.editors, forecast.into(), Signal::default());
+    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
     let trouble = Memo::new(move |_| site.current().and_then(Result::err).or_else(|| check.current()?.err()));
     Effect::new(move || {
         if trouble
@@ -86,8 +86,11 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
 
     // An error in the advanced options leaves Install on, so that pressing it can show that error.
     let is_blocked = move || trouble.read().as_ref().is_some_and(Problem::blocks_an_install);
-    let can_press =
-        move || !busy.get() && (!advanced.is_ready() || (check.current().is_some() && !is_blocked() && landing.is_confirmed()));
+    let can_press = move || {
+        !busy.get()
+            && (!advanced.is_ready()
+                || (check.current().is_some() && !is_blocked() && landing.is_confirmed()))
+    };
     let navigate = StoredValue::new_local(use_navigate());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();

@@ -22,7 +22,9 @@ pub fn OverviewPage() -> impl IntoView {
     let page = move || {
         let namespace = namespace.get();
         let live = live::follow::<Overview>(api::overview(namespace.as_deref()));
-        let content = when_loaded(live, failed_in(namespace.is_none(), paths::overview), move |view| view! { <Content view dialogs /> }.into_any());
+        let content = when_loaded(live, failed_in(namespace.is_none(), paths::overview), move |view| {
+            view! { <Content view dialogs /> }.into_any()
+        });
         view! {
             <section class="section stack">
                 <h1 class="pf-v6-c-title pf-m-h1">"Overview"</h1>
@@ -36,7 +38,8 @@ pub fn OverviewPage() -> impl IntoView {
 
 #[component]
 fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
-    let (findings, groups) = (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
+    let (findings, groups) =
+        (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
     view! {
         <section class="section stack" aria-label="Needs attention">
             <SavedAlert dialogs />

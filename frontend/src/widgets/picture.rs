@@ -32,11 +32,19 @@ pub struct Landing {
 }
 
 impl Landing {
-    pub fn new(editors: Editors, forecast: Signal<Option<Reply<Forecast>>>, propagate: Signal<Option<BTreeSet<Field>>>) -> Self {
+    pub fn new(
+        editors: Editors,
+        forecast: Signal<Option<Reply<Forecast>>>,
+        propagate: Signal<Option<BTreeSet<Field>>>,
+    ) -> Self {
         let fleet = LocalResource::new(|| api::get::<Fleet>(api::NODE_GROUPS));
-        let picture = Memo::new(move |last: Option<&Picture>| match (&*fleet.read(), &*forecast.read(), editors.changes()) {
-            (Some(Ok(fleet)), Some(Ok(forecast)), Some(changes)) => Picture::new(fleet, &forecast.workloads(&changes, propagate.read().as_ref())),
-            _ => last.cloned().unwrap_or_default(),
+        let picture = Memo::new(move |last: Option<&Picture>| {
+            match (&*fleet.read(), &*forecast.read(), editors.changes()) {
+                (Some(Ok(fleet)), Some(Ok(forecast)), Some(changes)) => {
+                    Picture::new(fleet, &forecast.workloads(&changes, propagate.read().as_ref()))
+                }
+                _ => last.cloned().unwrap_or_default(),
+            }
         });
         Self { editors, fleet, forecast, picture, agreed: RwSignal::default() }
     }
@@ -57,13 +65,17 @@ impl Landing {
 
 /// `on_pick` is called once a group's placement is in the editors. Without it no group can be picked.
 #[component]
-pub fn ClusterPicture(landing: Landing, #[prop(optional, into)] on_pick: Option<Callback<()>>) -> impl IntoView {
+pub fn ClusterPicture(
+    landing: Landing,
+    #[prop(optional, into)] on_pick: Option<Callback<()>>,
+) -> impl IntoView {
     // What the last pick added makes way for the next.
     let added = StoredValue::new(Vec::<Value>::new());
     let pick = move |at: usize| {
         let mut present = landing.editors.tolerations();
         present.retain(|it| !added.read_value().contains(it));
-        let picked: Config = landing.with_fleet(|fleet| Some(fleet.pick(fleet.groups.get(at)?, &present))).unwrap_or_default();
+        let picked: Config =
+            landing.with_fleet(|fleet| Some(fleet.pick(fleet.groups.get(at)?, &present))).unwrap_or_default();
         added.set_value(picked.values(Part::Tolerations).iter().skip(present.len()).cloned().collect());
         landing.editors.load(&picked);
         on_pick.into_iter().for_each(|on_pick| on_pick.run(()));
@@ -75,12 +87,24 @@ pub fn ClusterPicture(landing: Landing, #[prop(optional, into)] on_pick: Option<
     });
     let total = Memo::new(move |_| landing.with_fleet(|fleet| Some(fleet.groups.len())));
     let cards = move || {
-        let card = |(at, group)| card(group, at, landing.picture, on_pick.map(|_| pick));
-        landing.with_fleet(|fleet| Some(fleet.groups.iter().enumerate().take(limit.get()).map(card).collect_view()))
+        landing.with_fleet(|fleet| {
+            Some(
+                fleet
+                    .groups
+                    .iter()
+                    .enumerate()
+                    .take(limit.get())
+                    .map(|(at, group)| card(group, at, landing.picture, on_pick.map(|_| pick)))
+                    .collect_view(),
+            )
+        })
     };
-    let caveats = move || landing.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ");
+    let caveats = move || {
+        landing.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ")
+    };
     let warnings = Memo::new(move |_| landing.picture.read().warnings.clone());
-    let content = move || match (problem.get(), total.get()) {
+    let content = move || {
+        match (problem.get(), total.get()) {
         (Some(problem), _) if problem.status == 403 => view! { <Hint>"You may not list nodes, so there is no preview of where pods land."</Hint> }.into_any(),
         (Some(problem), _) => view! { <Hint>"There is no preview. "{problem.detail}</Hint> }.into_any(),
         (None, None) => view! { <Loading /> }.into_any(),
@@ -94,6 +118,7 @@ pub fn ClusterPicture(landing: Landing, #[prop(optional, into)] on_pick: Option<
             {move || view! { <Warnings warnings=warnings.get() /> }}
         }
         .into_any(),
+    }
     };
     view! {
         <section class="stack-sm" aria-label="Where pods will land">
@@ -107,7 +132,9 @@ pub fn ClusterPicture(landing: Landing, #[prop(optional, into)] on_pick: Option<
 #[component]
 pub fn HomelessAlert(landing: Landing) -> impl IntoView {
     let title = Memo::new(move |_| landing.picture.read().homeless_warning());
-    let agree = move |on: bool| landing.agreed.set(if on { landing.picture.get_untracked().homeless } else { Vec::new() });
+    let agree = move |on: bool| {
+        landing.agreed.set(if on { landing.picture.get_untracked().homeless } else { Vec::new() })
+    };
     move || {
         title.get().map(|title| view! {
             <Alert tone=Tone::Warning title>
@@ -117,7 +144,12 @@ pub fn HomelessAlert(landing: Landing) -> impl IntoView {
     }
 }
 
-fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(group: &NodeGroup, at: usize, picture: Memo<Picture>, pick: Option<F>) -> impl IntoView + use<F> {
+fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
+    group: &NodeGroup,
+    at: usize,
+    picture: Memo<Picture>,
+    pick: Option<F>,
+) -> impl IntoView + use<F> {
     let verdict = Memo::new(move |_| picture.read().groups.get(at).cloned());
     let is_dim = move || verdict.read().as_ref().is_none_or(|it| it.badge.tone == Tone::Neutral);
     let names = text::few(group.nodes.iter().map(|node| &node.name));

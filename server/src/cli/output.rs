@@ -37,7 +37,9 @@ pub fn print(lines: &[String]) -> Result<()> {
 
 /// Text from a cluster or a user, with nothing in it that a terminal would obey.
 pub fn plain(text: &str) -> String {
-    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
+    text.chars()
+        .map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() })
+        .collect()
 }
 
 pub fn bold(text: &str) -> String {

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use shared::{
     objects::{
         ConfigMapKeys, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Node,
-        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, UnpackPod,
-        VirtualMachine,
+        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription,
+        UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
 };

@@ -31,10 +31,12 @@ impl Cluster {
         call(|| api.get(name)).await
     }
 
-    pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> { self.snapshot_of(Some(namespace)).await }
+    pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> {
+        self.snapshot_of(Some(namespace)).await
+    }
 
-/// `None` means all namespaces.
-pub async fn snapshot_of(&self, scope: Option<&str>) -> Result<Snapshot, ClusterError> {
+    /// `None` means all namespaces.
+    pub async fn snapshot_of(&self, scope: Option<&str>) -> Result<Snapshot, ClusterError> {
         let (subscriptions, csvs, install_plans, deployments) =
             tokio::join!(self.list(scope), self.list(scope), self.list(scope), self.list(scope));
         Lists { subscriptions, csvs, install_plans, deployments }.into_snapshot()
@@ -61,7 +63,9 @@ pub async fn snapshot_of(&self, scope: Option<&str>) -> Result<Snapshot, Cluster
 
     /// From those of these namespaces in which the user may list.
     pub async fn list_across<T: Listed>(&self, namespaces: &BTreeSet<String>) -> Listing<T> {
-        let lists = futures::future::try_join_all(namespaces.iter().map(async |name| optional(self.list(Some(name)).await)));
+        let lists = futures::future::try_join_all(
+            namespaces.iter().map(async |name| optional(self.list(Some(name)).await)),
+        );
         Ok(lists.await?.into_iter().flatten().flatten().collect())
     }
 

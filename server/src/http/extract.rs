@@ -87,13 +87,12 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
     }
 }
 
-
-
 /// Strict, because a misspelt `dryRun` must not turn into a real write.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct WriteQuery {
-    dry_run: Option<String>, fit: Option<String>,
+    dry_run: Option<String>,
+    fit: Option<String>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Terms {
@@ -102,11 +101,13 @@ impl<S: Send + Sync> FromRequestParts<S> for Terms {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
         let Parameters(WriteQuery { dry_run, fit }) = Parameters::from_request_parts(parts, state).await?;
         let switch = |name: &str, typed: Option<String>, default: bool| match typed {
- None => Ok(default),
- Some(typed) => recognise(&typed, &["true", "false"]).map(|word| word == "true").ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
- };
- Ok(Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)? })
- }
+            None => Ok(default),
+            Some(typed) => recognise(&typed, &["true", "false"])
+                .map(|word| word == "true")
+                .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
+        };
+        Ok(Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)? })
+    }
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Target {

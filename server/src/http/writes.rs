@@ -54,8 +54,7 @@ pub async fn install(
     terms: Terms,
     Body(body): Body,
 ) -> Reply {
-    let report =
-        app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, terms).await?;
+    let report = app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, terms).await?;
     Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)).into_response())
 }
 

@@ -37,13 +37,17 @@ impl Berth {
 
     pub async fn subscription_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
         let (snapshot, admission) = tokio::join!(self.cluster.snapshot(namespace), self.admission(namespace));
-        let prospect = Prospect::of_tree(&snapshot?, name).ok_or_else(|| Error::no_subscription(namespace, name))?;
+        let prospect =
+            Prospect::of_tree(&snapshot?, name).ok_or_else(|| Error::no_subscription(namespace, name))?;
         Ok(Forecast { admission: admission?, prospect })
     }
 
     pub async fn pool_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
         let (pool, hosting) = self.pool_in_hosting(namespace, name).await?;
-        Ok(Forecast { admission: self.admission(&pool.vm_namespace()).await?, prospect: pool_prospect(&pool, &hosting) })
+        Ok(Forecast {
+            admission: self.admission(&pool.vm_namespace()).await?,
+            prospect: pool_prospect(&pool, &hosting),
+        })
     }
 
     /// `None` where it is not `wanted` or can't be read: no save depends on it.
@@ -70,7 +74,10 @@ impl Berth {
         let default_selector = match self.cluster.list::<Scheduler>(None).await {
             Err(ClusterError::NotFound(_)) => return Ok(Admission::Kubernetes),
             listing => optional(listing)?.map(|all| {
-                all.iter().find(|it| it.name() == "cluster").map(|it| it.spec.default_node_selector.clone()).unwrap_or_default()
+                all.iter()
+                    .find(|it| it.name() == "cluster")
+                    .map(|it| it.spec.default_node_selector.clone())
+                    .unwrap_or_default()
             }),
         };
         Ok(Admission::OpenShift { annotations: None, default_selector })

@@ -4,7 +4,8 @@ use futures::future::try_join_all;
 use shared::{
     api::{Change, ChangedKind, Install, InstallSite, Report},
     catalog::{self, Inventory},
-    fit::Prospect, install::{self, Refusal, Site, Step},
+    fit::Prospect,
+    install::{self, Refusal, Site, Step},
     text,
 };
 
@@ -14,7 +15,7 @@ use crate::cluster::ClusterError;
 impl Berth {
     pub async fn install_site(&self, namespace: &str) -> Result<InstallSite> {
         let (site, admission) = tokio::try_join!(self.site(namespace), self.admission(namespace))?;
- Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions(), admission })
+        Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions(), admission })
     }
 
     /// Nothing is undone after a failure. The error says what exists, and a second try goes on from there.
@@ -43,7 +44,9 @@ impl Berth {
         &self,
         namespace: &str,
         request: &Install,
-        Terms { dry_run, with_fit }: Terms, created: &mut Vec<Change>, ) -> Result<Report> {
+        Terms { dry_run, with_fit }: Terms,
+        created: &mut Vec<Change>,
+    ) -> Result<Report> {
         install::check_package(&request.package).map_err(Error::Invalid)?;
         // Something that appears between the plan and its write may not suit, so plan again.
         'plan: for _ in 0..3 {
@@ -62,12 +65,18 @@ impl Berth {
             warnings.extend(shared::save::tolerance_warning(&request.config.entries()));
 
             let mut report = Report { warnings, ..Report::default() };
- if let Some(ground) = self.ground(namespace, with_fit).await {
-   let template = steps.iter().find(|step| step.change.kind == ChangedKind::Namespace);
-   let annotations = template.and_then(|step| serde_json::from_value(step.object["metadata"]["annotations"].clone()).ok());
-   ground.annotated(annotations).foresee(Prospect::Package(request.package.name.clone()), &request.config, &mut report);
- }
- for step in steps {
+            if let Some(ground) = self.ground(namespace, with_fit).await {
+                let template = steps.iter().find(|step| step.change.kind == ChangedKind::Namespace);
+                let annotations = template.and_then(|step| {
+                    serde_json::from_value(step.object["metadata"]["annotations"].clone()).ok()
+                });
+                ground.annotated(annotations).foresee(
+                    Prospect::Package(request.package.name.clone()),
+                    &request.config,
+                    &mut report,
+                );
+            }
+            for step in steps {
                 match if dry_run { Ok(()) } else { self.cluster.create(&step, false).await } {
                     Ok(()) => {
                         if !dry_run {

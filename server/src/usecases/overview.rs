@@ -21,10 +21,18 @@ impl Berth {
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
         let mut overview = overview(&self.survey(scope).await?);
         for kind in [ChangedKind::Subscription, ChangedKind::NodePool] {
-            let mut fixes: Vec<_> = overview.findings.iter_mut().filter_map(|it| it.fix.as_mut()).filter(|fix| fix.kind == kind).collect();
+            let mut fixes: Vec<_> = overview
+                .findings
+                .iter_mut()
+                .filter_map(|it| it.fix.as_mut())
+                .filter(|fix| fix.kind == kind)
+                .collect();
             let namespaces: Vec<String> = fixes.iter().map(|fix| fix.target.namespace.clone()).collect();
-            let editable = self.namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect()).await?;
-            fixes.iter_mut().for_each(|fix| fix.target.may_edit = editable.contains(fix.target.namespace.as_str()));
+            let editable =
+                self.namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect()).await?;
+            fixes
+                .iter_mut()
+                .for_each(|fix| fix.target.may_edit = editable.contains(fix.target.namespace.as_str()));
         }
         Ok(overview)
     }
@@ -45,15 +53,20 @@ impl Berth {
         match (snapshot, hosting) {
             (Err(error @ ClusterError::Forbidden(_)), Err(_)) => return Err(error.into()),
             (snapshot, hosting) => {
-                
-                survey.unseen.extend(matches!(snapshot, Err(ClusterError::Forbidden(_))).then_some("Subscriptions"));
-                survey.unseen.extend(matches!(hosting, Err(ClusterError::Forbidden(_))).then_some("NodePools"));
+                survey
+                    .unseen
+                    .extend(matches!(snapshot, Err(ClusterError::Forbidden(_))).then_some("Subscriptions"));
+                survey
+                    .unseen
+                    .extend(matches!(hosting, Err(ClusterError::Forbidden(_))).then_some("NodePools"));
                 survey.snapshots = visible(snapshot)?.unwrap_or_default().by_namespace();
                 survey.hosting = visible(hosting)?.unwrap_or_default();
             }
         }
         survey.pods = optional(pods)?;
-        survey.groups = optional(groups.or_else(|error| if error == ClusterError::NoOlm { Ok(Vec::new()) } else { Err(error) }))?;
+        survey.groups = optional(
+            groups.or_else(|error| if error == ClusterError::NoOlm { Ok(Vec::new()) } else { Err(error) }),
+        )?;
         survey.fleet = optional(nodes)?.map(|nodes| Fleet::new(&nodes));
         self.follow_leads(survey, scope).await
     }
@@ -63,11 +76,20 @@ impl Berth {
         let cluster = &self.cluster;
         let leads = |lead: fn(&Subscription) -> Option<&str>| -> BTreeSet<String> {
             let subscriptions = survey.snapshots.values().flat_map(|it| &it.subscriptions);
-            subscriptions.filter_map(|it| lead(it)).filter(|name| dns_label(name).is_ok()).map(str::to_owned).collect()
+            subscriptions
+                .filter_map(|it| lead(it))
+                .filter(|name| dns_label(name).is_ok())
+                .map(str::to_owned)
+                .collect()
         };
         let catalogs = leads(|it| it.awaits_bundle().then_some(&it.spec.source_namespace));
         let referring = leads(|it| has_references(it.config()).then(|| it.namespace()));
-        let homes = survey.hosting.local_pools().map(|pool| pool.vm_namespace()).filter(|name| dns_label(name).is_ok()).collect();
+        let homes = survey
+            .hosting
+            .local_pools()
+            .map(|pool| pool.vm_namespace())
+            .filter(|name| dns_label(name).is_ok())
+            .collect();
         let launchers = async {
             match scope {
                 None if !survey.hosting.pools.is_empty() => optional(cluster.list(None).await),
@@ -81,9 +103,14 @@ impl Berth {
             }
         };
         let sources = try_join_all(referring.iter().map(|namespace| self.env_sources(namespace)));
-        let (unpack_pods, launchers, namespaces, sources) = tokio::join!(cluster.list_across(&catalogs), launchers, namespaces, sources);
+        let (unpack_pods, launchers, namespaces, sources) =
+            tokio::join!(cluster.list_across(&catalogs), launchers, namespaces, sources);
         (survey.unpack_pods, survey.hosting.launchers, survey.sources) = (unpack_pods?, launchers?, sources?);
-        survey.namespaces = namespaces?.iter().flatten().map(|it| (it.name().to_owned(), it.metadata.annotations.clone().unwrap_or_default())).collect();
+        survey.namespaces = namespaces?
+            .iter()
+            .flatten()
+            .map(|it| (it.name().to_owned(), it.metadata.annotations.clone().unwrap_or_default()))
+            .collect();
         Ok(survey)
     }
 }

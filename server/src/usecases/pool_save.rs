@@ -37,10 +37,12 @@ impl Berth {
             let PoolSave { write, warnings, .. } = plan.map_err(Error::Invalid)?;
             let mut report = Report { warnings, ..Report::default() };
             report.warnings.extend(hosting.is_external(&pool).then(|| EXTERNAL.to_owned()));
-            if let Some(ground) = self.ground(&pool.vm_namespace(), *with_fit && !hosting.is_external(&pool)).await {
- ground.foresee(pool_prospect(&pool, &hosting), &edit.fields, &mut report);
- }
- let Some((patch, change)) = write else { return Ok(Saved { report, etag }) };
+            if let Some(ground) =
+                self.ground(&pool.vm_namespace(), *with_fit && !hosting.is_external(&pool)).await
+            {
+                ground.foresee(pool_prospect(&pool, &hosting), &edit.fields, &mut report);
+            }
+            let Some((patch, change)) = write else { return Ok(Saved { report, etag }) };
 
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {

@@ -65,7 +65,10 @@ impl Berth {
             .collect())
     }
 
-    pub(super) async fn hosting(&self, namespace: Option<&str>) -> std::result::Result<Hosting, ClusterError> {
+    pub(super) async fn hosting(
+        &self,
+        namespace: Option<&str>,
+    ) -> std::result::Result<Hosting, ClusterError> {
         let (pools, clusters) = tokio::join!(self.cluster.list(namespace), self.cluster.list(namespace));
         Ok(Hosting { pools: pools?, clusters: optional(clusters)?, launchers: None })
     }

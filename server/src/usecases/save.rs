@@ -2,7 +2,9 @@
 
 use shared::{
     api::{Edit, Report},
-    config::Config, fit::Prospect, objects::{Csv, Object, Snapshot},
+    config::Config,
+    fit::Prospect,
+    objects::{Csv, Object, Snapshot},
     save::{self, Save},
 };
 
@@ -28,8 +30,11 @@ impl Berth {
 
     async fn save_now(&self, target: &Target, edit: &Edit, events: &mut Vec<Event>) -> Result<Saved> {
         let Target { namespace, name, terms: Terms { dry_run, with_fit }, .. } = target;
- let (snapshot, ground) = tokio::join!(self.cluster.snapshot(namespace), self.ground(namespace, *with_fit && !matches!(edit, Edit::Updates(_))));
- let mut snapshot = snapshot?;
+        let (snapshot, ground) = tokio::join!(
+            self.cluster.snapshot(namespace),
+            self.ground(namespace, *with_fit && !matches!(edit, Edit::Updates(_)))
+        );
+        let mut snapshot = snapshot?;
         let csv = snapshot.subscription(name).and_then(|stored| snapshot.csv(stored.csv_name()?));
         let built_in = csv.map(Csv::variables).unwrap_or_default();
         let Save { write, spread, warnings } = self.save_edited(target, edit, &mut snapshot, events).await?;
@@ -50,15 +55,18 @@ impl Berth {
                 spread.notes.iter().filter_map(|(name, note)| note_event(snapshot.subscription(name)?, note)),
             );
             self.spread(namespace, name, spread.writes, &mut snapshot, &mut report, events).await;
-            self.unstick_after_save(namespace, snapshot.clone(), &spread.looked_after, &mut report, events).await;
+            self.unstick_after_save(namespace, snapshot.clone(), &spread.looked_after, &mut report, events)
+                .await;
         }
         if let Edit::Config(edit) = edit {
             report.warnings.extend(self.environment_warnings(namespace, &edit.fields, built_in).await);
         }
-        if let Some((ground, prospect)) = ground.and_then(|ground| Some((ground, Prospect::of_tree(&snapshot, name)?))) {
- ground.foresee(prospect, &Config::default(), &mut report);
- }
- Ok(Saved { report, etag })
+        if let Some((ground, prospect)) =
+            ground.and_then(|ground| Some((ground, Prospect::of_tree(&snapshot, name)?)))
+        {
+            ground.foresee(prospect, &Config::default(), &mut report);
+        }
+        Ok(Saved { report, etag })
     }
 
     /// Plans the save and writes the edited Subscription, reading again after each conflict.

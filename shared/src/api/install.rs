@@ -31,7 +31,7 @@ pub enum InstallMode {
 pub struct InstallSite {
     pub exists: bool,
     pub manual_subscriptions: Vec<String>,
- pub admission: Admission,
+    pub admission: Admission,
 }
 
 /// How an install or an upgrade is going.

@@ -96,7 +96,9 @@ impl FindingKind {
     }
 
     /// Danger where something is down, rather than only misplaced.
-    pub fn tone(self) -> Tone { if self <= Self::MissingReference { Tone::Danger } else { Tone::Warning } }
+    pub fn tone(self) -> Tone {
+        if self <= Self::MissingReference { Tone::Danger } else { Tone::Warning }
+    }
 }
 
 impl Fix {

@@ -17,7 +17,11 @@ pub(super) struct Atlas<'a> {
 
 impl<'a> Atlas<'a> {
     pub fn new(fleet: Option<&'a Fleet>) -> Self {
-        Self { fleet, places: fleet.map(Fleet::group_of_each_node).unwrap_or_default(), residents: BTreeMap::new() }
+        Self {
+            fleet,
+            places: fleet.map(Fleet::group_of_each_node).unwrap_or_default(),
+            residents: BTreeMap::new(),
+        }
     }
 
     fn place_of(&self, pod: &Pod) -> Option<usize> {
@@ -39,17 +43,26 @@ impl<'a> Atlas<'a> {
         const MOST_LINES: usize = 4;
         let schedulers = || pod.message.iter().cloned().collect();
         let Some((fleet, demand)) = self.fleet.zip(pod.unmet.as_ref()) else { return schedulers() };
-        let shares = fleet.groups.iter().flat_map(|group| demand.shares(group).into_iter().map(move |share| (group, share)));
+        let shares = fleet
+            .groups
+            .iter()
+            .flat_map(|group| demand.shares(group).into_iter().map(move |share| (group, share)));
         let shares: Vec<(&NodeGroup, Share)> = shares.collect();
-        let Some(fewest) = shares.iter().map(|(_, share)| share.obstacles.len()).min().filter(|fewest| *fewest > 0) else {
+        let Some(fewest) =
+            shares.iter().map(|(_, share)| share.obstacles.len()).min().filter(|fewest| *fewest > 0)
+        else {
             return schedulers();
         };
         let mut reasons: BTreeMap<String, Vec<&NodeGroup>> = BTreeMap::new();
-        for (group, share) in shares.iter().filter(|(group, share)| share.obstacles.len() == fewest || demand.selects(group)) {
+        for (group, share) in
+            shares.iter().filter(|(group, share)| share.obstacles.len() == fewest || demand.selects(group))
+        {
             reasons.entry(share.reason()).or_default().push(group);
         }
         let mut reasons: Vec<_> = reasons.into_iter().collect();
-        reasons.sort_by_key(|(_, groups)| std::cmp::Reverse(groups.iter().map(|it| it.nodes.len()).sum::<usize>()));
+        reasons.sort_by_key(|(_, groups)| {
+            std::cmp::Reverse(groups.iter().map(|it| it.nodes.len()).sum::<usize>())
+        });
         let line = |(reason, groups): (String, Vec<&NodeGroup>)| {
             format!("On {}: {reason}", text::few(groups.iter().map(|group| text::quote(&group.title()))))
         };
@@ -61,7 +74,13 @@ impl<'a> Atlas<'a> {
             title: group.title(),
             nodes: group.nodes.iter().map(|node| node.name.clone()).collect(),
             taints: group.taint_texts(),
-            residents: self.residents.remove(&place).into_iter().flatten().map(|(about, count)| Resident { about, count }).collect(),
+            residents: self
+                .residents
+                .remove(&place)
+                .into_iter()
+                .flatten()
+                .map(|(about, count)| Resident { about, count })
+                .collect(),
         };
         self.fleet.into_iter().flat_map(|fleet| &fleet.groups).enumerate().map(residence).collect()
     }

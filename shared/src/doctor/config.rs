@@ -30,13 +30,31 @@ fn not_applied(estate: &Estate, id: Id, looked_after: bool) -> Option<Finding> {
     }
     let invalid = subscription.config().entries().into_iter().find(|entry| !validate::is_valid(entry));
     let (advice, label) = match invalid {
-        Some(entry) => (format!("No pod can have its {}, so OLM can't apply any of it.", entry.mention()), Some("Edit config")),
+        Some(entry) => (
+            format!("No pod can have its {}, so OLM can't apply any of it.", entry.mention()),
+            Some("Edit config"),
+        ),
         None if unstick::diagnose(subscription, estate.snapshot).is_some() => {
-            let who = if looked_after { "Berth's controller does that; so does saving it again." } else { "Saving it in Berth does that." };
-            (format!("OLM ignores config while a Deployment is unready, until it is asked to reinstall. {who}"), Some("Apply it now"))
+            let who = if looked_after {
+                "Berth's controller does that; so does saving it again."
+            } else {
+                "Saving it in Berth does that."
+            };
+            (
+                format!(
+                    "OLM ignores config while a Deployment is unready, until it is asked to reinstall. {who}"
+                ),
+                Some("Apply it now"),
+            )
         }
-        None if fields.contains("envFrom") => ("OLM before 0.28 accepts envFrom and never applies it. Use single variables.".to_owned(), Some("Edit config")),
-        None => ("OLM takes a moment. If this stays, look at the ClusterServiceVersion's conditions.".to_owned(), None),
+        None if fields.contains("envFrom") => (
+            "OLM before 0.28 accepts envFrom and never applies it. Use single variables.".to_owned(),
+            Some("Edit config"),
+        ),
+        None => (
+            "OLM takes a moment. If this stays, look at the ClusterServiceVersion's conditions.".to_owned(),
+            None,
+        ),
     };
     let cause = format!("Its Deployment differs from the Subscription in {}.", text::list(&fields));
     let fix = label.map(|label| estate.fix(id, label, to_edit(fields), &[]));
@@ -48,7 +66,11 @@ fn missing_references(estate: &Estate, id: Id, setting: &Setting) -> Option<Find
     let mut own = Holdings::own_config(estate.family.graph[id].subscription);
     let mut cause = setting.blockers(&own);
     cause.dedup();
-    own.0.retain(|name, value| !setting.blockers(&crate::config::Config([(name.clone(), value.clone())].into_iter().collect())).is_empty());
+    own.0.retain(|name, value| {
+        !setting
+            .blockers(&crate::config::Config([(name.clone(), value.clone())].into_iter().collect()))
+            .is_empty()
+    });
     (!cause.is_empty()).then(|| Finding {
         kind: FindingKind::MissingReference,
         about: estate.about(id),
@@ -65,17 +87,32 @@ fn disputes(estate: &Estate, id: Id) -> Vec<Finding> {
         match (note.kind, &note.disputed) {
             (NoteKind::Conflict, field) => findings.push(Finding {
                 fix: field.map(|field| estate.fix(id, "Give it its own", to_edit([field.name()]), &[])),
-                ..finding(FindingKind::Conflict, estate.about(id), note.message, "Make the parents agree, or give it an entry of its own, which wins.")
+                ..finding(
+                    FindingKind::Conflict,
+                    estate.about(id),
+                    note.message,
+                    "Make the parents agree, or give it an entry of its own, which wins.",
+                )
             }),
             (NoteKind::Hold, _) if estate.family.member_is_faulty(id) => {
-                findings.push(finding(FindingKind::Held, estate.about(id), note.message, "Correct the annotation or the entry that it names."));
+                findings.push(finding(
+                    FindingKind::Held,
+                    estate.about(id),
+                    note.message,
+                    "Correct the annotation or the entry that it names.",
+                ));
             }
             _ => {}
         }
     }
     let rival = estate.survey.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
     findings.extend(rival.filter(|_| plan.after.config() != subscription.config()).map(|(_, message)| {
-        finding(FindingKind::Rival, estate.about(id), message, "Make the change in that manager's source, or have it ignore the field.")
+        finding(
+            FindingKind::Rival,
+            estate.about(id),
+            message,
+            "Make the change in that manager's source, or have it ignore the field.",
+        )
     }));
     findings
 }

@@ -29,10 +29,14 @@ impl<'a> Estate<'a> {
     pub fn new(survey: &'a Survey, namespace: &'a str, snapshot: &'a Snapshot, all: &'a [Arc<Pod>]) -> Self {
         let family = Family::new(snapshot);
         let graph = &family.graph;
-        let names = |id: Id| graph[id].csv.into_iter().flat_map(|csv| &csv.deployments).map(move |it| (it.name.as_str(), id));
+        let names = |id: Id| {
+            graph[id].csv.into_iter().flat_map(|csv| &csv.deployments).map(move |it| (it.name.as_str(), id))
+        };
         let owners: BTreeMap<&str, Id> = graph.ids().flat_map(names).collect();
         let mut pods: BTreeMap<_, Vec<&Pod>> = BTreeMap::new();
-        for pod in all.iter().filter(|pod| !pod.finished && !pod.is_being_deleted() && snapshot.csvs.is_some()) {
+        for pod in
+            all.iter().filter(|pod| !pod.finished && !pod.is_being_deleted() && snapshot.csvs.is_some())
+        {
             if let Some(deployment) = pod.deployment.as_deref() {
                 pods.entry(owners.get(deployment).copied()).or_default().push(pod);
             }
@@ -70,9 +74,16 @@ impl<'a> Estate<'a> {
     /// The fields of its config that its Deployments lack.
     pub fn unapplied(&self, id: Id) -> BTreeSet<&'static str> {
         let operator = &self.family.graph[id];
-        let Some((csv, config)) = operator.csv.zip(operator.subscription.config().typed()) else { return BTreeSet::new() };
+        let Some((csv, config)) = operator.csv.zip(operator.subscription.config().typed()) else {
+            return BTreeSet::new();
+        };
         let differing = csv.deployments.iter().filter_map(|bundle| {
-            Some(differing_fields(csv, bundle.template.as_ref()?, &config, self.snapshot.deployment(&bundle.name)?))
+            Some(differing_fields(
+                csv,
+                bundle.template.as_ref()?,
+                &config,
+                self.snapshot.deployment(&bundle.name)?,
+            ))
         });
         differing.flatten().collect()
     }
@@ -80,14 +91,30 @@ impl<'a> Estate<'a> {
     /// What one of its pods asks of a node under its present config.
     pub fn demand(&self, id: Id, pod: &Pod) -> Demand {
         let operator = &self.family.graph[id];
-        let bundle = operator.csv.and_then(|csv| csv.deployments.iter().find(|it| Some(&it.name) == pod.deployment.as_ref()));
-        let bundle = bundle.and_then(|it| it.template.as_ref()?.spec.as_ref()).map(Demand::of_pod).unwrap_or_default();
-        Demand { imposed: self.survey.admission_in(self.namespace).imposed(), ..bundle.configured(operator.subscription.config()) }
+        let bundle = operator
+            .csv
+            .and_then(|csv| csv.deployments.iter().find(|it| Some(&it.name) == pod.deployment.as_ref()));
+        let bundle =
+            bundle.and_then(|it| it.template.as_ref()?.spec.as_ref()).map(Demand::of_pod).unwrap_or_default();
+        Demand {
+            imposed: self.survey.admission_in(self.namespace).imposed(),
+            ..bundle.configured(operator.subscription.config())
+        }
     }
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {
-        let target = Subject { namespace: self.namespace.to_owned(), name: self.family.graph.name(id).to_owned(), may_edit: false };
-        Fix { label: label.to_owned(), kind: ChangedKind::Subscription, target, fields, propagate: propagate.to_vec() }
+        let target = Subject {
+            namespace: self.namespace.to_owned(),
+            name: self.family.graph.name(id).to_owned(),
+            may_edit: false,
+        };
+        Fix {
+            label: label.to_owned(),
+            kind: ChangedKind::Subscription,
+            target,
+            fields,
+            propagate: propagate.to_vec(),
+        }
     }
 }
 

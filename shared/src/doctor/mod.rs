@@ -54,12 +54,20 @@ pub fn overview(survey: &Survey) -> Overview {
         estate.settle_in(&mut atlas);
         findings.extend(placement::findings(&estate, &atlas));
         findings.extend(config::findings(&estate));
-        findings.extend(groups.as_ref().and_then(|all| olm::groups(namespace, all.get(namespace).map_or(&[], Vec::as_slice))));
+        findings.extend(
+            groups
+                .as_ref()
+                .and_then(|all| olm::groups(namespace, all.get(namespace).map_or(&[], Vec::as_slice))),
+        );
     }
     findings.extend(olm::unpacking(survey));
     findings.extend(pools::findings(survey, &mut atlas));
     findings.sort_by(|a, b| (a.kind, &a.about).cmp(&(b.kind, &b.about)));
-    Overview { findings, groups: atlas.into_residences(), notices: survey.blind_spots().into_iter().collect() }
+    Overview {
+        findings,
+        groups: atlas.into_residences(),
+        notices: survey.blind_spots().into_iter().collect(),
+    }
 }
 
 impl Survey {
@@ -81,7 +89,9 @@ impl Survey {
         ];
         let kinds = kinds.into_iter().filter(|(unseen, _)| *unseen).map(|(_, kind)| kind);
         let kinds = text::list(self.unseen.iter().copied().chain(kinds));
-        (!kinds.is_empty()).then(|| Notice::new(Tone::Info, "Not everything could be checked", format!("You may not list {kinds}.")))
+        (!kinds.is_empty()).then(|| {
+            Notice::new(Tone::Info, "Not everything could be checked", format!("You may not list {kinds}."))
+        })
     }
 }
 

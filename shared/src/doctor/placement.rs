@@ -45,9 +45,13 @@ impl Examiner<'_> {
         let mut open: BTreeSet<Id> = graph.ids().filter(|id| self.pending_pod(*id).is_some()).collect();
         let mut findings = Vec::new();
         for root in graph.roots() {
-            let members: Vec<Id> = graph.tree(root).iter().map(|it| it.id).filter(|id| open.contains(id)).collect();
-            let Some((first, pod)) = members.first().and_then(|&id| Some((id, self.pending_pod(id)?))) else { continue };
-            let has_placement = !Holdings::own_config(graph[root].subscription).values(Part::Tolerations).is_empty();
+            let members: Vec<Id> =
+                graph.tree(root).iter().map(|it| it.id).filter(|id| open.contains(id)).collect();
+            let Some((first, pod)) = members.first().and_then(|&id| Some((id, self.pending_pod(id)?))) else {
+                continue;
+            };
+            let has_placement =
+                !Holdings::own_config(graph[root].subscription).values(Part::Tolerations).is_empty();
             let fix = match first != root && has_placement {
                 true => self.passing_on(root),
                 false => self.moving(root, &self.estate.demand(first, pod)),
@@ -57,7 +61,10 @@ impl Examiner<'_> {
             findings.extend(self.pending_finding(root, &cured, fix));
         }
         findings.extend(open.into_iter().filter_map(|id| {
-            let fix = self.moving(odf::controller_of(graph, id).unwrap_or(id), &self.estate.demand(id, self.pending_pod(id)?));
+            let fix = self.moving(
+                odf::controller_of(graph, id).unwrap_or(id),
+                &self.estate.demand(id, self.pending_pod(id)?),
+            );
             self.pending_finding(id, &[id], fix)
         }));
         findings
@@ -69,10 +76,11 @@ impl Examiner<'_> {
         let is_blank = fix.filled().is_empty() && members.contains(&root);
         let prospect = Prospect::of_tree(estate.snapshot, graph.name(root)).filter(|_| !is_blank);
         let Some((fleet, prospect)) = self.atlas.fleet.zip(prospect) else { return members };
-        
+
         let mut passed = Propagate::of(graph[root].subscription).unwrap_or_default().fields;
         passed.extend(&fix.propagate);
-        let workloads = Forecast { admission: estate.survey.admission_in(estate.namespace), prospect }.workloads(&fix.filled(), Some(&passed));
+        let workloads = Forecast { admission: estate.survey.admission_in(estate.namespace), prospect }
+            .workloads(&fix.filled(), Some(&passed));
         members.retain(|id| {
             let mut own = workloads.iter().filter(|it| it.owner == graph.name(*id));
             *id == root || own.all(|it| fleet.groups.iter().any(|group| it.demand.fits_in(group)))
@@ -82,11 +90,19 @@ impl Examiner<'_> {
 
     fn pending_finding(&self, id: Id, members: &[Id], fix: Fix) -> Option<Finding> {
         let pod = self.pending_pod(*members.first()?)?;
-        let pods: Vec<&Pod> = members.iter().flat_map(|id| self.estate.pods(Some(*id))).filter(|it| it.unmet.is_some()).collect();
+        let pods: Vec<&Pod> = members
+            .iter()
+            .flat_map(|id| self.estate.pods(Some(*id)))
+            .filter(|it| it.unmet.is_some())
+            .collect();
         let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
         let summary = format!("No node takes {}: {}.", text::count(pods.len(), "pod"), text::few(names));
         // A node that passes every check here is full, or fails one that Berth doesn't make.
-        let has_room = self.atlas.fleet.zip(pod.unmet.as_ref()).is_some_and(|(fleet, it)| fleet.groups.iter().any(|group| it.fits_in(group)));
+        let has_room = self
+            .atlas
+            .fleet
+            .zip(pod.unmet.as_ref())
+            .is_some_and(|(fleet, it)| fleet.groups.iter().any(|group| it.fits_in(group)));
         let advice = match has_room {
             true => "Its placement allows some nodes, so make room on them or allow others.",
             false => "Give it a node selector and tolerations for the nodes where it should run.",
@@ -119,15 +135,22 @@ impl Examiner<'_> {
     }
 
     fn on_gpus(&self, id: Id) -> Option<Finding> {
-        let pod = self.estate.pods(Some(id)).find(|pod| self.atlas.group_of(pod).is_some_and(|group| group.gpus))?;
+        let pod = self
+            .estate
+            .pods(Some(id))
+            .find(|pod| self.atlas.group_of(pod).is_some_and(|group| group.gpus))?;
         let demand = self.estate.demand(id, pod);
         if demand.belongs_on_gpus(self.atlas.fleet?) {
             return None;
         }
-        let cause = format!("{} runs on {}, and asks for no GPU.", pod.deployment.as_ref()?, pod.node.as_ref()?);
+        let cause =
+            format!("{} runs on {}, and asks for no GPU.", pod.deployment.as_ref()?, pod.node.as_ref()?);
         let advice = "Give it a node selector for other nodes. If it belongs there, select the GPU nodes.";
         let target = odf::controller_of(&self.estate.family.graph, id).unwrap_or(id);
-        Some(Finding { fix: Some(self.moving(target, &demand)), ..finding(FindingKind::OnGpuNodes, self.estate.about(id), cause, advice) })
+        Some(Finding {
+            fix: Some(self.moving(target, &demand)),
+            ..finding(FindingKind::OnGpuNodes, self.estate.about(id), cause, advice)
+        })
     }
 
     /// A child that opts out, or has a selector of its own or from another parent, is where somebody put it.
@@ -143,25 +166,43 @@ impl Examiner<'_> {
         let is_astray = |pod: &&Pod| {
             self.atlas.group_of(pod).is_some_and(|group| {
                 let shares = wanted.shares(group);
-                let own = shares.iter().find(|share| share.nodes.iter().any(|at| Some(&group.nodes[*at].name) == pod.node.as_ref()));
+                let own = shares.iter().find(|share| {
+                    share.nodes.iter().any(|at| Some(&group.nodes[*at].name) == pod.node.as_ref())
+                });
                 own.is_some_and(|share| share.obstacles.iter().any(|it| !it.is_taint()))
             })
         };
         let pod = self.estate.pods(Some(id)).find(is_astray)?;
-        let cause = format!("It runs on {}, which the node selector of {} rules out.", pod.node.as_ref()?, graph[parent].title());
+        let cause = format!(
+            "It runs on {}, which the node selector of {} rules out.",
+            pod.node.as_ref()?,
+            graph[parent].title()
+        );
         let advice = "Pass the parent's placement on. If it belongs there, give it a selector of its own.";
-        Some(Finding { fix: Some(self.passing_on(parent)), ..finding(FindingKind::UnlikeParent, self.estate.about(id), cause, advice) })
+        Some(Finding {
+            fix: Some(self.passing_on(parent)),
+            ..finding(FindingKind::UnlikeParent, self.estate.about(id), cause, advice)
+        })
     }
 
     fn unreached(&self) -> Vec<Finding> {
         let mut named = BTreeSet::new();
-        let pods = self.estate.pods(None).filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
+        let pods =
+            self.estate.pods(None).filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
         let unreached = |pod: &Pod| {
             let advice = match pod.deployment.as_deref() {
-                Some(odf::UX_BACKEND) => "odf-operator creates it, with its own tolerations and no node selector. Place odf-operator, and it follows.",
+                Some(odf::UX_BACKEND) => {
+                    "odf-operator creates it, with its own tolerations and no node selector. Place odf-operator, and it follows."
+                }
                 _ => "Place it in the Deployment, or in the resource that its operator makes it from.",
             };
-            Finding { kind: FindingKind::Unreached, about: self.estate.about_unreached(pod), cause: self.atlas.why_pending(pod), advice: advice.to_owned(), fix: None }
+            Finding {
+                kind: FindingKind::Unreached,
+                about: self.estate.about_unreached(pod),
+                cause: self.atlas.why_pending(pod),
+                advice: advice.to_owned(),
+                fix: None,
+            }
         };
         pods.map(unreached).collect()
     }

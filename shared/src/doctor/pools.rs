@@ -15,14 +15,21 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
     let hosting = &survey.hosting;
     let mut findings = Vec::new();
     for pool in hosting.pools.iter().filter(|pool| pool.is_kubevirt()) {
-        let about = About { namespace: pool.namespace().to_owned(), kind: Some(ChangedKind::NodePool), name: pool.name().to_owned(), title: pool.name().to_owned() };
+        let about = About {
+            namespace: pool.namespace().to_owned(),
+            kind: Some(ChangedKind::NodePool),
+            name: pool.name().to_owned(),
+            title: pool.name().to_owned(),
+        };
         let pods: Vec<&Pod> = hosting.launchers().filter(|it| pool.has(*it)).map(|it| &it.pod).collect();
         pods.iter().for_each(|pod| atlas.settle(about.clone(), pod));
         let template = hosting.template(pool);
         let (own, effective) = match template.render().and_then(|it| Ok((it.own, it.effective?))) {
             Ok(placement) => placement,
             Err(fault) => {
-                let advice = format!("HyperShift stops the pool until {JSON_PATCH} is corrected or deleted. Berth leaves it as it is.");
+                let advice = format!(
+                    "HyperShift stops the pool until {JSON_PATCH} is corrected or deleted. Berth leaves it as it is."
+                );
                 findings.push(finding(FindingKind::BrokenPatch, about, fault, advice));
                 continue;
             }
@@ -30,28 +37,55 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
         if hosting.is_external(pool) {
             continue;
         }
-        let demand = Demand { imposed: survey.admission_in(&pool.vm_namespace()).imposed(), ..template.demand(&effective) };
+        let demand = Demand {
+            imposed: survey.admission_in(&pool.vm_namespace()).imposed(),
+            ..template.demand(&effective)
+        };
         let bare = atlas.fleet.map(|fleet| without_handler(fleet, &demand)).unwrap_or_default();
-        let has_room = atlas.fleet.is_some_and(|fleet| fleet.groups.iter().any(|group| demand.fits_in(group)));
+        let has_room =
+            atlas.fleet.is_some_and(|fleet| fleet.groups.iter().any(|group| demand.fits_in(group)));
         let pending: Vec<&&Pod> = pods.iter().filter(|pod| pod.unmet.is_some()).collect();
         if !bare.is_empty() && (!has_room || !effective.node_selector().is_empty()) {
-            let cause = format!("Its placement allows {}, where KubeVirt doesn't offer to run VMs.", text::few(&bare));
+            let cause = format!(
+                "Its placement allows {}, where KubeVirt doesn't offer to run VMs.",
+                text::few(&bare)
+            );
             let advice = "Have virt-handler and CDI's importer tolerate those nodes' taints, in the KubeVirt and CDI resources.";
             findings.push(finding(FindingKind::NoVirtHandler, about.clone(), cause, advice));
         }
         if let Some(pod) = pending.first().filter(|_| has_room || bare.is_empty()) {
-            
-            let is_outdated = has_room && pod.unmet.as_ref().is_some_and(|it| it.selector != demand.selector || !demand.tolerations.iter().all(|own| it.tolerations.contains(own)));
+            let is_outdated = has_room
+                && pod.unmet.as_ref().is_some_and(|it| {
+                    it.selector != demand.selector
+                        || !demand.tolerations.iter().all(|own| it.tolerations.contains(own))
+                });
             let (advice, fix) = match (is_outdated, has_room) {
-                (true, _) => ("These VMs are older than its placement. Delete their Machines if HyperShift doesn't replace them.", None),
-                (_, true) => ("Its placement allows some nodes, so make room on them or allow others.", Some(fix(pool, None))),
+                (true, _) => (
+                    "These VMs are older than its placement. Delete their Machines if HyperShift doesn't replace them.",
+                    None,
+                ),
+                (_, true) => (
+                    "Its placement allows some nodes, so make room on them or allow others.",
+                    Some(fix(pool, None)),
+                ),
                 _ => {
-                    let home = atlas.fleet.and_then(|fleet| Some((fleet, fleet.likely_home(&demand, &[&pool.spec.cluster_name, pool.name()])?)));
-                    let filled = home.map(|(fleet, home)| (home.title(), fleet.pick(home, own.values(Part::Tolerations))));
-                    ("Give it a node selector and tolerations for the nodes where its VMs should run.", Some(fix(pool, filled)))
+                    let home = atlas.fleet.and_then(|fleet| {
+                        Some((fleet, fleet.likely_home(&demand, &[&pool.spec.cluster_name, pool.name()])?))
+                    });
+                    let filled = home
+                        .map(|(fleet, home)| (home.title(), fleet.pick(home, own.values(Part::Tolerations))));
+                    (
+                        "Give it a node selector and tolerations for the nodes where its VMs should run.",
+                        Some(fix(pool, filled)),
+                    )
                 }
             };
-            let mut found = finding(FindingKind::Pending, about, format!("No node takes {}.", text::count(pending.len(), "VM")), advice);
+            let mut found = finding(
+                FindingKind::Pending,
+                about,
+                format!("No node takes {}.", text::count(pending.len(), "VM")),
+                advice,
+            );
             found.cause.extend(atlas.why_pending(pod));
             findings.push(Finding { fix, ..found });
         }
@@ -64,7 +98,8 @@ fn without_handler<'a>(fleet: &'a Fleet, demand: &Demand) -> Vec<&'a str> {
     let mut nodes = Vec::new();
     for group in &fleet.groups {
         let shares = demand.shares(group);
-        let bare = shares.iter().filter(|it| !it.fits() && it.obstacles.iter().all(Obstacle::is_lack_of_kubevirt));
+        let bare =
+            shares.iter().filter(|it| !it.fits() && it.obstacles.iter().all(Obstacle::is_lack_of_kubevirt));
         nodes.extend(bare.flat_map(|share| &share.nodes).map(|at| group.nodes[*at].name.as_str()));
     }
     nodes
@@ -72,7 +107,9 @@ fn without_handler<'a>(fleet: &'a Fleet, demand: &Demand) -> Vec<&'a str> {
 
 fn fix(pool: &NodePool, filled: Option<(String, Config)>) -> Fix {
     let blank = || ("Choose nodes".to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name())));
-    let (label, fields) = filled.map_or_else(blank, |(title, fields)| (format!("Run on {title} nodes"), fields));
-    let target = Subject { namespace: pool.namespace().to_owned(), name: pool.name().to_owned(), may_edit: false };
+    let (label, fields) =
+        filled.map_or_else(blank, |(title, fields)| (format!("Run on {title} nodes"), fields));
+    let target =
+        Subject { namespace: pool.namespace().to_owned(), name: pool.name().to_owned(), may_edit: false };
     Fix { label, kind: ChangedKind::NodePool, target, fields, propagate: Vec::new() }
 }

@@ -3,7 +3,8 @@
 use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, PackageView},
     config::{Config, Field},
-    fit::{Forecast, Prospect}, install::forced_manual,
+    fit::{Forecast, Prospect},
+    install::forced_manual,
     validate::names::{self, NameError},
 };
 
@@ -114,7 +115,8 @@ impl InstallForm {
 
     /// A namespace that is to be created gets the annotations of the bundle's template.
     pub fn forecast(&self, site: &InstallSite) -> Forecast {
-        let template = self.channel().namespace_template.filter(|it| self.namespace().is_ok_and(|name| name == it.name));
+        let template =
+            self.channel().namespace_template.filter(|it| self.namespace().is_ok_and(|name| name == it.name));
         let admission = match site.exists {
             true => site.admission.clone(),
             false => site.admission.in_namespace(Some(&template.unwrap_or_default().annotations)),

@@ -45,7 +45,12 @@ pub fn passes_on(stored: Option<&Propagate>, fields: &[Field]) -> bool {
 
 /// The `propagate` to send, or `None` to leave the stored value as it is, odd words and all.
 /// While the switch stays on, only fields with `changes` join those that are passed on.
-pub fn propagate_after(stored: Option<&Propagate>, fields: &[Field], on: bool, changes: &Config) -> Option<BTreeSet<Field>> {
+pub fn propagate_after(
+    stored: Option<&Propagate>,
+    fields: &[Field],
+    on: bool,
+    changes: &Config,
+) -> Option<BTreeSet<Field>> {
     let mut passed = stored.map(|stored| stored.fields.clone()).unwrap_or_default();
     let switched = stored.is_none() || passes_on(stored, fields) != on;
     passed.retain(|field| on || !fields.contains(field));

@@ -15,7 +15,11 @@ impl Section {
 
     /// Those that edit any of `config`'s fields.
     pub fn for_fields(config: &Config) -> Vec<Self> {
-        Self::ALL.iter().copied().filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name))).collect()
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name)))
+            .collect()
     }
 
     pub fn decides_nodes(self) -> bool {

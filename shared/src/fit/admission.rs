@@ -29,7 +29,11 @@ impl Admission {
     fn selector(&self) -> Option<&str> {
         let Self::OpenShift { annotations, default_selector } = self else { return Some("") };
         let annotations = annotations.as_ref()?;
-        ANNOTATIONS.iter().find_map(|key| annotations.get(*key)).or(default_selector.as_ref()).map(String::as_str)
+        ANNOTATIONS
+            .iter()
+            .find_map(|key| annotations.get(*key))
+            .or(default_selector.as_ref())
+            .map(String::as_str)
     }
 
     pub fn imposed(&self) -> Labels {

@@ -31,8 +31,15 @@ pub struct Forecast {
 #[serde(rename_all = "camelCase")]
 pub enum Prospect {
     /// The edited Subscription's own config, and its tree with itself first.
-    Operators { own: Config, propagate: BTreeSet<Field>, heirs: Vec<Heir> },
-    Pool { name: String, template: Box<Template> },
+    Operators {
+        own: Config,
+        propagate: BTreeSet<Field>,
+        heirs: Vec<Heir>,
+    },
+    Pool {
+        name: String,
+        template: Box<Template>,
+    },
     /// An operator that is not installed yet. Catalogs don't show its pods.
     Package(String),
 }
@@ -70,7 +77,9 @@ fn probe(part: Part) -> Value {
     match part {
         Part::NodeSelector => json!({KEY: "probe"}),
         Part::Tolerations => requirement,
-        _ => json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [{"matchExpressions": [requirement]}]}}),
+        _ => {
+            json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [{"matchExpressions": [requirement]}]}})
+        }
     }
 }
 
@@ -104,7 +113,9 @@ impl Prospect {
             Heir {
                 subscription: graph.name(id).to_owned(),
                 deployments: bundles
-                    .filter_map(|it| Some((it.name.clone(), Demand::of_pod(it.template.as_ref()?.spec.as_ref()?))))
+                    .filter_map(|it| {
+                        Some((it.name.clone(), Demand::of_pod(it.template.as_ref()?.spec.as_ref()?)))
+                    })
                     .collect(),
                 unoffered: config(&unoffered),
                 probed: config(&probed),
@@ -123,13 +134,17 @@ impl Heir {
     fn config(&self, own: &Config, passed: &BTreeSet<Field>) -> Config {
         let mut config = self.unoffered.clone();
         for part in PARTS {
-            let offered: Vec<Value> = own.values(part).iter().filter(|it| !json::is_empty(it)).cloned().collect();
+            let offered: Vec<Value> =
+                own.values(part).iter().filter(|it| !json::is_empty(it)).cloned().collect();
             let (without, probed) = (self.unoffered.values(part), self.probed.values(part));
             let takes = probed.contains(&probe(part));
             let values = match part {
-                Part::Tolerations if self.copied => {
-                    without.iter().filter(|it| it["key"] == odf::STORAGE_TAINT).cloned().chain(offered).collect()
-                }
+                Part::Tolerations if self.copied => without
+                    .iter()
+                    .filter(|it| it["key"] == odf::STORAGE_TAINT)
+                    .cloned()
+                    .chain(offered)
+                    .collect(),
                 _ if offered.is_empty() || !passed.contains(&part.field()) => continue,
                 Part::Tolerations if takes => [without, &offered].concat(),
                 _ if takes || offered == without => offered,
@@ -143,7 +158,8 @@ impl Heir {
     /// The root's own fields win over what it inherits.
     fn root_config(&self, own: &Config) -> Config {
         let mut config = own.clone();
-        for part in PARTS.into_iter().filter(|part| part.field() != Field::Affinity || !own.erases_affinity()) {
+        for part in PARTS.into_iter().filter(|part| part.field() != Field::Affinity || !own.erases_affinity())
+        {
             if part.is_list() || own.values(part).is_empty() {
                 config.set_values(part, [self.unoffered.values(part), own.values(part)].concat());
             }
@@ -155,22 +171,33 @@ impl Heir {
 impl Forecast {
     /// The pods after `changes` to the own config. `propagate` is `None` where it stays as it is.
     pub fn workloads(&self, changes: &Config, propagate: Option<&BTreeSet<Field>>) -> Vec<Workload> {
-        let alone = |name: &str, demand| Workload { name: name.to_owned(), owner: name.to_owned(), demand, replaced: Labels::new() };
+        let alone = |name: &str, demand| Workload {
+            name: name.to_owned(),
+            owner: name.to_owned(),
+            demand,
+            replaced: Labels::new(),
+        };
         let mut workloads = match &self.prospect {
             Prospect::Package(name) => {
                 let unknown = Demand { containers: vec![Default::default()], ..Demand::default() };
                 vec![alone(name, unknown.configured(changes))]
             }
             Prospect::Pool { name, template } => {
-                let edited = template.edited(&PlacementEdit { fields: changes.clone(), ..PlacementEdit::default() }, false);
+                let edited = template
+                    .edited(&PlacementEdit { fields: changes.clone(), ..PlacementEdit::default() }, false);
                 edited.map(|(.., effective)| alone(name, template.demand(&effective))).into_iter().collect()
             }
             Prospect::Operators { own, propagate: stored, heirs } => {
                 let (own, mut workloads) = (own.overlaid(changes), Vec::new());
                 for (at, heir) in heirs.iter().enumerate() {
-                    let config = if at == 0 { heir.root_config(&own) } else { heir.config(&own, propagate.unwrap_or(stored)) };
+                    let config = if at == 0 {
+                        heir.root_config(&own)
+                    } else {
+                        heir.config(&own, propagate.unwrap_or(stored))
+                    };
                     workloads.extend(heir.deployments.iter().map(|(name, bundle)| {
-                        let (demand, mut replaced) = (bundle.clone().configured(&config), bundle.selector.clone());
+                        let (demand, mut replaced) =
+                            (bundle.clone().configured(&config), bundle.selector.clone());
                         replaced.retain(|key, value| demand.selector.get(key) != Some(value));
                         Workload { name: name.clone(), owner: heir.subscription.clone(), demand, replaced }
                     }));
@@ -186,11 +213,15 @@ impl Forecast {
     /// What it leaves out, beyond [`super::UNPREDICTED`].
     pub fn caveats(&self) -> Vec<String> {
         let unknown = match &self.prospect {
-            Prospect::Package(_) => Some("Catalogs don't show an operator's pods, so only this config is counted.".to_owned()),
+            Prospect::Package(_) => {
+                Some("Catalogs don't show an operator's pods, so only this config is counted.".to_owned())
+            }
             Prospect::Pool { .. } => None,
             Prospect::Operators { heirs, .. } => {
                 let all_unknown = heirs.iter().all(|heir| heir.deployments.is_empty());
-                all_unknown.then(|| "Its pods are not known: it has no ClusterServiceVersion that you may read.".to_owned())
+                all_unknown.then(|| {
+                    "Its pods are not known: it has no ClusterServiceVersion that you may read.".to_owned()
+                })
             }
         };
         unknown.into_iter().chain(self.admission.caveat().map(str::to_owned)).collect()

@@ -32,7 +32,9 @@ pub enum Obstacle<'a> {
 
 impl Obstacle<'_> {
     /// Whether tolerating more would remove it.
-    pub fn is_taint(&self) -> bool { matches!(self, Self::Taint(_) | Self::Cordoned) }
+    pub fn is_taint(&self) -> bool {
+        matches!(self, Self::Taint(_) | Self::Cordoned)
+    }
 
     /// Whether it is only that virt-handler doesn't run on the node.
     pub fn is_lack_of_kubevirt(&self) -> bool {
@@ -137,7 +139,9 @@ impl Demand {
         fleet.groups.iter().flat_map(of).collect()
     }
 
-    pub fn fits_in(&self, group: &NodeGroup) -> bool { self.shares(group).iter().any(Share::fits) }
+    pub fn fits_in(&self, group: &NodeGroup) -> bool {
+        self.shares(group).iter().any(Share::fits)
+    }
 
     /// Whether it has a selector or affinity that nodes of `group` meet, whatever their taints.
     pub fn selects(&self, group: &NodeGroup) -> bool {
@@ -220,8 +224,7 @@ impl Demand {
             // An empty term matches no node.
             checks.peek().is_some() && checks.all(|held| held)
         };
-        obstacles
-            .extend(self.terms().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
+        obstacles.extend(self.terms().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
         for (name, amount) in scarce {
             if node.allocatable.get(name).is_none_or(|has| has < amount) {
                 obstacles.push(Obstacle::Resource(name.clone(), *amount));

@@ -33,15 +33,28 @@ impl Picture {
         if fleet.groups.is_empty() || workloads.is_empty() {
             return Self::default();
         }
-        let shares: Vec<Vec<Vec<Share>>> =
-            fleet.groups.iter().map(|group| workloads.iter().map(|it| it.demand.shares(group)).collect()).collect();
+        let shares: Vec<Vec<Vec<Share>>> = fleet
+            .groups
+            .iter()
+            .map(|group| workloads.iter().map(|it| it.demand.shares(group)).collect())
+            .collect();
         let lands = |at: usize, test: fn(&NodeGroup) -> bool| {
-            fleet.groups.iter().zip(&shares).any(|(group, each)| test(group) && each[at].iter().any(Share::fits))
+            fleet
+                .groups
+                .iter()
+                .zip(&shares)
+                .any(|(group, each)| test(group) && each[at].iter().any(Share::fits))
         };
         let names_where = |test: &dyn Fn(usize, &Workload) -> bool| -> Vec<String> {
-            workloads.iter().enumerate().filter(|(at, it)| test(*at, it)).map(|(_, it)| it.name.clone()).collect()
+            workloads
+                .iter()
+                .enumerate()
+                .filter(|(at, it)| test(*at, it))
+                .map(|(_, it)| it.name.clone())
+                .collect()
         };
-        let strays = names_where(&|at, it| lands(at, |group| group.gpus) && !it.demand.belongs_on_gpus(fleet));
+        let strays =
+            names_where(&|at, it| lands(at, |group| group.gpus) && !it.demand.belongs_on_gpus(fleet));
         let clashes: BTreeSet<String> = shares[0]
             .iter()
             .flatten()
@@ -51,16 +64,30 @@ impl Picture {
             .collect();
         let mut warnings: Vec<String> = clashes.into_iter().collect();
         warnings.extend((!strays.is_empty()).then(|| {
-            format!("{} could still land on GPU nodes. A node selector keeps pods off them.", text::few(strays))
+            format!(
+                "{} could still land on GPU nodes. A node selector keeps pods off them.",
+                text::few(strays)
+            )
         }));
-        let replaced: BTreeSet<String> =
-            workloads.iter().flat_map(|it| &it.replaced).map(|(key, value)| taint_text(key, value, "")).collect();
+        let replaced: BTreeSet<String> = workloads
+            .iter()
+            .flat_map(|it| &it.replaced)
+            .map(|(key, value)| taint_text(key, value, ""))
+            .collect();
         warnings.extend((!replaced.is_empty()).then(|| {
             let names = text::few(names_where(&|_, it| !it.replaced.is_empty()));
-            format!("The node selector replaces the bundle's own on {names}, and so drops {}.", text::list(replaced))
+            format!(
+                "The node selector replaces the bundle's own on {names}, and so drops {}.",
+                text::list(replaced)
+            )
         }));
         Self {
-            groups: fleet.groups.iter().zip(&shares).map(|(group, each)| verdict(group, workloads, each)).collect(),
+            groups: fleet
+                .groups
+                .iter()
+                .zip(&shares)
+                .map(|(group, each)| verdict(group, workloads, each))
+                .collect(),
             homeless: names_where(&|at, _| !lands(at, |_| true)),
             warnings,
         }
@@ -73,7 +100,8 @@ impl Picture {
 
 /// `shares` has one list for each workload.
 fn verdict(group: &NodeGroup, workloads: &[Workload], shares: &[Vec<Share>]) -> GroupVerdict {
-    let room: Vec<usize> = shares.iter().map(|each| each.iter().filter(|it| it.fits()).map(|it| it.nodes.len()).sum()).collect();
+    let room: Vec<usize> =
+        shares.iter().map(|each| each.iter().filter(|it| it.fits()).map(|it| it.nodes.len()).sum()).collect();
     let (total, admitted) = (group.nodes.len(), room.iter().filter(|nodes| **nodes > 0).count());
     let least = room.iter().copied().min().unwrap_or_default();
     let badge = match () {
@@ -104,10 +132,13 @@ pub fn fits(fleet: &Fleet, workloads: &[Workload]) -> Vec<Fit> {
         let mut fit = Fit { workload: workload.name.clone(), nodes: Vec::new(), rejected: Vec::new() };
         for group in &fleet.groups {
             for share in workload.demand.shares(group) {
-                let (names, reason) = (share.nodes.iter().map(|at| group.nodes[*at].name.clone()), share.reason());
+                let (names, reason) =
+                    (share.nodes.iter().map(|at| group.nodes[*at].name.clone()), share.reason());
                 match share.fits() {
                     true => fit.nodes.extend(names),
-                    false => fit.rejected.extend(names.map(|node| Rejection { node, reason: reason.clone() })),
+                    false => {
+                        fit.rejected.extend(names.map(|node| Rejection { node, reason: reason.clone() }))
+                    }
                 }
             }
         }

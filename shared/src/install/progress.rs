@@ -38,7 +38,13 @@ pub fn installation(view: SubscriptionView, snapshot: &Snapshot, backstage: &Bac
     let mut causes: Vec<Notice> = Vec::new();
     let of_members = open.iter().flat_map(|member| failures(member, snapshot));
     let general = (!open.is_empty()).then(|| {
-        backstage.groups.as_deref().and_then(|groups| group_fault(&view.namespace, groups)).into_iter().chain(unpacking(&open, backstage)).chain(pods(&view))
+        backstage
+            .groups
+            .as_deref()
+            .and_then(|groups| group_fault(&view.namespace, groups))
+            .into_iter()
+            .chain(unpacking(&open, backstage))
+            .chain(pods(&view))
     });
     for cause in plans().filter_map(plan_failure).chain(of_members).chain(general.into_iter().flatten()) {
         if causes.iter().all(|known| known.detail != cause.detail) {
@@ -105,7 +111,8 @@ fn failures(member: &Subscription, snapshot: &Snapshot) -> Vec<Notice> {
     failures
 }
 
-pub(crate) fn group_fault(namespace: &str, groups: &[Arc<OperatorGroup>]) -> Option<Notice> { let (title, has) = match groups {
+pub(crate) fn group_fault(namespace: &str, groups: &[Arc<OperatorGroup>]) -> Option<Notice> {
+    let (title, has) = match groups {
         [_] => return None,
         [] => ("No OperatorGroup", "none".to_owned()),
         several => ("More than one OperatorGroup", text::list(several.iter().map(|group| group.name()))),
@@ -121,7 +128,7 @@ pub(crate) fn group_fault(namespace: &str, groups: &[Arc<OperatorGroup>]) -> Opt
 /// namespace is taken for the cause: they all have the same tolerations.
 fn unpacking(open: &[&Subscription], backstage: &Backstage) -> Option<Notice> {
     let waiting = open.iter().find(|member| member.awaits_bundle())?;
-let namespace = &waiting.spec.source_namespace;
+    let namespace = &waiting.spec.source_namespace;
     let Some(pods) = &backstage.unpack_pods else {
         let detail = format!(
             "If this lasts, have somebody look for a Pending pod in {namespace}, where you may not list pods. {UNPACK_JOBS}"

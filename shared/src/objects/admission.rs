@@ -13,7 +13,15 @@ pub struct Scheduler {
     pub spec: SchedulerSpec,
 }
 
-resource!(Scheduler, ClusterResourceScope, "config.openshift.io/v1", "config.openshift.io", "v1", "Scheduler", "schedulers");
+resource!(
+    Scheduler,
+    ClusterResourceScope,
+    "config.openshift.io/v1",
+    "config.openshift.io",
+    "v1",
+    "Scheduler",
+    "schedulers"
+);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -170,7 +170,15 @@ pub(super) fn configurable_part(template: PodTemplateSpec) -> PodTemplateSpec {
             .map(|metadata| ObjectMeta { annotations: metadata.annotations, ..ObjectMeta::default() }),
         spec: Some(PodSpec {
             containers: containers.collect(),
- init_containers: pod.init_containers.map(|all| all.into_iter().map(|it| Container { resources: it.resources, restart_policy: it.restart_policy, ..Container::default() }).collect()),
+            init_containers: pod.init_containers.map(|all| {
+                all.into_iter()
+                    .map(|it| Container {
+                        resources: it.resources,
+                        restart_policy: it.restart_policy,
+                        ..Container::default()
+                    })
+                    .collect()
+            }),
             affinity: pod.affinity,
             node_selector: pod.node_selector,
             tolerations: pod.tolerations,

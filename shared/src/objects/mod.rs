@@ -62,8 +62,10 @@ impl Snapshot {
     /// Takes apart a snapshot of several namespaces.
     pub fn by_namespace(self) -> BTreeMap<String, Self> {
         let (mut csvs, mut plans) = (self.csvs.map(by_namespace), by_namespace(self.install_plans));
-        let (mut subscriptions, mut deployments) = (by_namespace(self.subscriptions), self.deployments.map(by_namespace));
-        let names: Vec<String> = subscriptions.keys().chain(csvs.iter().flat_map(BTreeMap::keys)).cloned().collect();
+        let (mut subscriptions, mut deployments) =
+            (by_namespace(self.subscriptions), self.deployments.map(by_namespace));
+        let names: Vec<String> =
+            subscriptions.keys().chain(csvs.iter().flat_map(BTreeMap::keys)).cloned().collect();
         let mut snapshots = BTreeMap::new();
         for name in names {
             snapshots.entry(name).or_insert_with_key(|name| Self {

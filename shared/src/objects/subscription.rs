@@ -115,7 +115,9 @@ impl Subscription {
 
     /// Whether OLM may be waiting for a bundle to be unpacked.
     pub fn awaits_bundle(&self) -> bool {
-        self.status.installed_csv.is_empty() || self.has_csv_pending() || self.condition("BundleUnpacking").is_some()
+        self.status.installed_csv.is_empty()
+            || self.has_csv_pending()
+            || self.condition("BundleUnpacking").is_some()
     }
 
     /// The condition alone can linger after its plan is complete.

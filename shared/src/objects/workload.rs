@@ -82,8 +82,6 @@ struct StoredPod {
     status: PodStatus,
 }
 
-
-
 impl From<StoredPod> for Pod {
     fn from(StoredPod { metadata, spec, status }: StoredPod) -> Self {
         let conditions = status.conditions.unwrap_or_default();
@@ -98,7 +96,9 @@ impl From<StoredPod> for Pod {
         };
         Self {
             deployment: deployment_of(&metadata),
- unmet: condition("PodScheduled", "False").filter(|_| spec.node_name.is_none() && metadata.deletion_timestamp.is_none() && !finished).map(|_| Box::new(Demand::of_pod(&spec))),
+            unmet: condition("PodScheduled", "False")
+                .filter(|_| spec.node_name.is_none() && metadata.deletion_timestamp.is_none() && !finished)
+                .map(|_| Box::new(Demand::of_pod(&spec))),
             metadata: identity(metadata),
             node: spec.node_name,
             finished,

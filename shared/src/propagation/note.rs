@@ -10,9 +10,9 @@ pub struct Note {
     /// The entry concerned: for an override the parent's, otherwise the one that stays.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<Entry>,
-/// For a conflict, the field that it is about.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub disputed: Option<Field>,
+    /// For a conflict, the field that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disputed: Option<Field>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -132,7 +132,8 @@ impl<'a> Planner<'a> {
         if nearest.iter().any(|(_, other)| !other.means_the_same(entry)) {
             let names = text::list(nearest.iter().map(|(id, _)| graph.name(*id)));
             let message = format!("{names} disagree about the {}, so it stays as it is.", entry.mention());
-            self.notes.push(Note { disputed: Some(entry.part.field()), ..Note::new(NoteKind::Conflict, message) });
+            self.notes
+                .push(Note { disputed: Some(entry.part.field()), ..Note::new(NoteKind::Conflict, message) });
             return Award::Disputed;
         }
         let agreeing = bids.offers.iter().filter(|(_, other)| other.means_the_same(entry));

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use shared::{
-    api::{EnvSources, Finding, FindingKind::{self, *}},
+    api::{
+        EnvSources, Finding,
+        FindingKind::{self, *},
+    },
     doctor::{Survey, overview},
     fit::{Fleet, SCHEDULABLE},
     merge::merge,
@@ -13,12 +16,16 @@ use shared::{
     views::Hosting,
 };
 
-use crate::{fixtures::*, reference::{capture, data, list}};
+use crate::{
+    fixtures::*,
+    reference::{capture, data, list},
+};
 
 /// On `node`, or refused by the scheduler.
 fn pod(deployment: &str, node: Option<&str>, mut spec: Value) -> Value {
     spec["nodeName"] = node.into();
-    let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": format!("{deployment}-x"), "uid": ""});
+    let owner =
+        json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": format!("{deployment}-x"), "uid": ""});
     let scheduled = json!({"type": "PodScheduled", "status": if node.is_some() { "True" } else { "False" }, "message": "0/5 nodes"});
     json!({
         "metadata": {"name": deployment, "namespace": "ns", "labels": {"pod-template-hash": "x"}, "ownerReferences": [owner]},
@@ -35,7 +42,9 @@ fn survey(world: &World) -> Survey {
             let template = merge(bundle.template.as_ref().unwrap(), &subscription.config().typed().unwrap());
             let nodes = shared::fit::Demand::of_pod(template.spec.as_ref().unwrap()).nodes_in(&fleet);
             pods.push(Arc::new(parse(pod(&bundle.name, nodes.first().copied(), json!(template.spec)))));
-            deployments.push(Arc::new(parse(json!({"metadata": {"name": bundle.name}, "spec": {"template": template}}))));
+            deployments.push(Arc::new(parse(
+                json!({"metadata": {"name": bundle.name}, "spec": {"template": template}}),
+            )));
         }
     }
     snapshot.deployments = Some(deployments);
@@ -51,7 +60,10 @@ fn survey(world: &World) -> Survey {
 #[track_caller]
 fn only(survey: &Survey, kind: FindingKind, name: &str) -> Finding {
     let mut findings = overview(survey).findings;
-    assert_eq!(findings.iter().map(|it| (it.kind, it.about.name.as_str())).collect::<Vec<_>>(), [(kind, name)]);
+    assert_eq!(
+        findings.iter().map(|it| (it.kind, it.about.name.as_str())).collect::<Vec<_>>(),
+        [(kind, name)]
+    );
     findings.remove(0)
 }
 
@@ -84,7 +96,11 @@ fn a_pending_tree_is_one_finding_whose_fix_places_it_all() {
     let mut world = World::of("a>b b>c").with_pods(json!({}));
     let finding = only(&survey(&world), Pending, "a");
     assert_eq!(finding.cause[0], "No node takes 3 pods: a, b and c.");
-    assert!(finding.cause[1].ends_with("The taint infra:NoSchedule is not tolerated."), "{:?}", finding.cause);
+    assert!(
+        finding.cause[1].ends_with("The taint infra:NoSchedule is not tolerated."),
+        "{:?}",
+        finding.cause
+    );
     assert_eq!(finding.fix.as_ref().unwrap().label, "Run on infra, ns nodes");
     assert_fix_cures(&mut world, finding);
 
@@ -128,7 +144,9 @@ fn config_that_is_not_applied_or_refers_to_nothing() {
     let mut after = survey(&world);
     assert_well(&after);
 
-    let sources = |secrets: Value| vec![parse::<EnvSources>(json!({"namespace": "ns", "configMaps": [], "secrets": secrets}))];
+    let sources = |secrets: Value| {
+        vec![parse::<EnvSources>(json!({"namespace": "ns", "configMaps": [], "secrets": secrets}))]
+    };
     after.sources = sources(json!([]));
     assert!(only(&after, MissingReference, "a").cause[0].starts_with("There is no Secret login in ns."));
     after.sources = sources(json!([{"name": "login", "keys": []}]));
@@ -149,7 +167,10 @@ fn conflicts_rivals_and_annotations_that_hold_propagation_up() {
     only(&survey(world.annotate("b", PROPAGATE, "typo")), Held, "b");
     world.annotate("b", PROPAGATE, "none").save("b", tolerations(&["infra", "more"])).unwrap();
     world.annotate("b", PROPAGATE, "tolerations");
-    let with_rival = |world: &World| Survey { rivals: vec![("uid-c".to_owned(), "argocd undid it".to_owned())], ..survey(world) };
+    let with_rival = |world: &World| Survey {
+        rivals: vec![("uid-c".to_owned(), "argocd undid it".to_owned())],
+        ..survey(world)
+    };
     only(&with_rival(&world), Rival, "c");
     world.settle();
     assert_well(&with_rival(&world));
@@ -169,13 +190,22 @@ fn operator_groups_unpack_jobs_and_pods_that_no_subscription_reaches() {
         survey.pods.as_mut().unwrap().push(Arc::new(parse(pod("ux-backend-server", node, json!({})))));
         survey
     };
-    assert!(only(&with_backend(None), Unreached, "ux-backend-server").advice.starts_with("odf-operator creates it"));
+    assert!(
+        only(&with_backend(None), Unreached, "ux-backend-server")
+            .advice
+            .starts_with("odf-operator creates it")
+    );
     let running = overview(&with_backend(Some("infra")));
-    let residents: Vec<_> = running.groups.iter().flat_map(|it| &it.residents).map(|it| it.about.address()).collect();
-    assert_eq!((running.findings, residents), (vec![], vec!["Deployment ns/ux-backend-server".to_owned(), "Subscription ns/a".to_owned()]));
+    let residents: Vec<_> =
+        running.groups.iter().flat_map(|it| &it.residents).map(|it| it.about.address()).collect();
+    assert_eq!(
+        (running.findings, residents),
+        (vec![], vec!["Deployment ns/ux-backend-server".to_owned(), "Subscription ns/a".to_owned()])
+    );
 
     world.patch("a", json!({"spec": {"sourceNamespace": "ns"}, "status": {"currentCSV": "a.v2"}}));
-    let with_job = |node| Survey { unpack_pods: vec![Arc::new(parse(pod("job", node, json!({}))))], ..survey(&world) };
+    let with_job =
+        |node| Survey { unpack_pods: vec![Arc::new(parse(pod("job", node, json!({}))))], ..survey(&world) };
     only(&with_job(None), UnpackStuck, "ns");
     assert_well(&with_job(Some("infra")));
 }
@@ -187,14 +217,24 @@ fn pools_that_are_pending_lack_virt_handler_or_have_a_broken_patch() {
         let spec = json!({"clusterName": "tenant-a", "platform": {"type": "KubeVirt", "kubevirt": machine}});
         let pool = json!({"metadata": {"name": "p", "namespace": "c", "annotations": {JSON_PATCH: patch}}, "spec": spec});
         let mut launcher = pod("vm", node, json!({"nodeSelector": {SCHEDULABLE: "true"}}));
-        launcher["metadata"] = json!({"name": "vm", "namespace": "c-tenant-a", "labels": {shared::objects::POOL_LABEL: "p"}});
-        let hosting = Hosting { pools: vec![Arc::new(parse(pool))], clusters: Some(Vec::new()), launchers: Some(vec![Arc::new(parse(launcher))]) };
+        launcher["metadata"] =
+            json!({"name": "vm", "namespace": "c-tenant-a", "labels": {shared::objects::POOL_LABEL: "p"}});
+        let hosting = Hosting {
+            pools: vec![Arc::new(parse(pool))],
+            clusters: Some(Vec::new()),
+            launchers: Some(vec![Arc::new(parse(launcher))]),
+        };
         Survey { hosting, fleet: Some(fleet()), ..Survey::default() }
     };
-    let tolerant = json!([{"op": "add", "path": "/spec/template/spec/tolerations/-", "value": toleration("tenant")}]).to_string();
+    let tolerant =
+        json!([{"op": "add", "path": "/spec/template/spec/tolerations/-", "value": toleration("tenant")}])
+            .to_string();
     let fix = only(&survey(None, "[]", None), Pending, "p").fix.unwrap();
     assert_eq!(fix.fields.0["nodeSelector"], json!({"tenant": "a"}));
-    assert!(only(&survey(Some("b"), &tolerant, None), NoVirtHandler, "p").cause[0].starts_with("Its placement allows bare,"));
+    assert!(
+        only(&survey(Some("b"), &tolerant, None), NoVirtHandler, "p").cause[0]
+            .starts_with("Its placement allows bare,")
+    );
     only(&survey(Some("a"), "[{", Some("tenant")), BrokenPatch, "p");
     assert_well(&survey(Some("a"), &tolerant, Some("tenant")));
 }
@@ -202,7 +242,11 @@ fn pools_that_are_pending_lack_virt_handler_or_have_a_broken_patch() {
 #[test]
 fn the_real_stuck_rollouts_get_the_right_diagnoses() {
     let taint = "The taint node-role.kubernetes.io/infra=reserved:NoSchedule is not tolerated.";
-    for (name, kind, words) in [("installing", Pending, taint), ("failed", Pending, taint), ("config-not-applied", NotApplied, "env, nodeSelector and tolerations.")] {
+    for (name, kind, words) in [
+        ("installing", Pending, taint),
+        ("failed", Pending, taint),
+        ("config-not-applied", NotApplied, "env, nodeSelector and tolerations."),
+    ] {
         let Some(olm) = data("olm") else { return };
         let folder = olm.join("stuck-rollout").join(name);
         let survey = Survey {
@@ -212,6 +256,9 @@ fn the_real_stuck_rollouts_get_the_right_diagnoses() {
             ..Survey::default()
         };
         let finding = only(&survey, kind, "metrics-exporter");
-        assert!(finding.cause.iter().any(|line| line.ends_with(words)) && finding.fix.is_some(), "{finding:?}");
+        assert!(
+            finding.cause.iter().any(|line| line.ends_with(words)) && finding.fix.is_some(),
+            "{finding:?}"
+        );
     }
 }

@@ -179,7 +179,12 @@ fn a_dialog_starts_from_the_stored_value_and_switches_only_its_own_field() {
 #[test]
 fn a_field_that_is_edited_beside_one_that_is_passed_on_joins_it() {
     let stored = Propagate::parse("tolerations");
-    let after = |changes| propagate_after(Some(&stored), shared::editors::PLACEMENT, true, &crate::fixtures::parse(changes));
+    let after = |changes| {
+        propagate_after(Some(&stored), shared::editors::PLACEMENT, true, &crate::fixtures::parse(changes))
+    };
     assert_eq!(after(json!({"tolerations": []})), None);
-    assert_eq!(after(json!({"nodeSelector": {"a": "b"}})), Some([Field::NodeSelector, Field::Tolerations].into()));
+    assert_eq!(
+        after(json!({"nodeSelector": {"a": "b"}})),
+        Some([Field::NodeSelector, Field::Tolerations].into())
+    );
 }

@@ -20,8 +20,14 @@ fn each_rejected_node_has_its_reason() {
     let world = World::of("a").with_pods(json!({}));
     for (config, reason) in [
         (json!({}), "The taint infra:NoSchedule is not tolerated."),
-        (json!({"tolerations": [toleration("infra")], "nodeSelector": {"zone": "x"}}), "The label zone=x is missing."),
-        (json!({"tolerations": [toleration("infra")], "resources": {"limits": {"memory": "17Gi"}}}), "The node has less memory than the 17Gi requested."),
+        (
+            json!({"tolerations": [toleration("infra")], "nodeSelector": {"zone": "x"}}),
+            "The label zone=x is missing.",
+        ),
+        (
+            json!({"tolerations": [toleration("infra")], "resources": {"limits": {"memory": "17Gi"}}}),
+            "The node has less memory than the 17Gi requested.",
+        ),
     ] {
         let fit = fits(&fleet(), &workloads(&world, config)).remove(0);
         assert_eq!(fit.rejected.iter().find(|it| it.node == "infra").unwrap().reason, reason);
@@ -30,28 +36,38 @@ fn each_rejected_node_has_its_reason() {
 
 #[test]
 fn the_picture_covers_children_gpu_nodes_and_a_replaced_selector() {
-    let world = World::of("a>b").with_pods(json!({"tolerations": [toleration("gpu")], "nodeSelector": {"os": "linux"}}));
+    let world = World::of("a>b")
+        .with_pods(json!({"tolerations": [toleration("gpu")], "nodeSelector": {"os": "linux"}}));
     let picture = |body| Picture::new(&fleet(), &workloads(&world, body));
-    let alone = picture(json!({"tolerations": [toleration("infra")], "nodeSelector": {"example.com/ns": ""}}));
+    let alone =
+        picture(json!({"tolerations": [toleration("infra")], "nodeSelector": {"example.com/ns": ""}}));
     assert_eq!(alone.homeless, ["b"]);
     assert_eq!(alone.warnings, ["The node selector replaces the bundle's own on a, and so drops os=linux."]);
-    let lit: Vec<&str> = alone.groups.iter().map(|it| it.badge.text.as_str()).filter(|it| *it != "Can't run here").collect();
+    let lit: Vec<&str> =
+        alone.groups.iter().map(|it| it.badge.text.as_str()).filter(|it| *it != "Can't run here").collect();
     assert_eq!(lit, ["1 of 2 can run here"]);
 
     let world = World::of("a>b").with_pods(json!({"tolerations": [toleration("gpu")]}));
     let warnings = |body| Picture::new(&fleet(), &workloads(&world, body)).warnings;
     assert!(warnings(tolerations(&["infra"]))[0].starts_with("a and b could still land on GPU nodes."));
-    assert_eq!(warnings(json!({"nodeSelector": {"nvidia.com/gpu.present": "true"}, "propagate": ["nodeSelector"]})), [""; 0]);
+    assert_eq!(
+        warnings(json!({"nodeSelector": {"nvidia.com/gpu.present": "true"}, "propagate": ["nodeSelector"]})),
+        [""; 0]
+    );
 }
 
 #[test]
 fn the_namespace_comes_before_the_default_selector_and_an_empty_one_turns_it_off() {
-    let openshift = Admission::OpenShift { annotations: None, default_selector: Some("role=worker".to_owned()) };
+    let openshift =
+        Admission::OpenShift { annotations: None, default_selector: Some("role=worker".to_owned()) };
     for (annotations, imposed) in [
         (json!({}), json!({"role": "worker"})),
         (json!({"openshift.io/node-selector": ""}), json!({})),
         (json!({"openshift.io/node-selector": "a=1, b = 2,c="}), json!({"a": "1", "b": "2", "c": ""})),
-        (json!({"openshift.io/node-selector": "a=1", "scheduler.alpha.kubernetes.io/node-selector": "k=v"}), json!({"k": "v"})),
+        (
+            json!({"openshift.io/node-selector": "a=1", "scheduler.alpha.kubernetes.io/node-selector": "k=v"}),
+            json!({"k": "v"}),
+        ),
     ] {
         assert_eq!(json!(openshift.in_namespace(Some(&parse(annotations.clone()))).imposed()), imposed);
         assert!(Admission::Kubernetes.in_namespace(Some(&parse(annotations))).imposed().is_empty());
@@ -71,7 +87,10 @@ fn a_pick_is_the_smallest_that_gives_the_group_and_keeps_present_tolerations() {
     ] {
         let group = fleet.groups.iter().find(|group| group.nodes[0].name == name).unwrap();
         let picked = fleet.pick(group, &[toleration("kept")]);
-        assert_eq!((&picked.0["nodeSelector"], &picked.0["tolerations"][0]), (&selector, &toleration("kept")));
+        assert_eq!(
+            (&picked.0["nodeSelector"], &picked.0["tolerations"][0]),
+            (&selector, &toleration("kept"))
+        );
         assert_eq!(picked.0["tolerations"].as_array().unwrap().len(), 2);
         assert_eq!(Demand::default().configured(&picked).nodes_in(&fleet), nodes);
     }
@@ -80,7 +99,12 @@ fn a_pick_is_the_smallest_that_gives_the_group_and_keeps_present_tolerations() {
 #[test]
 fn five_thousand_nodes_make_few_groups() {
     let nodes: Vec<_> = (0..5000)
-        .map(|at| node(&format!("n{at}"), &format!("node-role.kubernetes.io/r{} rack=r{} serial=s{at} !t{}", at % 3, at % 200, at % 2)))
+        .map(|at| {
+            node(
+                &format!("n{at}"),
+                &format!("node-role.kubernetes.io/r{} rack=r{} serial=s{at} !t{}", at % 3, at % 200, at % 2),
+            )
+        })
         .collect();
     assert_eq!(Fleet::new(&nodes).groups.len(), 6);
 }

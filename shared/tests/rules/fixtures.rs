@@ -197,8 +197,12 @@ impl World {
 
 /// From "label label=value !taint=value:Effect".
 pub fn node(name: &str, traits: &str) -> Arc<shared::objects::Node> {
-    let pair = |text: &str| text.split_once('=').map_or((text.to_owned(), String::new()), |(key, value)| (key.to_owned(), value.to_owned()));
-    let (taints, labels): (Vec<&str>, Vec<&str>) = traits.split_whitespace().partition(|it| it.starts_with('!'));
+    let pair = |text: &str| {
+        text.split_once('=')
+            .map_or((text.to_owned(), String::new()), |(key, value)| (key.to_owned(), value.to_owned()))
+    };
+    let (taints, labels): (Vec<&str>, Vec<&str>) =
+        traits.split_whitespace().partition(|it| it.starts_with('!'));
     let taint = |text: &str| {
         let (rest, effect) = text[1..].split_once(':').unwrap_or((&text[1..], "NoSchedule"));
         json!({"key": pair(rest).0, "value": pair(rest).1, "effect": effect})
