@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 /// Maps of user-chosen keys, where an empty value is a value.
-const STRING_MAPS: [&str; 6] =
+pub(crate) const STRING_MAPS: [&str; 6] =
     ["annotations", "labels", "matchLabels", "nodeSelector", "options", "volumeAttributes"];
 
 /// One spelling for values that mean the same.
@@ -77,6 +77,11 @@ pub fn text_at<'a>(value: &'a Value, key: &str) -> &'a str {
     value.get(key).and_then(Value::as_str).unwrap_or_default()
 }
 
+/// The items of a list, or none for anything else.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
 /// The RFC 7386 merge patch that turns `before` into `after`.
 pub fn merge_patch(before: &Value, after: &Value) -> Value {
     let (Value::Object(before), Value::Object(after)) = (before, after) else {
@@ -91,6 +96,12 @@ pub fn merge_patch(before: &Value, after: &Value) -> Value {
         }
     }
     Value::Object(patch)
+}
+
+/// Applies an RFC 7386 merge patch.
+pub fn patched(mut object: Value, patch: &Value) -> Value {
+    json_patch::merge(&mut object, patch);
+    object
 }
 
 pub fn digest(value: &Value) -> String {

@@ -1,7 +1,8 @@
 //! How OLM merges `spec.config` into a bundle's pod template, quirks included.
 
 use k8s_openapi::api::core::v1::{Affinity, EnvVar, PodTemplateSpec};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::{
     config::{Labels, TypedConfig},
@@ -32,6 +33,17 @@ pub fn merge(bundle: &PodTemplateSpec, config: &TypedConfig) -> PodTemplateSpec 
         pod.affinity = unless_empty(override_affinity(pod.affinity.take(), affinity));
     }
     template
+}
+
+/// The Deployments that OLM would make of a whole ClusterServiceVersion.
+pub fn deployments(csv: &Value, config: &TypedConfig) -> Vec<Value> {
+    let deployment = |bundle: &Value| {
+        let mut spec = Some(bundle["spec"].clone()).filter(Value::is_object)?;
+        spec["template"] = json!(merge(&PodTemplateSpec::deserialize(&spec["template"]).ok()?, config));
+        let metadata = json!({"name": bundle["name"], "namespace": csv["metadata"]["namespace"]});
+        Some(json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}))
+    };
+    csv["spec"]["install"]["spec"]["deployments"].as_array().into_iter().flatten().filter_map(deployment).collect()
 }
 
 /// For the Deployment and its pod template alike. The bundle's keys win.

@@ -20,6 +20,13 @@ pub fn text(millis: f64) -> String {
     }
 }
 
+/// A typed quantity without spaces, and with a binary unit in its proper case. `m` and `M` both exist.
+pub fn respelt(typed: &str) -> String {
+    let text: String = typed.split_whitespace().collect();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    format!("{number}{}", crate::text::recognise(unit, &["Ki", "Mi", "Gi", "Ti"]).unwrap_or(unit))
+}
+
 /// The amount in base units, or `None` where the text is no quantity.
 pub fn parse(text: &str) -> Option<f64> {
     let is_numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | '+' | '-');

@@ -1,10 +1,11 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Approval, ChangedKind, Notice, PackageId, SubscriptionView, Tone};
 use crate::{config::Config, fit::Admission};
 
 /// The body of a POST that installs an operator. What is absent gets the form's default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Install {
     pub package: PackageId,
@@ -19,14 +20,14 @@ pub struct Install {
     pub propagate: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum InstallMode {
     AllNamespaces,
     OwnNamespace,
 }
 
 /// What the install form needs to know about the chosen namespace.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InstallSite {
     pub exists: bool,
@@ -35,7 +36,7 @@ pub struct InstallSite {
 }
 
 /// How an install or an upgrade is going.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Installation {
     pub stage: Stage,
@@ -47,7 +48,7 @@ pub struct Installation {
     pub subscription: SubscriptionView,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Stage {
     Installing,
@@ -67,20 +68,20 @@ impl Stage {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlanView {
     pub name: String,
     /// All that approving it installs, which can include unrelated operators.
     pub bundles: Vec<PlannedBundle>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlannedBundle {
     pub csv: String,
     pub resources: Vec<PlannedResource>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlannedResource {
     pub name: String,
@@ -90,7 +91,7 @@ pub struct PlannedResource {
 }
 
 /// What an uninstall removes, and what it leaves.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Removal {
     pub goes: Vec<Removed>,
     pub stays: Vec<String>,
@@ -99,7 +100,7 @@ pub struct Removal {
     pub etag: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Removed {
     pub kind: ChangedKind,
     pub name: String,

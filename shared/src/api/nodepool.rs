@@ -1,7 +1,8 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Badge, Notice, State};
+use super::{Badge, Notice, State, Tone};
 use crate::{
     config::{Config, Field},
     objects::Condition,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// The body of a PATCH on a NodePool's placement.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlacementEdit {
     /// `tolerations` and `nodeSelector`. Each one given replaces the pool's own.
@@ -36,19 +37,19 @@ impl PlacementEdit {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rollout {
     /// How many nodes are replaced with no further step. Any takes a confirmation.
     pub replaced: u32,
     pub message: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Pools {
     pub clusters: Vec<ClusterPools>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ClusterPools {
     pub namespace: String,
     pub name: String,
@@ -56,7 +57,7 @@ pub struct ClusterPools {
     pub pools: Vec<PoolSummary>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PoolSummary {
     pub namespace: String,
     pub name: String,
@@ -71,7 +72,7 @@ pub struct PoolSummary {
     pub locked: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolView {
     #[serde(flatten)]
@@ -98,13 +99,24 @@ pub struct PoolView {
 }
 
 impl PoolView {
+    /// The VMs that don't run yet. Outdated ones count only where they are being `replaced`.
+    pub fn awaited(&self, replaced: u32) -> Vec<String> {
+        let Some(vms) = &self.vms else { return vec!["Its VMs can't be seen from here".to_owned()] };
+        let cause = |vm: &VmView| match vm.current {
+            Some(false) => (replaced > 0).then(|| format!("{}: Outdated", vm.name)),
+            _ => (vm.state.tone != Tone::Success).then(|| format!("{}: {}", vm.name, vm.state.text)),
+        };
+        let missing = (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
+        vms.iter().filter_map(cause).chain(missing).collect()
+    }
+
     /// All that the ETag covers.
     pub fn settings(&self) -> State {
         State { config: self.own.clone(), isolate: Some(self.summary.isolate), ..State::default() }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct VmView {
     pub name: String,
     pub node: Option<String>,
@@ -115,7 +127,7 @@ pub struct VmView {
 }
 
 /// Whether hosted clusters can share hardware.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Isolation {
     pub verdict: Badge,
     pub overlaps: Vec<Overlap>,
@@ -123,7 +135,7 @@ pub struct Isolation {
 }
 
 /// Nodes that the same hosted clusters share, or could.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Overlap {
     pub now: bool,
     /// As `namespace/name`.
@@ -135,7 +147,7 @@ pub struct Overlap {
 }
 
 /// An object that a fix is made on.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Subject {
     pub namespace: String,

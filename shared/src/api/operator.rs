@@ -1,15 +1,16 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{graph::Definition, markdown::is_safe_link, objects::Condition};
 
 /// Installed operators in tree order: each is followed by its children.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Operators {
     pub rows: Vec<OperatorRow>,
     pub notices: Vec<Notice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OperatorRow {
     pub depth: usize,
     #[serde(flatten)]
@@ -17,7 +18,7 @@ pub struct OperatorRow {
 }
 
 /// A Subscription with its CSV, or either one alone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OperatorSummary {
     pub namespace: String,
@@ -47,7 +48,7 @@ impl OperatorSummary {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Badge {
     pub tone: Tone,
     pub text: String,
@@ -59,7 +60,7 @@ impl Badge {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Tone {
     #[default]
@@ -71,7 +72,7 @@ pub enum Tone {
     Danger,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Notice {
     pub tone: Tone,
     pub title: String,
@@ -85,7 +86,7 @@ impl Notice {
 }
 
 /// What the Details tab shows of a ClusterServiceVersion.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CsvView {
     pub operator: OperatorSummary,
@@ -100,14 +101,14 @@ pub struct CsvView {
     pub may_delete: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ProvidedApi {
     pub title: String,
     pub version: String,
     pub description: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WebLink {
     pub text: String,
     /// Only ever a web or mail address.

@@ -1,10 +1,11 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangedKind, Notice, Subject, Tone};
-use crate::config::{Config, Field};
+use crate::{config::{Config, Field}, objects::Object};
 
 /// What runs where, and what needs attention.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Overview {
     pub findings: Vec<Finding>,
     pub groups: Vec<Residence>,
@@ -13,7 +14,7 @@ pub struct Overview {
 }
 
 /// A group of nodes, and what runs on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Residence {
     pub title: String,
     pub nodes: Vec<String>,
@@ -21,14 +22,14 @@ pub struct Residence {
     pub residents: Vec<Resident>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Resident {
     pub about: About,
     /// Pods, or VMs for a NodePool.
     pub count: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct About {
     pub namespace: String,
     /// `None` for a Deployment that no Subscription reaches.
@@ -48,7 +49,7 @@ impl About {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: FindingKind,
     pub about: About,
@@ -58,7 +59,7 @@ pub struct Finding {
 }
 
 /// The most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum FindingKind {
     Pending,
@@ -102,6 +103,19 @@ impl FindingKind {
 }
 
 impl Fix {
+    /// On an object whose own config is `own`.
+    pub fn new(label: &str, kind: ChangedKind, object: &impl Object, own: &Config, fields: Config) -> Self {
+        let wanted = fields.node_selector();
+        Self {
+            label: label.to_owned(),
+            kind,
+            target: Subject { namespace: object.namespace().to_owned(), name: object.name().to_owned(), may_edit: false },
+            dropped_labels: own.node_selector().into_keys().filter(|key| !wanted.is_empty() && !wanted.contains_key(key)).collect(),
+            fields,
+            propagate: Vec::new(),
+        }
+    }
+
     /// The fields that have something filled in.
     pub fn filled(&self) -> Config {
         Config(self.fields.0.clone().into_iter().filter(|(_, value)| !value.is_null()).collect())
@@ -109,7 +123,8 @@ impl Fix {
 }
 
 /// An editor to open, and what to fill in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Fix {
     pub label: String,
     /// A Subscription or a NodePool.
@@ -117,6 +132,8 @@ pub struct Fix {
     pub target: Subject,
     /// A field that is null is one to edit, with nothing to fill in.
     pub fields: Config,
-    /// The fields to pass on, beside those that are already.
+    /// The keys of its present node selector that go.
+    pub dropped_labels: Vec<String>,
+    /// All that it is to pass on; empty to leave that as it is.
     pub propagate: Vec<Field>,
 }

@@ -1,13 +1,14 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Rollout;
 use crate::{
-    config::{Config, Line, entry_lines, other_field_lines},
+    config::{Config, DECIDING, Line, entry_lines, other_field_lines}, export::Export,
     text,
 };
 
 /// What a save did or, for a dry run, would do.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub changes: Vec<Change>,
     pub warnings: Vec<String>,
@@ -15,6 +16,9 @@ pub struct Report {
     /// What a change to a NodePool does to its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,
+/// Where a dry run asks for it.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub export: Option<Export>,
 }
 
 impl Report {
@@ -59,6 +63,22 @@ impl Report {
         }
     }
 
+    /// What the console and the command line have the user agree to first.
+    pub fn risks(&self) -> Vec<String> {
+        let homeless: Vec<&str> = self.fit.iter().filter(|fit| fit.is_homeless()).map(|fit| fit.workload.as_str()).collect();
+        let edited = self.changes.first();
+        let moves_pods = edited.is_some_and(|it| DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name)));
+        let added = edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
+        [
+            (moves_pods && !homeless.is_empty()).then(|| format!("No node can take {}.", text::few(homeless))),
+            crate::save::tolerance_warning(&added),
+            self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
     /// The failures and warnings, a line each.
     pub fn remarks(&self) -> Vec<String> {
         let failure = |change: &Change| {
@@ -72,7 +92,7 @@ impl Report {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub kind: ChangedKind,
@@ -111,7 +131,7 @@ impl Change {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum ChangedKind {
     Subscription,
     ClusterServiceVersion,
@@ -140,7 +160,7 @@ impl std::fmt::Display for ChangedKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Outcome {
     Created,
@@ -149,7 +169,7 @@ pub enum Outcome {
 }
 
 /// One side of a change: the fields of `spec.config`, beside whatever else a save can write.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
     #[serde(flatten)]
     pub config: Config,
@@ -194,14 +214,14 @@ impl State {
 }
 
 /// The nodes that can take a workload.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fit {
     pub workload: String,
     pub nodes: Vec<String>,
     pub rejected: Vec<Rejection>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rejection {
     pub node: String,
     pub reason: String,

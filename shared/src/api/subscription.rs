@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::{
     text,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SubscriptionView {
     pub namespace: String,
@@ -29,6 +30,8 @@ pub struct SubscriptionView {
     pub may_uninstall: bool,
     /// The variables that the bundle gives its containers.
     pub bundle_env: Vec<Value>,
+/// The requests and limits of the bundle's containers, a line for each.
+pub bundle_resources: Vec<String>,
     pub operator: OperatorSummary,
     pub updates: Updates,
     pub details: SubscriptionDetails,
@@ -50,7 +53,7 @@ impl SubscriptionView {
         match self.dependent_count() {
             0 => None,
             // Keeping environment to itself is the usual thing.
-            _ if fields == ENVIRONMENT => None,
+            _ if fields.iter().all(|field| ENVIRONMENT.contains(field)) => None,
             _ if fields.iter().any(|field| self.copies.contains(field)) => {
                 Some(odf::COPIES_ANYWAY.to_owned())
             }
@@ -58,16 +61,18 @@ impl SubscriptionView {
         }
     }
 
-    /// Such as "2 variables, 1 source".
-    pub fn environment_summary(&self) -> String {
-        let variables = text::count(self.own.values(Part::Env).len(), "variable");
-        match self.own.values(Part::EnvFrom).len() {
-            0 => variables,
-            sources => format!("{variables}, {}", text::count(sources, "source")),
-        }
-    }
+    /// What keeps its operators from running with their config. Empty once they all do.
+pub fn awaited(&self) -> Vec<String> {
+    let cause = |row: &TreeRow| {
+        let pod = row.pods.iter().find(|pod| !matches!(pod.state.tone, Tone::Success | Tone::Neutral));
+        let is_open = |badge: &&Badge| badge.tone != Tone::Success && !["Scaled to zero", "No Deployment"].contains(&badge.text.as_str());
+        let stage = [&row.saved, &row.applied].into_iter().find(is_open).or(pod.map(|pod| &pod.state)).or(Some(&row.running).filter(is_open))?;
+        Some(format!("{}: {}", row.title, stage.text))
+    };
+    self.tree.iter().filter(|row| row.depth == 0 || row.link.is_some()).filter_map(cause).collect()
+}
 
-    /// All that the two ETags cover, to show what made a save stale.
+/// All that the two ETags cover, to show what made a save stale.
     pub fn settings(&self) -> State {
         State {
             config: self.own.clone(),
@@ -99,7 +104,7 @@ impl SubscriptionView {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Updates {
     /// For `If-Match` on the `updates` route.
@@ -114,7 +119,7 @@ pub struct Updates {
     pub in_progress: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SubscriptionDetails {
     pub labels: Labels,
@@ -128,14 +133,14 @@ pub struct SubscriptionDetails {
     pub conditions: Vec<Condition>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Owner {
     pub kind: String,
     pub name: String,
 }
 
 /// A field that another manager is known to overwrite.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Caution {
     pub field: Field,
     pub message: String,
@@ -143,7 +148,7 @@ pub struct Caution {
     pub parent: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TreeRow {
     pub name: String,
@@ -186,13 +191,13 @@ impl TreeRow {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Relative {
     pub name: String,
     pub title: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlacedEntry {
     pub field: Part,
     pub value: Value,
@@ -207,7 +212,7 @@ impl PlacedEntry {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Origin {
     Own,
@@ -217,7 +222,7 @@ pub enum Origin {
     Copied,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PodView {
     pub name: String,
     pub deployment: String,

@@ -1,12 +1,13 @@
 //! The units in which config is inherited.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{json, text};
 
 /// A field of `spec.config` that can be passed to dependent operators.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Field {
     NodeSelector,
@@ -45,7 +46,7 @@ impl Field {
 }
 
 /// A field, with affinity split into its sub-fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Part {
     NodeSelector,
@@ -97,7 +98,7 @@ impl Part {
 
 /// One toleration, variable or source; or a whole node selector or kind of affinity, since
 /// mixing two of those could leave no node.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
     #[serde(rename = "field")]

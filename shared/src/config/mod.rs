@@ -3,21 +3,25 @@
 mod describe;
 mod entry;
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use k8s_openapi::api::core::v1::{
     Affinity, EnvFromSource, EnvVar, ResourceRequirements, Toleration, Volume, VolumeMount,
 };
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 pub use describe::{Line, Sign, entry_lines, other_field_lines, taint_text};
 pub use entry::{Entry, Field, Part, Slot};
 
-use crate::json;
+use crate::{json, validate::vocabulary::FIELDS};
 
 /// The fields that bear on which nodes can take a pod.
 pub const DECIDING: [&str; 4] = ["nodeSelector", "tolerations", "affinity", "resources"];
+
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -25,6 +29,21 @@ pub type Labels = BTreeMap<String, String>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Config(pub Map<String, Value>);
+
+impl JsonSchema for Config {
+    fn schema_name() -> Cow<'static, str> {
+        "Config".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let shape = |name: &str| match name {
+            "tolerations" | "env" | "envFrom" | "volumes" | "volumeMounts" => json!({"type": ["array", "null"], "items": {"type": "object"}}),
+            _ => json!({"type": ["object", "null"]}),
+        };
+        let properties: Value = FIELDS.into_iter().map(|name| (name, shape(name))).collect();
+        json_schema!({"description": "Fields of a Subscription's spec.config, as Kubernetes defines them.", "type": "object", "properties": properties})
+    }
+}
 
 impl Config {
     /// The node selector, tolerations and affinity of a pod's or a VM's spec.

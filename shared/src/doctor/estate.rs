@@ -7,13 +7,13 @@ use std::{
 
 use super::{Atlas, Survey};
 use crate::{
-    api::{About, ChangedKind, Fix, Subject},
+    api::{About, ChangedKind, Fix},
     config::{Config, Field},
     drift::differing_fields,
     fit::Demand,
     graph::Id,
     objects::{Object, Pod, Snapshot},
-    propagation::Family,
+    propagation::{Family, Holdings, Propagate},
 };
 
 pub(super) struct Estate<'a> {
@@ -103,18 +103,10 @@ impl<'a> Estate<'a> {
     }
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {
-        let target = Subject {
-            namespace: self.namespace.to_owned(),
-            name: self.family.graph.name(id).to_owned(),
-            may_edit: false,
-        };
-        Fix {
-            label: label.to_owned(),
-            kind: ChangedKind::Subscription,
-            target,
-            fields,
-            propagate: propagate.to_vec(),
-        }
+        let subscription = self.family.graph[id].subscription;
+        let mut passed = Propagate::of(subscription).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
+        passed.extend(propagate);
+        Fix { propagate: passed.into_iter().collect(), ..Fix::new(label, ChangedKind::Subscription, subscription, &Holdings::own_config(subscription), fields) }
     }
 }
 

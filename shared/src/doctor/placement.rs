@@ -11,7 +11,7 @@ use crate::{
     graph::Id,
     objects::Pod,
     odf,
-    propagation::{Holdings, Inherit, Propagate},
+    propagation::{Holdings, Inherit},
     text,
 };
 
@@ -77,8 +77,7 @@ impl Examiner<'_> {
         let prospect = Prospect::of_tree(estate.snapshot, graph.name(root)).filter(|_| !is_blank);
         let Some((fleet, prospect)) = self.atlas.fleet.zip(prospect) else { return members };
 
-        let mut passed = Propagate::of(graph[root].subscription).unwrap_or_default().fields;
-        passed.extend(&fix.propagate);
+        let passed = fix.propagate.iter().copied().collect();
         let workloads = Forecast { admission: estate.survey.admission_in(estate.namespace), prospect }
             .workloads(&fix.filled(), Some(&passed));
         members.retain(|id| {

@@ -2,7 +2,7 @@
 
 use super::{Atlas, Survey, estate::to_edit, finding};
 use crate::{
-    api::{About, ChangedKind, Finding, FindingKind, Fix, Subject},
+    api::{About, ChangedKind, Finding, FindingKind, Fix},
     config::{Config, Part},
     editors::PLACEMENT,
     fit::{Demand, Fleet, Obstacle},
@@ -66,7 +66,7 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
                 ),
                 (_, true) => (
                     "Its placement allows some nodes, so make room on them or allow others.",
-                    Some(fix(pool, None)),
+                    Some(fix(pool, &own, None)),
                 ),
                 _ => {
                     let home = atlas.fleet.and_then(|fleet| {
@@ -76,7 +76,7 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
                         .map(|(fleet, home)| (home.title(), fleet.pick(home, own.values(Part::Tolerations))));
                     (
                         "Give it a node selector and tolerations for the nodes where its VMs should run.",
-                        Some(fix(pool, filled)),
+                        Some(fix(pool, &own, filled)),
                     )
                 }
             };
@@ -105,11 +105,9 @@ fn without_handler<'a>(fleet: &'a Fleet, demand: &Demand) -> Vec<&'a str> {
     nodes
 }
 
-fn fix(pool: &NodePool, filled: Option<(String, Config)>) -> Fix {
+fn fix(pool: &NodePool, own: &Config, filled: Option<(String, Config)>) -> Fix {
     let blank = || ("Choose nodes".to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name())));
     let (label, fields) =
         filled.map_or_else(blank, |(title, fields)| (format!("Run on {title} nodes"), fields));
-    let target =
-        Subject { namespace: pool.namespace().to_owned(), name: pool.name().to_owned(), may_edit: false };
-    Fix { label, kind: ChangedKind::NodePool, target, fields, propagate: Vec::new() }
+    Fix::new(&label, ChangedKind::NodePool, pool, own, fields)
 }

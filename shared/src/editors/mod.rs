@@ -1,6 +1,10 @@
 //! The state behind the console's editors, as plain values that tests can drive without a browser.
 
+mod affinity;
+mod annotations;
 mod dotenv;
+mod resources;
+mod volumes;
 mod install;
 mod node_selector;
 mod passing;
@@ -10,6 +14,10 @@ mod sources;
 mod tolerations;
 mod variables;
 
+pub use affinity::{AffinityRow, Requirement};
+pub use annotations::AnnotationRow;
+pub use resources::ResourceRow;
+pub use volumes::{MountRow, VolumeKind, VolumeRow, trusted_ca};
 pub use dotenv::{DotenvError, parse_dotenv};
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;

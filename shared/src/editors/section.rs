@@ -1,4 +1,10 @@
-use crate::config::{Config, DECIDING, Field};
+use serde_json::Value;
+
+use crate::{
+    config::{Config, DECIDING, Field, PREFERRED, Part, REQUIRED},
+    json::items,
+    text::count,
+};
 
 /// A part of config that has an editor of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -6,20 +12,20 @@ pub enum Section {
     Environment,
     Tolerations,
     NodeSelector,
+    Affinity,
+    Resources,
+    Volumes,
+    Annotations,
 }
 
 impl Section {
     pub const PLACEMENT: &[Self] = &[Self::Tolerations, Self::NodeSelector];
-
-    pub const ALL: &[Self] = &[Self::Environment, Self::Tolerations, Self::NodeSelector];
+    pub const ALL: &[Self] =
+        &[Self::Tolerations, Self::NodeSelector, Self::Affinity, Self::Environment, Self::Resources, Self::Volumes, Self::Annotations];
 
     /// Those that edit any of `config`'s fields.
     pub fn for_fields(config: &Config) -> Vec<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name)))
-            .collect()
+        Self::ALL.iter().copied().filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name))).collect()
     }
 
     pub fn decides_nodes(self) -> bool {
@@ -31,6 +37,10 @@ impl Section {
             Self::Environment => "Environment variables",
             Self::Tolerations => "Tolerations",
             Self::NodeSelector => "Node selector",
+            Self::Affinity => "Affinity",
+            Self::Resources => "Resources",
+            Self::Volumes => "Volumes",
+            Self::Annotations => "Annotations",
         }
     }
 
@@ -40,11 +50,36 @@ impl Section {
             Self::Environment => &["env", "envFrom"],
             Self::Tolerations => &["tolerations"],
             Self::NodeSelector => &["nodeSelector"],
+            Self::Affinity => &["affinity"],
+            Self::Resources => &["resources"],
+            Self::Volumes => &["volumes", "volumeMounts"],
+            Self::Annotations => &["annotations"],
         }
     }
 
     /// Those of their fields that can be passed on.
     pub fn passable(sections: &[Self]) -> Vec<Field> {
         sections.iter().flat_map(|section| section.fields()).filter_map(|name| Field::named(name)).collect()
+    }
+
+    /// Such as "2 variables, 1 source".
+    pub fn summary(self, config: &Config) -> String {
+        let field = |name| config.get(name).unwrap_or(&Value::Null);
+        let size = |value: &Value| value.as_object().map_or(items(value).len(), |members| members.len());
+        let (node, resources) = (&field("affinity")["nodeAffinity"], field("resources"));
+        let pod_rules = config.values(Part::PodAffinity).len() + config.values(Part::PodAntiAffinity).len();
+        let (first, second) = match self {
+            Self::Environment => ((size(field("env")), "variable"), (size(field("envFrom")), "source")),
+            Self::Tolerations => ((size(field("tolerations")), "toleration"), (0, "")),
+            Self::NodeSelector => ((size(field("nodeSelector")), "label"), (0, "")),
+            Self::Affinity => ((size(&node[REQUIRED]["nodeSelectorTerms"]) + size(&node[PREFERRED]), "node rule"), (pod_rules, "pod rule")),
+            Self::Resources => ((size(&resources["requests"]), "request"), (size(&resources["limits"]), "limit")),
+            Self::Volumes => ((size(field("volumes")), "volume"), (size(field("volumeMounts")), "mount")),
+            Self::Annotations => ((size(field("annotations")), "annotation"), (0, "")),
+        };
+        match second {
+            (0, _) => count(first.0, first.1),
+            _ => format!("{}, {}", count(first.0, first.1), count(second.0, second.1)),
+        }
     }
 }

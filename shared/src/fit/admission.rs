@@ -1,5 +1,6 @@
 //! The node selector that OpenShift's admission adds to every pod in a namespace.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Labels;
@@ -7,7 +8,7 @@ use crate::config::Labels;
 /// In order of precedence: OpenShift's own plugin stands back where the first is set.
 const ANNOTATIONS: [&str; 2] = ["scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Admission {
     #[default]

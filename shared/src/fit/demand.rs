@@ -3,6 +3,7 @@
 use k8s_openapi::api::core::v1::{
     Affinity, Container, NodeSelectorTerm, PodSpec, ResourceRequirements, Toleration,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -15,13 +16,15 @@ use crate::{
 pub const SCHEDULABLE: &str = "kubevirt.io/schedulable";
 pub const KVM: &str = "devices.kubevirt.io/kvm";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Demand {
     pub selector: Labels,
     /// What OpenShift's admission adds to the selector of every pod in the namespace.
     pub imposed: Labels,
-    pub tolerations: Vec<Toleration>,
-    pub affinity: Option<Affinity>,
+    #[schemars(with = "Vec<serde_json::Value>")]
+pub tolerations: Vec<Toleration>,
+    #[schemars(with = "serde_json::Value")]
+pub affinity: Option<Affinity>,
     /// The requests of each container.
     pub containers: Vec<Amounts>,
     /// Of the init containers that go on running.

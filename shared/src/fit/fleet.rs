@@ -6,6 +6,7 @@ use std::{
 };
 
 use k8s_openapi::api::core::v1::Taint;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -42,17 +43,18 @@ pub(super) fn counts_gpus(amounts: &Amounts) -> bool {
     amounts.iter().any(|(name, amount)| name.contains("gpu") && *amount > 0.0)
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fleet {
     pub groups: Vec<NodeGroup>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NodeGroup {
     /// The labels that tell it from other groups.
     pub traits: Labels,
     /// Those that keep pods away.
-    pub taints: Vec<Taint>,
+    #[schemars(with = "Vec<serde_json::Value>")]
+pub taints: Vec<Taint>,
     pub cordoned: bool,
     pub gpus: bool,
     /// The labels that all its nodes have.
@@ -65,7 +67,7 @@ pub struct NodeGroup {
 }
 
 /// A node, less what it shares with its group.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Member {
     pub name: String,
     pub labels: Labels,

@@ -3,13 +3,14 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Admission, Demand};
 use crate::{
     api::PlacementEdit,
-    config::{Config, Field, Labels, Part},
+    config::{Config, DECIDING, Field, Labels, Part, REQUIRED},
     graph::Id,
     json,
     nodepool::Template,
@@ -21,13 +22,13 @@ use crate::{
 /// The parts of config that are passed on and decide nodes.
 const PARTS: [Part; 3] = [Part::NodeSelector, Part::Tolerations, Part::NodeAffinity];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     pub admission: Admission,
     pub prospect: Prospect,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Prospect {
     /// The edited Subscription's own config, and its tree with itself first.
@@ -46,7 +47,7 @@ pub enum Prospect {
 
 /// An operator in the edited tree. What its other parents, opt-outs and overrides make of an offer
 /// is found by planning twice, so that no rule of propagation is written again here.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Heir {
     subscription: String,
     /// By name, as the bundle has them.
@@ -78,7 +79,7 @@ fn probe(part: Part) -> Value {
         Part::NodeSelector => json!({KEY: "probe"}),
         Part::Tolerations => requirement,
         _ => {
-            json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [{"matchExpressions": [requirement]}]}})
+            json!({REQUIRED: {"nodeSelectorTerms": [{"matchExpressions": [requirement]}]}})
         }
     }
 }
@@ -106,7 +107,7 @@ impl Prospect {
         let heir = |id: Id| {
             let config = |family: &Family| {
                 let mut config = family.plan(id).after.spec.config;
-                config.0.retain(|name, _| crate::config::DECIDING.contains(&name.as_str()));
+                config.0.retain(|name, _| DECIDING.contains(&name.as_str()));
                 config
             };
             let bundles = graph[id].csv.into_iter().flat_map(|csv| &csv.deployments);

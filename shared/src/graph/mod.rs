@@ -4,6 +4,7 @@ mod bundle;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use bundle::{Bundle, Definition, Definitions};
@@ -11,7 +12,7 @@ pub use bundle::{Bundle, Definition, Definitions};
 use crate::objects::{Csv, Object, Snapshot, Subscription};
 
 /// Why one Subscription is another's child, strongest reason first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Link {
     Owner,

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::{json::canonical, objects::INFRA_LABEL};
+use crate::{config::REQUIRED, json::canonical, objects::INFRA_LABEL};
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+
 
 pub(super) fn append_path() -> String {
     format!("/spec/template/spec/affinity/podAntiAffinity/{REQUIRED}/-")

@@ -1,5 +1,6 @@
 //! What HyperShift renders a pool's VM template from, and the placement that comes of it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -21,7 +22,7 @@ use crate::{
 const SPREADS_BY_TOPOLOGY: &str =
     "hypershift.openshift.io/nodepool-supports-kubevirt-topology-spread-constraints";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Template {
     pub cluster_patch: Option<String>,

@@ -1,4 +1,5 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{csv::Contact, lenient, resource};
@@ -76,7 +77,7 @@ pub struct ModeSupport {
 }
 
 /// A channel's name and head.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Channel {
     pub name: String,
     #[serde(rename = "currentCSV")]

@@ -1,4 +1,5 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta, OwnerReference};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
@@ -6,7 +7,7 @@ use super::{OLM_GROUP, Object, lenient, resource};
 use crate::{
     api::PackageId,
     config::{Config, Field},
-    json::merge_patch,
+    gitops::ARGO_MANAGER, json::merge_patch,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -70,7 +71,7 @@ pub struct CatalogHealth {
     pub healthy: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Condition {
     /// A CSV's conditions have a phase in place of a type.
@@ -192,7 +193,11 @@ fn slim_metadata<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectMeta, D::Er
         annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
     }
     if let Some(entries) = &mut metadata.managed_fields {
-        entries.retain(|entry| owned_config(entry).is_some());
+        entries.retain_mut(|entry| {
+            let owns_config = owned_config(entry).is_some();
+            entry.fields_v1 = entry.fields_v1.take().filter(|_| owns_config);
+            owns_config || entry.manager.as_ref().is_some_and(|name| name.starts_with(ARGO_MANAGER))
+        });
     }
     Ok(metadata)
 }

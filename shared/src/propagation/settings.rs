@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{INHERIT, PROPAGATE};
@@ -13,7 +14,7 @@ use crate::{
 
 const NONE: &str = "none";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Propagate {
     pub fields: BTreeSet<Field>,
     /// Why the value can't be acted on. `fields` then holds the words that were understood.

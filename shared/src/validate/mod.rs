@@ -6,14 +6,17 @@ pub mod names;
 mod placement;
 mod resources;
 mod storage;
+pub mod vocabulary;
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use env::{FIELD_PATHS, RESOURCES};
-pub use placement::{EFFECTS, OPERATORS, tolerates_everything};
+use vocabulary::FIELDS;
+pub use placement::{EFFECTS, NODE_OPERATORS, OPERATORS, tolerates_everything};
 
 use crate::{
     config::{Config, Entry, Labels, Part},
@@ -23,7 +26,7 @@ use crate::{
 /// The most entries that one field of an edit may hold.
 pub const MOST_ENTRIES: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FieldError {
     pub field: String,
     pub message: String,
@@ -38,6 +41,15 @@ impl FieldError {
 /// Checks the fields of an edit against the `stored` own entries. Whatever is already stored
 /// passes, so that one odd entry doesn't block every other change.
 pub fn edit(fields: &Config, stored: &Config, bundle_volumes: &BTreeSet<&str>) -> Vec<FieldError> {
+    let mut check = Check { errors: each_field(fields, stored), ..Check::default() };
+    if check.errors.is_empty() {
+        storage::relations(&mut check, fields, stored, bundle_volumes);
+    }
+    check.errors
+}
+
+/// Like [`edit`], without checking fields against each other.
+pub fn each_field(fields: &Config, stored: &Config) -> Vec<FieldError> {
     let mut check = Check { strict: true, ..Check::default() };
     for (name, value) in &fields.0 {
         let stored = stored.get(name).unwrap_or(&Value::Null);
@@ -46,9 +58,6 @@ pub fn edit(fields: &Config, stored: &Config, bundle_volumes: &BTreeSet<&str>) -
         } else if stored.is_null() && !FIELDS.contains(&name.as_str()) {
             check.at(name, |check| unknown_field(check, name));
         }
-    }
-    if check.errors.is_empty() {
-        storage::relations(&mut check, fields, stored, bundle_volumes);
     }
     check.errors
 }
@@ -60,22 +69,16 @@ pub fn entry(entry: &Entry) -> Vec<FieldError> {
     check.errors
 }
 
+/// The faults of one field's value, with paths relative to it.
+pub fn value(name: &str, value: &Value) -> Vec<FieldError> {
+    let mut check = Check::default();
+    field(&mut check, name, value, &Value::Null);
+    check.errors
+}
+
 pub fn is_valid(candidate: &Entry) -> bool {
     entry(candidate).is_empty()
 }
-
-const FIELDS: [&str; 10] = [
-    "nodeSelector",
-    "tolerations",
-    "affinity",
-    "env",
-    "envFrom",
-    "resources",
-    "volumes",
-    "volumeMounts",
-    "annotations",
-    "selector",
-];
 
 fn field(check: &mut Check, name: &str, value: &Value, stored: &Value) {
     match name {
@@ -109,7 +112,7 @@ fn part(check: &mut Check, part: Part, value: &Value) {
 fn unknown_field(check: &mut Check, name: &str) {
     check.fail(
         "",
-        match text::recognise(name, &FIELDS) {
+        match vocabulary::nearest_field(name) {
             Some(meant) => format!("Unknown field. Write {meant}."),
             None => format!("Unknown field. The fields are {} and propagate.", FIELDS.join(", ")),
         },
@@ -224,7 +227,7 @@ impl Check {
             serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note_unknown));
         if self.strict && !unknown.is_empty() {
             // Further checks would only blame the fields that the misspelt one was meant to be.
-            unknown.iter().for_each(|path| self.fail(path.trim_start_matches('.'), "Unknown field."));
+            unknown.iter().for_each(|path| self.fail(path.trim_start_matches('.'), vocabulary::unknown_member(path.rsplit('.').next().unwrap_or(path))));
             return None;
         }
         parsed

@@ -8,9 +8,10 @@ use k8s_openapi::{
 use serde_json::Value;
 
 use super::{Check, names};
-use crate::{config::Labels, json::text_at};
+use crate::{config::{Labels, PREFERRED, REQUIRED}, json::text_at};
 
 pub const OPERATORS: [&str; 2] = ["Exists", "Equal"];
+pub const NODE_OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 /// Whether it matches taints of every key, which lets pods onto GPU and control-plane nodes.
@@ -70,8 +71,7 @@ pub(super) fn affinity(check: &mut Check, affinity: &Affinity) {
     }
 }
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
 
 pub(super) fn node_affinity(check: &mut Check, affinity: &NodeAffinity) {
     if let Some(required) = &affinity.required_during_scheduling_ignored_during_execution {
@@ -96,8 +96,8 @@ fn node_term(check: &mut Check, term: &NodeSelectorTerm) {
         "matchExpressions",
         term.match_expressions.iter().flatten(),
         |check, it: &NodeSelectorRequirement| {
-            let operators = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
-            expression(check, &it.key, &it.operator, it.values.as_deref(), &operators);
+            
+            expression(check, &it.key, &it.operator, it.values.as_deref(), &NODE_OPERATORS);
         },
     );
     check.each("matchFields", term.match_fields.iter().flatten(), |check, it: &NodeSelectorRequirement| {
@@ -160,6 +160,7 @@ fn expression(check: &mut Check, key: &str, operator: &str, values: Option<&[Str
         ("In" | "NotIn", 0) => check.fail("values", format!("{operator} needs at least one value.")),
         ("Exists" | "DoesNotExist", 1..) => check.fail("values", format!("{operator} takes no value.")),
         ("Gt" | "Lt", 0 | 2..) => check.fail("values", format!("{operator} needs exactly one value.")),
+        ("Gt" | "Lt", _) if values[0].parse::<i64>().is_err() => check.fail("values", format!("{operator} compares with a whole number.")),
         _ => {}
     }
 }

@@ -1,0 +1,171 @@
+//! Changes to config in kubectl's spelling, where a trailing `-` removes.
+
+use serde_json::{Value, json};
+
+use crate::{
+    api::{ChangedKind, Fix, SourceKind},
+    config::{Config, Entry, Labels, Part},
+    export::command,
+    json::{canonical, text_at},
+    text::{quote, recognise},
+    validate::{EFFECTS, FieldError},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    pub tolerations: Vec<String>,
+    pub node_selector: Vec<String>,
+    pub env: Vec<String>,
+    pub env_from: Vec<String>,
+}
+
+/// The toleration for `key=value:Effect`. Without `=` it takes any value, and without `:` any effect.
+pub fn toleration(taint: &str) -> Result<Value, String> {
+    let (pair, effect) = taint.rsplit_once(':').map_or((taint, None), |(pair, effect)| (pair, Some(effect)));
+    let effect = effect.map(|typed| recognise(typed, &EFFECTS).ok_or(format!("{} is not one of {}.", quote(typed), EFFECTS.join(", "))));
+    let (key, value) = pair.split_once('=').map_or((pair, None), |(key, value)| (key, Some(value.trim())));
+    if key.trim().is_empty() {
+        return Err(format!("{} has no key. Write key=value:Effect.", quote(taint)));
+    }
+    let operator = if value.is_some() { "Equal" } else { "Exists" };
+    Ok(canonical(&json!({"key": key.trim(), "operator": operator, "value": value, "effect": effect.transpose()?})))
+}
+
+/// From `key=value,key=value`.
+pub fn labels(list: &str) -> Result<Labels, String> {
+    let pair = |pair: &str| match pair.split_once('=') {
+        Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
+        None => Err(format!("{} has no \"=\". Write key=value, or key= for an empty value.", quote(pair))),
+    };
+    items(list).map(pair).collect()
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+fn source(typed: &str) -> Result<(SourceKind, &str), String> {
+    let (kind, name) = typed.split_once('/').unwrap_or_default();
+    match kind.trim().to_lowercase().as_str() {
+        "secret" | "secrets" => Ok((SourceKind::Secret, name.trim())),
+        "configmap" | "configmaps" | "cm" => Ok((SourceKind::ConfigMap, name.trim())),
+        _ => Err(format!("{} is neither secret/NAME nor configmap/NAME.", quote(typed))),
+    }
+}
+
+/// An edit in the making.
+struct Editing {
+    config: Config,
+    /// Removals that found nothing.
+    in_vain: Vec<String>,
+}
+
+impl Editing {
+    fn change(&mut self, part: Part, change: impl FnOnce(&mut Vec<Value>)) {
+        let mut values = self.config.values(part).to_vec();
+        change(&mut values);
+        self.config.set_values(part, values);
+    }
+
+    fn remove(&mut self, part: Part, typed: &str, matches: impl Fn(&Value) -> bool) {
+        self.in_vain.extend((!self.config.values(part).iter().any(&matches)).then(|| typed.to_owned()));
+        self.change(part, |values| values.retain(|it| !matches(it)));
+    }
+
+    fn toleration(&mut self, typed: &str) -> Result<(), String> {
+        let given = toleration(typed.strip_suffix('-').unwrap_or(typed))?;
+        let is_named = |it: &Value| {
+            it["key"] == given["key"]
+                && (given["effect"].is_null() || it["effect"] == given["effect"])
+                && (given["operator"] == "Exists" || (it["operator"] != "Exists" && text_at(it, "value") == text_at(&given, "value")))
+        };
+        let text = |value: &Value| Entry { part: Part::Tolerations, value: value.clone() }.text();
+        if typed.ends_with('-') {
+            self.remove(Part::Tolerations, typed, is_named);
+        } else if self.config.values(Part::Tolerations).iter().all(|it| text(it) != text(&given)) {
+            self.change(Part::Tolerations, |values| values.push(given));
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, typed: &str) -> Result<(), String> {
+        let mut selector = self.config.node_selector();
+        match typed.strip_suffix('-').filter(|key| !key.contains('=')) {
+            Some(key) => self.in_vain.extend(selector.remove(key).is_none().then(|| typed.to_owned())),
+            None => selector.extend(labels(typed)?),
+        }
+        self.config.set("nodeSelector", json!(selector));
+        Ok(())
+    }
+
+    fn variable(&mut self, typed: &str) -> Result<(), String> {
+        match (typed.split_once('='), typed.trim().strip_suffix('-')) {
+            (Some((name, value)), _) => self.change(Part::Env, |values| {
+                let variable = canonical(&json!({"name": name.trim(), "value": value}));
+                match values.iter_mut().rfind(|it| it["name"] == name.trim()) {
+                    Some(last) => *last = variable,
+                    None => values.push(variable),
+                }
+            }),
+            (None, Some(name)) => self.remove(Part::Env, typed, |it| it["name"] == name),
+            (None, None) => return Err(format!("{} has no \"=\". Write NAME=value, or NAME- to remove.", quote(typed))),
+        }
+        Ok(())
+    }
+
+    fn source(&mut self, typed: &str) -> Result<(), String> {
+        let (kind, name) = source(typed.strip_suffix('-').unwrap_or(typed))?;
+        let is_named = |it: &Value| it[kind.whole_member()]["name"] == name;
+        if typed.ends_with('-') {
+            self.remove(Part::EnvFrom, typed, is_named);
+        } else if !self.config.values(Part::EnvFrom).iter().any(is_named) {
+            self.change(Part::EnvFrom, |values| values.push(json!({kind.whole_member(): {"name": name}})));
+        }
+        Ok(())
+    }
+}
+
+impl Flags {
+    /// The fields to save: those of `file`, and those that the flags then change in `own`. With
+    /// a warning for each removal that finds nothing.
+    pub fn edit(&self, own: &Config, file: &Config) -> Result<(Config, Vec<String>), Vec<FieldError>> {
+        type Step = fn(&mut Editing, &str) -> Result<(), String>;
+        fn split(given: &[String]) -> Vec<&str> {
+            given.iter().flat_map(|list| items(list)).collect()
+        }
+        let steps: [(&str, &str, Vec<&str>, Step); 4] = [
+            ("--toleration", "tolerations", split(&self.tolerations), Editing::toleration),
+            ("--node-selector", "nodeSelector", split(&self.node_selector), Editing::label),
+            // A value can hold commas.
+            ("--env", "env", self.env.iter().map(String::as_str).collect(), Editing::variable),
+            ("--env-from", "envFrom", split(&self.env_from), Editing::source),
+        ];
+        let (mut editing, mut fields) = (Editing { config: own.overlaid(file), in_vain: Vec::new() }, file.clone());
+        for (flag, field, given, step) in steps {
+            for typed in given {
+                step(&mut editing, typed).map_err(|fault| vec![FieldError::new(flag, fault)])?;
+                fields.0.insert(field.to_owned(), editing.config.get(field).cloned().unwrap_or_default());
+            }
+        }
+        let warning = |typed: &String| format!("{} removes nothing: it has no such entry of its own.", quote(typed));
+        Ok((fields, editing.in_vain.iter().map(warning).collect()))
+    }
+}
+
+impl Fix {
+    /// The command that makes it, where it is all filled in.
+    pub fn command(&self) -> Option<String> {
+        let (filled, target) = (self.filled(), &self.target);
+        let kind = if self.kind == ChangedKind::NodePool { "nodepool" } else { "subscription" };
+        let mut words = ["berth", "set", kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
+        for (key, value) in filled.node_selector() {
+            words.extend(["--node-selector".to_owned(), format!("{key}={value}")]);
+        }
+        words.extend(self.dropped_labels.iter().flat_map(|key| ["--node-selector".to_owned(), format!("{key}-")]));
+        let entries = filled.entries().into_iter().filter(|entry| entry.part == Part::Tolerations);
+        words.extend(entries.map(|entry| entry.text()).filter(|text| !text.contains(' ')).flat_map(|text| ["--toleration".to_owned(), text]));
+        let passed: Vec<&str> = self.propagate.iter().map(|field| field.name()).collect();
+        words.extend((!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten());
+        (!filled.is_empty()).then(|| command(&words))
+    }
+}
