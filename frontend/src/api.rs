@@ -30,6 +30,8 @@ impl From<PlacementEdit> for Patch {
 pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
+pub const FROM_YAML: &str = "/api/v1/from-yaml";
+pub const TO_YAML: &str = "/api/v1/to-yaml";
 pub const NODE_GROUPS: &str = "/api/v1/node-groups";
 pub const NODE_TRAITS: &str = "/api/v1/node-traits";
 
@@ -105,9 +107,23 @@ pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<
     Ok((body(response).await?, etag))
 }
 
+pub async fn post<T: DeserializeOwned>(url: &str, payload: serde_json::Value) -> Reply<T> {
+    body(send(Request::post(url).json(&payload)).await?).await
+}
+
+const EXPORT: &str = "fit=false&dryRun=true&export=true";
+
+pub async fn export(url: String, patch: Patch) -> Reply<Report> {
+    body(send(Request::patch(&format!("{url}/{}?{EXPORT}", patch.route)).json(&patch.body)).await?).await
+}
+
+pub async fn export_install(namespace: String, request: Install) -> Reply<Report> {
+    post(&format!("{}?{EXPORT}", scoped(Some(&namespace), "subscriptions")), serde_json::json!(request)).await
+}
+
 pub async fn install(namespace: String, request: Install, dry_run: bool) -> Reply<Report> {
     let url = format!("{}?fit=false&dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
-    body(send(Request::post(&url).json(&request)).await?).await
+    post(&url, serde_json::json!(request)).await
 }
 
 pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {

@@ -8,15 +8,16 @@ mod usecases;
 
 use std::{io::IsTerminal, process::ExitCode};
 
-use clap::Parser;
+
 use tracing_subscriber::EnvFilter;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let arguments = cli::Arguments::parse();
+    let arguments = cli::Arguments::read();
+    let level = if arguments.is_service() { "info" } else { "error" };
     // Berth reports the client's failures itself, once and in its own words.
     let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,kube_client=off,kube_runtime=off".into());
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| format!("{level},kube_client=off,kube_runtime=off").into());
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)

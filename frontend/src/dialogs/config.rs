@@ -28,7 +28,7 @@ pub fn ConfigForm(
     sections: Vec<Section>,
     fix: Option<Fix>,
 ) -> impl IntoView {
-    let needs_sources = sections.contains(&Section::Environment);
+    let needs_sources = sections.iter().any(|section| [Section::Environment, Section::Volumes].contains(section));
     let (url, built_in) = (api::env_sources(&view.namespace), view.bundle_env.clone());
     let listed = LocalResource::new(move || {
         let url = url.clone();
@@ -39,7 +39,8 @@ pub fn ConfigForm(
     let stored: Memo<Config> = Memo::new(move |_| subject.base.read().settings.config.clone());
     let editors = Editors::new(stored.into(), setting);
 
-    let sections = RwSignal::new(sections);
+    editors.bundle_resources.set_value(view.bundle_resources.clone());
+let sections = RwSignal::new(sections);
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
     let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
@@ -92,7 +93,9 @@ pub fn ConfigForm(
             {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
             <For each=move || sections.get() key=|section| *section let:section><SectionEditor editors section titled /></For>
             {move || inherited(&view.read_value(), &fields.read())}
-            <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description />
+            <Show when=move || !fields.read().is_empty()>
+                <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description=description.clone() />
+            </Show>
             {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
             {picture()}
         </SaveForm>

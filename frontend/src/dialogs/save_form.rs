@@ -3,9 +3,9 @@ use shared::api::{Report, Tone};
 
 use super::{saving::Saving, subject::Basis};
 use crate::{
-    api::Reply,
+    api::{self, Reply},
     ui::{Alert, Button, ProblemAlert, Variant},
-    widgets::{Changes, Lines, Warnings},
+    widgets::{Changes, Lines, Warnings, export_panel},
 };
 
 /// A dialog's inputs, with the preview under them and Save and Cancel below.
@@ -64,6 +64,7 @@ pub fn SaveForm(
                     {move || if saving.busy.get() { "Saving…" } else { "Save" }}
                 </button>
                 <Button on_click=subject.on_close>"Cancel"</Button>
+                <Show when=move || saving.is_ready() && !confirmed.get()><span class="hint subtle">"Saving takes the confirmation above."</span></Show>
             </footer>
         </form>
     }
@@ -115,6 +116,7 @@ fn Preview(saving: Saving) -> impl IntoView {
         <section class="preview stack-sm" aria-label="What will change" aria-busy=is_updating>
             <h2 class="pf-v6-c-title pf-m-md">"What will change"</h2>
             {content}
+            {export_panel(saving.edit.into(), move |patch| api::export(saving.subject.url.get_value(), patch))}
         </section>
     }
 }

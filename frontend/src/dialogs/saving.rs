@@ -14,7 +14,7 @@ use crate::{
 pub struct Saving {
     pub subject: Subject,
     /// `None` while the form has errors.
-    edit: Memo<Option<Patch>>,
+    pub edit: Memo<Option<Patch>>,
     /// Answers `None` where the edit is stale.
     preview: Settled<Patch, Option<Reply<Report>>>,
     pub busy: RwSignal<bool>,

@@ -43,7 +43,8 @@ impl Advanced {
 
     pub fn passed_on(self) -> Vec<Field> {
         let groups = [(PLACEMENT, self.pass_placement), (ENVIRONMENT, self.pass_environment)];
-        groups.into_iter().filter(|(_, on)| on.get()).flat_map(|(fields, _)| fields).copied().collect()
+        let affinity = self.pass_placement.get() && !self.editors.values(Section::Affinity).is_empty();
+ groups.into_iter().filter(|(_, on)| on.get()).flat_map(|(fields, _)| fields).copied().chain(affinity.then_some(Field::Affinity)).collect()
     }
 
     pub fn is_ready(self) -> bool {
@@ -85,9 +86,10 @@ pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
                 {pass(pass_environment, "They get these variables too, and with them whatever the Secrets hold.")}
             </section>
             <section class="stack" aria-label="Placement">
-                {Section::PLACEMENT.iter().copied().map(editor).collect_view()}
+                {[Section::Tolerations, Section::NodeSelector, Section::Affinity].map(editor)}
                 {pass(pass_placement, "The operators that OLM installs with it get this placement. Catalogs don't list them beforehand.")}
             </section>
+            {[Section::Resources, Section::Volumes, Section::Annotations].map(editor)}
         </div>
     }
 }

@@ -18,7 +18,7 @@ use crate::{
     paths,
     settled::Settled,
     ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
-    widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings},
+    widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings, export_panel},
 };
 
 #[component]
@@ -133,7 +133,11 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
             </div>
             <ClusterPicture landing on_pick=move || advanced.open.set(true) />
             <AdvancedOptions advanced />
-            <section class="stack-sm" aria-label="Outlook">{outlook}<HomelessAlert landing /></section>
+            <section class="stack-sm" aria-label="Outlook">
+                {outlook}
+                <HomelessAlert landing />
+                {export_panel(request.into(), |(namespace, request)| api::export_install(namespace, request))}
+            </section>
             <div class="wrap">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_press()>"Install"</button>
                 <a class="pf-v6-c-button pf-m-link" href=back>"Cancel"</a>

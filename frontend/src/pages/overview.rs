@@ -82,7 +82,7 @@ fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialog
                 <Status badge=Badge::new(kind.tone(), kind.heading()) />
             </div>
             <div>
-                {cause.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
+                {cause.into_iter().enumerate().map(|(at, line)| view! { <p class:hint={at > 0}>{line}</p> }).collect_view()}
                 <p class="subtle">{advice}</p>
             </div>
             <div>{fix.filter(|fix| fix.target.may_edit).map(button)}</div>

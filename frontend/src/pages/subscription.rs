@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use shared::{
     api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Updates},
-    config::{Field, Part, taint_text},
-    editors::{ENVIRONMENT, Section},
+    config::{Field, taint_text},
+    editors::Section,
     text,
 };
 
@@ -37,16 +37,20 @@ pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl I
 #[component]
 fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
     let allowed = slice(view, |view| view.may_edit);
-    let link = move |dialog: Dialog, text: fn(&SubscriptionView) -> String| {
+    let link = move |dialog: Dialog, text: Box<dyn Fn(&SubscriptionView) -> String + Send + Sync>| {
         let action = dialog.title();
         let open =
             move || view.with_untracked(|view| dialogs.open(dialog.clone(), &view.namespace, &view.name));
-        view! { <EditLink text=slice(view, text) action allowed on_click=open /> }
+        view! { <EditLink text=Memo::new(move |_| text(&view.read())) action allowed on_click=open /> }
     };
     let inherited = move |fields: &[Field]| {
         let count =
             view.read().inherited.iter().filter(|entry| fields.contains(&entry.field.field())).count();
         (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p> })
+    };
+    let descriptor = move |section: Section| {
+        let link = link(Dialog::of(section), Box::new(move |view| section.summary(&view.own)));
+        view! { <Fact term=section.title()>{link}{move || inherited(&Section::passable(&[section]))}</Fact> }
     };
     let updates = slice(view, |view| view.updates.clone());
     let progress = view.with_untracked(|view| paths::installation(&view.namespace, &view.name));
@@ -59,9 +63,9 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     view! {
         <dl class="pf-v6-c-description-list descriptors">
             <Fact term="Update channel">
-                {link(Dialog::Channel, |view| view.updates.channel.clone().unwrap_or_else(|| "Default".to_owned()))}
+                {link(Dialog::Channel, Box::new(|view| view.updates.channel.clone().unwrap_or_else(|| "Default".to_owned())))}
             </Fact>
-            <Fact term="Update approval">{link(Dialog::Approval, |view| view.updates.approval.name().to_owned())}{as_manual}</Fact>
+            <Fact term="Update approval">{link(Dialog::Approval, Box::new(|view| view.updates.approval.name().to_owned()))}{as_manual}</Fact>
             <Fact term="Upgrade status">
                 {move || view.read().operator.upgrade.clone().map(|badge| view! { <Status badge /> })}
                 <p class="hint subtle">
@@ -72,18 +76,7 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
                     }}
                 </p>
             </Fact>
-            <Fact term="Tolerations">
-                {link(Dialog::of(Section::Tolerations), |view| text::count(view.own.values(Part::Tolerations).len(), "toleration"))}
-                {move || inherited(&[Field::Tolerations])}
-            </Fact>
-            <Fact term="Node selector">
-                {link(Dialog::of(Section::NodeSelector), |view| text::count(view.own.node_selector().len(), "label"))}
-                {move || inherited(&[Field::NodeSelector])}
-            </Fact>
-            <Fact term="Environment variables">
-                {link(Dialog::of(Section::Environment), SubscriptionView::environment_summary)}
-                {move || inherited(ENVIRONMENT)}
-            </Fact>
+            {Section::ALL.iter().copied().map(descriptor).collect_view()}
         </dl>
     }
 }

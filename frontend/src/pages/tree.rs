@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use shared::{
     api::{Badge, Origin, PlacedEntry, PodView, SubscriptionView, TreeRow},
     propagation::{Note, NoteKind},
-    text,
 };
 
 use super::slice;
@@ -90,14 +89,8 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
 
 /// `open` is `None` for a user who may not edit.
 fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync + 'static>) -> impl IntoView {
-    let from = text::list(&placed.from);
-    let (text, colour) = match placed.origin {
-        Origin::Own => ("Own".to_owned(), "outline"),
-        Origin::Inherited => (format!("From {from}"), "blue"),
-        Origin::Copied => (format!("Set by {from}"), "teal"),
-        Origin::Orphaned => (format!("Orphaned, from {from}"), "orange"),
-    };
-    let entry = placed.entry();
+    let (text, colour) = (placed.provenance(), match placed.origin { Origin::Own => "outline", Origin::Inherited => "blue", Origin::Copied => "teal", Origin::Orphaned => "orange" });
+let entry = placed.entry();
     let actions = open.filter(|_| placed.origin == Origin::Orphaned).map(|open| {
         [("Keep", Dialog::Keep(entry.clone())), ("Drop", Dialog::Drop(entry.clone()))]
             .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })

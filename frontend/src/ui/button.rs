@@ -62,3 +62,12 @@ pub fn EditLink(
         </Show>
     }
 }
+
+/// A few buttons, of which one is pressed.
+#[component]
+pub fn Toggle(#[prop(into)] label: String, options: &'static [&'static str], #[prop(into)] chosen: Signal<usize>, #[prop(into)] on_pick: Callback<usize>) -> impl IntoView {
+    let option = move |(at, text): (usize, &&'static str)| {
+        view! { <button type="button" aria-pressed=move || (chosen.get() == at).to_string() on:click=move |_| on_pick.run(at)>{*text}</button> }
+    };
+    view! { <div class="toggle" role="group" aria-label=label>{options.iter().enumerate().map(option).collect_view()}</div> }
+}

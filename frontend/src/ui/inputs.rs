@@ -77,7 +77,7 @@ pub fn TextArea(
                 aria-describedby=id.clone()
                 placeholder=placeholder
                 spellcheck="false"
-                rows=move || value.read().split('\n').count().clamp(least_rows, 10)
+                rows=move || value.read().split('\n').count().clamp(least_rows, least_rows * 2 + 8)
                 prop:value=move || value.get()
                 on:input:target=move |event| on_input.run(event.target().value())
             ></textarea>

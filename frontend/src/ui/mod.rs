@@ -11,7 +11,7 @@ mod states;
 mod status;
 
 pub use alert::{Alert, Notices, ProblemAlert};
-pub use button::{Button, EditLink, IconButton, Variant};
+pub use button::{Button, EditLink, IconButton, Toggle, Variant};
 pub use combo::{Choice, Combo};
 pub use facts::{
     Columns, Conditions, Fact, Facts, Markdown, Table, Timestamp, or_none, table_row, web_links,

@@ -1,19 +1,22 @@
 //! The editors for all of config, for any form to show some of.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use serde_json::Value;
 use shared::{
     config::Config,
-    editors::{Draft, Row, Rows, Section, SelectorRow, SourceRow, TolerationRow, VariableRow, drafted},
+    editors::{AffinityRow, AnnotationRow, MountRow, ResourceRow, VolumeRow, Draft, Row, Rows, Section, SelectorRow, SourceRow, TolerationRow, VariableRow, drafted},
     environment::Setting,
 };
 
 use super::{
-    environment::EnvironmentEditor,
+    affinity::AffinityEditor, annotations::AnnotationsEditor, environment::EnvironmentEditor, resources::ResourcesEditor, volumes::VolumesEditor, yaml::YamlFace,
     node_selector::NodeSelectorEditor,
     rows::{Suggestions, node_suggestions},
-    tolerations::TolerationsEditor,
+    tolerations::{EverythingAlert, TolerationsEditor},
 };
+use crate::ui::Toggle;
 
 /// The rows for one field, whatever their type.
 trait Slot {
@@ -21,6 +24,7 @@ trait Slot {
     fn load(&self, field: Option<&Value>, stored: Option<&Value>);
     fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>);
     fn count(&self) -> usize;
+    fn value(&self) -> Value;
 }
 
 impl<R: Row> Slot for RwSignal<Rows<R>> {
@@ -39,6 +43,8 @@ impl<R: Row> Slot for RwSignal<Rows<R>> {
     fn count(&self) -> usize {
         self.read().count()
     }
+
+    fn value(&self) -> Value { self.read().value() }
 }
 
 /// Outlives its inputs, so that hiding them loses nothing.
@@ -48,11 +54,16 @@ pub struct Editors {
     sources: RwSignal<Rows<SourceRow>>,
     tolerations: RwSignal<Rows<TolerationRow>>,
     selector: RwSignal<Rows<SelectorRow>>,
+ affinity: RwSignal<Rows<AffinityRow>>, resources: RwSignal<Rows<ResourceRow>>, volumes: RwSignal<Rows<VolumeRow>>, mounts: RwSignal<Rows<MountRow>>, annotations: RwSignal<Rows<AnnotationRow>>,
+ /// The sections whose YAML says something that their rows don't have yet.
+ unread: RwSignal<BTreeSet<Section>>,
+ /// The requests and limits of the bundle's containers.
+ pub bundle_resources: StoredValue<Vec<String>>,
     /// False while the rows tolerate everything and the user has not agreed to it.
     pub confirmed: RwSignal<bool>,
     /// `None` while it loads.
     pub setting: Signal<Option<Setting>>,
-    stored: Signal<Config>,
+    pub(super) stored: Signal<Config>,
     suggestions: (Suggestions, Suggestions),
 }
 
@@ -62,7 +73,7 @@ impl Editors {
             variables: RwSignal::default(),
             sources: RwSignal::default(),
             tolerations: RwSignal::default(),
-            selector: RwSignal::default(),
+            selector: RwSignal::default(), affinity: RwSignal::default(), resources: RwSignal::default(), volumes: RwSignal::default(), mounts: RwSignal::default(), annotations: RwSignal::default(), unread: RwSignal::default(), bundle_resources: StoredValue::default(),
             confirmed: RwSignal::new(true),
             setting,
             stored,
@@ -72,12 +83,12 @@ impl Editors {
         editors
     }
 
-    fn slots(&self) -> [(&'static str, &dyn Slot); 4] {
+    fn slots(&self) -> [(&'static str, &dyn Slot); 9] {
         [
             ("env", &self.variables),
             ("envFrom", &self.sources),
             ("tolerations", &self.tolerations),
-            ("nodeSelector", &self.selector),
+            ("nodeSelector", &self.selector), ("affinity", &self.affinity), ("resources", &self.resources), ("volumes", &self.volumes), ("volumeMounts", &self.mounts), ("annotations", &self.annotations),
         ]
     }
 
@@ -91,14 +102,21 @@ impl Editors {
 
     /// The fields that differ from what is stored, or `None` while an editor has errors.
     pub fn changes(self) -> Option<Config> {
-        drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read())))
+        drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read()))).filter(|_| self.unread.read().is_empty())
     }
 
-    pub fn tolerations(self) -> Vec<Value> {
-        self.tolerations.read_untracked().value().as_array().cloned().unwrap_or_default()
-    }
+    /// What a section's rows hold, valid or not.
+pub fn values(self, section: Section) -> Config {
+    let mut config = Config::default();
+    self.slots().into_iter().filter(|(field, _)| section.fields().contains(field)).for_each(|(field, slot)| config.set(field, slot.value()));
+    config
+}
 
-    /// Takes in somebody else's change.
+pub(super) fn set_unread(self, section: Section, is_unread: bool) {
+    self.unread.maybe_update(|all| if is_unread { all.insert(section) } else { all.remove(&section) });
+}
+
+/// Takes in somebody else's change.
     pub fn rebase(self, base: &Config, theirs: &Config) {
         self.slots().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));
     }
@@ -114,25 +132,27 @@ pub fn SectionEditor(
     section: Section,
     #[prop(into)] titled: Signal<bool>,
 ) -> impl IntoView {
-    let Editors {
-        variables,
-        sources,
-        tolerations,
-        selector,
-        confirmed,
-        setting,
-        suggestions: (taints, labels),
-        ..
-    } = editors;
-    let editor = match section {
-        Section::Environment => view! { <EnvironmentEditor variables sources setting /> }.into_any(),
-        Section::Tolerations => view! { <TolerationsEditor rows=tolerations taints confirmed /> }.into_any(),
-        Section::NodeSelector => view! { <NodeSelectorEditor rows=selector labels /> }.into_any(),
+    let Editors { setting, suggestions: (taints, labels), .. } = editors;
+    let form = move || match section {
+        Section::Environment => view! { <EnvironmentEditor variables=editors.variables sources=editors.sources setting /> }.into_any(),
+        Section::Tolerations => view! { <TolerationsEditor rows=editors.tolerations taints /> }.into_any(),
+        Section::NodeSelector => view! { <NodeSelectorEditor rows=editors.selector labels /> }.into_any(),
+        Section::Affinity => view! { <AffinityEditor rows=editors.affinity labels /> }.into_any(),
+        Section::Resources => view! { <ResourcesEditor rows=editors.resources bundle=editors.bundle_resources.get_value() /> }.into_any(),
+        Section::Volumes => view! { <VolumesEditor volumes=editors.volumes mounts=editors.mounts setting /> }.into_any(),
+        Section::Annotations => view! { <AnnotationsEditor rows=editors.annotations /> }.into_any(),
     };
+    let yaml = YamlFace::new(editors, section);
+    let switch = move |at| if at == 0 { yaml.hide() } else { yaml.show() };
     view! {
-        <section class="stack" aria-label=section.title()>
-            <Show when=move || titled.get()><h2 class="pf-v6-c-title pf-m-lg">{section.title()}</h2></Show>
-            {editor}
+        <section class="stack-sm" aria-label=section.title()>
+            <div class="editor-title">
+                <Show when=move || titled.get()><h2 class="pf-v6-c-title pf-m-lg">{section.title()}</h2></Show>
+                <Toggle label=format!("{} as", section.title()) options=&["Form", "YAML"] chosen=Signal::derive(move || usize::from(yaml.is_shown())) on_pick=switch />
+            </div>
+            {yaml.failure()}
+            <Show when=move || yaml.is_shown() fallback=move || view! { <div class="stack">{untrack(form)}</div> }>{yaml.view()}</Show>
+            {(section == Section::Tolerations).then(|| view! { <EverythingAlert rows=editors.tolerations confirmed=editors.confirmed /> })}
         </section>
     }
 }

@@ -116,7 +116,7 @@ fn picked_kind(choice: &Choice) -> SourceKind {
     SourceKind::named(choice.badge.unwrap_or_default())
 }
 
-fn warnings(warnings: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
+pub(super) fn warnings(warnings: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
     let warnings = Memo::new(move |_| warnings());
     let warning =
         |text| view! { <p class="editor-warning"><Status badge=Badge::new(Tone::Warning, text) /></p> };

@@ -1,6 +1,12 @@
 //! Parts that several pages and dialogs share.
 
+mod affinity;
+mod annotations;
 mod apis;
+mod export;
+mod resources;
+mod volumes;
+mod yaml;
 mod changes;
 mod editors;
 mod entries;
@@ -17,6 +23,7 @@ pub use apis::ProvidedApis;
 pub use changes::{Changes, Lines, Warnings};
 pub use editors::{Editors, SectionEditor};
 pub use entries::{Entries, Names, a_few_at_a_time};
+pub use export::export_panel;
 pub use logo::Logo;
 pub use namespace_picker::NamespacePicker;
 pub use picture::{ClusterPicture, HomelessAlert, Landing};

@@ -133,6 +133,12 @@ pub fn RowsEditor<R: Row>(
     }
 }
 
+/// What a row has no inputs for.
+#[component]
+pub fn Kept(text: String) -> impl IntoView {
+    view! { <p class="editor-kept hint"><span class="subtle">"Kept as it is, and editable as YAML: "</span><code>{text}</code></p> }
+}
+
 /// An input, with the label that it needs when the window is too narrow for columns.
 #[component]
 pub fn Cell(label: &'static str, children: Children) -> impl IntoView {

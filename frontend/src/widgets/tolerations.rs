@@ -13,17 +13,22 @@ use crate::ui::{Alert, Button, Checkbox, Hint, Select, TextInput, Variant, self_
 pub fn TolerationsEditor(
     rows: RwSignal<Rows<TolerationRow>>,
     taints: Suggestions,
-    /// Kept true unless the rows begin to tolerate everything and the user has not agreed to it.
-    confirmed: RwSignal<bool>,
-) -> impl IntoView {
-    let needs_confirmation = Memo::new(move |_| rows.with(Rows::needs_confirmation));
-    Effect::new(move || confirmed.set(!needs_confirmation.get()));
-    view! {
+    ) -> impl IntoView {
+view! {
         <Hint>"A toleration lets pods onto tainted nodes, and a node selector keeps them there. A whole taint can be pasted as a key."</Hint>
         <RowsEditor rows noun="Toleration" columns=&["Key", "Operator", "Value", "Effect"] empty="No Tolerations found" cells>
             <Button variant=Variant::InlineLink on_click=move || rows.write().fill(TolerationRow::everything())>"Tolerate every taint"</Button>
         </RowsEditor>
         <SuggestionList rows title="Taints on this cluster's nodes" suggestions=taints />
+    }
+}
+
+/// Keeps `confirmed` true unless the rows begin to tolerate everything and the user has not agreed to it.
+#[component]
+pub fn EverythingAlert(rows: RwSignal<Rows<TolerationRow>>, confirmed: RwSignal<bool>) -> impl IntoView {
+    let needs_confirmation = Memo::new(move |_| rows.with(Rows::needs_confirmation));
+    Effect::new(move || confirmed.set(!needs_confirmation.get()));
+    view! {
         <Show when=move || needs_confirmation.get()>
             <Alert tone=Tone::Warning title="A toleration without a key tolerates every taint">
                 <p>"Pods could then land on any node, GPU and control-plane nodes included."</p>

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
 use shared::{
-    api::{Finding, Overview},
+    api::{Finding, Fix, Overview},
     text,
 };
 
@@ -38,9 +38,10 @@ fn lines(overview: &Overview) -> Vec<String> {
     lines
 }
 
-fn finding(Finding { kind, about, cause, advice, .. }: &Finding) -> Vec<String> {
+fn finding(Finding { kind, about, cause, advice, fix }: &Finding) -> Vec<String> {
     let mut lines = vec![format!("{}: {}", toned(kind.tone(), kind.heading()), bold(&about.address()))];
     lines.extend(cause.iter().chain([advice]).map(|line| format!("  {}", plain(line))));
-    lines.push(String::new());
+    lines.extend(fix.as_ref().and_then(Fix::command).map(|command| format!("  Fix: {}", plain(&command))));
+lines.push(String::new());
     lines
 }

@@ -1,6 +1,9 @@
 use std::process::ExitCode;
 
+use super::output::plain;
 use crate::usecases::Error;
+
+pub const CODES: &str = "Exit codes: 0 done, 1 findings or saved in part, 2 invalid input, 3 not confirmed, 4 failed, 5 --wait ran out";
 
 /// A command's exit code.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,7 +16,13 @@ pub enum Exit {
     Unconfirmed = 3,
     /// The cluster can't be reached or used, or refused.
     Failed = 4,
+/// Saved, but the pods did not run in time.
+TimedOut = 5,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);
 
 impl Exit {
     /// Says what went wrong.
@@ -21,11 +30,12 @@ impl Exit {
         eprintln!("berth: {error:#}");
         match error.downcast_ref() {
             Some(Error::Invalid(errors)) => {
-                errors.iter().for_each(|error| eprintln!("  {}: {}", error.field, error.message));
+                errors.iter().for_each(|error| eprintln!("  {}: {}", plain(&error.field), plain(&error.message)));
                 Self::Invalid
             }
             Some(Error::Unconfirmed(_)) => Self::Unconfirmed,
-            _ => Self::Failed,
+            None if error.is::<BadInput>() => Self::Invalid,
+_ => Self::Failed,
         }
     }
 }

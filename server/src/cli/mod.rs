@@ -3,12 +3,16 @@
 mod doctor;
 mod exit;
 mod output;
+mod report;
 mod serve;
+mod set;
+mod tree;
+mod wait;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use shared::validate::names::{self, NameError};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -19,7 +23,7 @@ use crate::{cluster::Cluster, controller, usecases::Berth};
 
 /// Decide where operators run, and pass that on to the operators they depend on.
 #[derive(Parser)]
-#[command(name = "berth", version)]
+#[command(name = "berth", version, after_help = exit::CODES)]
 pub struct Arguments {
     /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
@@ -41,9 +45,52 @@ enum Command {
     Controller,
     /// List every operator and NodePool that is stuck or misplaced, with the cause and the fix
     Doctor(doctor::Options),
+    /// Show a Subscription's dependency tree, with config and each pod's node
+    Tree(tree::Options),
+    /// Edit a Subscription's config or a NodePool's placement
+    #[command(subcommand)]
+    Set(Box<set::Command>),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(berth completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Arguments {
+    /// Linked as `kubectl-berth` or `oc-berth`, it calls itself what the user typed.
+    pub fn read() -> Self {
+        let program = std::env::args_os().next().map(PathBuf::from).and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        let name = program.filter(|name| ["kubectl-berth", "oc-berth"].contains(&name.as_str())).map_or("berth".to_owned(), |name| name.replace('-', " "));
+        Self::from_arg_matches(&Self::command().bin_name(name).get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    /// Whether it runs until it is stopped, and so logs what it does.
+    pub fn is_service(&self) -> bool {
+        matches!(self.command, Command::Serve(_) | Command::Controller)
+    }
+}
+
+/// An object on the command line.
+#[derive(Args)]
+struct Named {
+    #[arg(value_parser = object_name)]
+    name: String,
+    /// Its namespace [default: the context's]
+    #[arg(short, long, value_parser = namespace_name)]
+    namespace: Option<String>,
+}
+
+impl Named {
+    fn namespace<'a>(&'a self, berth: &'a Berth) -> &'a str {
+        self.namespace.as_deref().unwrap_or(berth.cluster.default_namespace())
+    }
 }
 
 pub async fn run(arguments: Arguments) -> Result<Exit> {
+    if let Command::Completions { shell } = arguments.command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
+        return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
+    }
     let berth = Berth::new(Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context).await?);
     let exit = match arguments.command {
         Command::Serve(options) => serve::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done),
@@ -52,9 +99,17 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
             Ok(Exit::Done)
         }
         Command::Doctor(options) => doctor::run(&berth, options).await,
+Command::Tree(options) => tree::run(&berth, options).await,
+Command::Set(command) => set::run(&berth, *command).await,
+Command::Completions { .. } => Ok(Exit::Done),
     };
     berth.finish().await;
     exit
+}
+
+fn object_name(typed: &str) -> Result<String, NameError> {
+    let name = typed.trim().to_lowercase();
+    names::object_name(&name).map(|()| name)
 }
 
 fn namespace_name(typed: &str) -> Result<String, NameError> {

@@ -22,7 +22,7 @@ impl Format {
         print(&match self {
             Self::Text => text(value),
             Self::Json => vec![serde_json::to_string_pretty(value)?],
-            Self::Yaml => vec![serde_saphyr::to_string(value)?.trim_end().to_owned()],
+            Self::Yaml => vec![shared::yaml::write(value).trim_end().to_owned()],
         })
     }
 }

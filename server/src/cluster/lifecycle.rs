@@ -9,11 +9,11 @@ use kube::{
     core::Request,
 };
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Value, json};
 use shared::{
     api::{ChangedKind, Removed},
     install::Step,
-    objects::InstallPlan,
+    objects::{Deployment, InstallPlan},
 };
 
 use super::{Cluster, ClusterError, MANAGER, call};
@@ -26,11 +26,28 @@ pub(super) fn resource(kind: ChangedKind) -> ApiResource {
 impl Cluster {
     /// An object that exists already gives [`ClusterError::Conflict`].
     pub async fn create(&self, step: &Step, dry_run: bool) -> Result<(), ClusterError> {
-        let api = self.dynamic(step.change.kind, &step.change.namespace);
+        self.post(self.dynamic(step.change.kind, &step.change.namespace).resource_url(), &step.object, dry_run).await
+    }
+
+    /// Has the cluster judge a Deployment, and store nothing. It validates before it looks for one of that name.
+    pub async fn rehearse_deployment(&self, namespace: &str, deployment: &Value) -> Result<(), ClusterError> {
+        match self.post(self.api::<Deployment>(Some(namespace)).resource_url(), deployment, true).await {
+            Err(ClusterError::Conflict) => Ok(()),
+            verdict => verdict,
+        }
+    }
+
+    /// The whole object, as it is stored.
+    pub async fn whole(&self, kind: ChangedKind, namespace: &str, name: &str) -> Result<Value, ClusterError> {
+        let api = self.dynamic(kind, namespace);
+        Ok(json!(call(|| api.get(name)).await?))
+    }
+
+    async fn post(&self, url: &str, object: &Value, dry_run: bool) -> Result<(), ClusterError> {
         let options = PostParams { dry_run, field_manager: Some(MANAGER.to_owned()) };
         call(|| async {
-            let mut request = Request::new(api.resource_url())
-                .create(&options, step.object.to_string().into_bytes())
+            let mut request = Request::new(url)
+                .create(&options, object.to_string().into_bytes())
                 .map_err(kube::Error::BuildRequest)?;
             // kube has this option only for patches. Without it, a field that the CRD lacks is dropped.
             let strict = format!("{}&fieldValidation=Strict", request.uri());

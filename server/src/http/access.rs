@@ -19,6 +19,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::problem::ApiError;
+use crate::usecases::Berth;
 
 pub struct LaunchToken {
     token: String,
@@ -60,8 +61,7 @@ fn same(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
 }
 
-pub async fn require_token(State(token): State<Arc<LaunchToken>>, request: Request, next: Next) -> Response {
-    if token.admits(request.headers()) {
+pub async fn require_token(State((token, berth)): State<(Arc<LaunchToken>, Berth)>, mut request: Request, next: Next) -> Response { if token.admits(request.headers()) { request.extensions_mut().insert(berth);
         return next.run(request).await;
     }
     let detail = "Open the link that berth serve printed when it started. A script sends that link's token as Authorization: Bearer.";

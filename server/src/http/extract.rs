@@ -6,17 +6,27 @@ use axum::{
     http::{StatusCode, request::Parts},
 };
 use axum_extra::headers::{ETag, HeaderMapExt, IfMatch};
+use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use shared::{
     text::{quote, recognise},
-    validate::names::{self, NameError},
+    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, UpdatesEdit}, config::Config, yaml::Pasted, validate::{FieldError, names::{self, NameError}, parse_strictly},
 };
 
 use super::problem::ApiError;
-use crate::usecases::{Target, Terms};
+use crate::usecases::{Berth, Error, Target, Terms};
 
 pub const LARGEST_BODY: usize = 1 << 20;
+
+/// Berth as the caller. Only the access layer provides it, so a route outside that layer can't reach the cluster.
+impl<S: Send + Sync> FromRequestParts<S> for Berth {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
+        parts.extensions.get().cloned().ok_or_else(|| ApiError::new(StatusCode::UNAUTHORIZED, "Not signed in", "Sign in first."))
+    }
+}
 
 /// An object's namespace and name. Checked, because they become part of the cluster's URL.
 #[derive(Clone)]
@@ -88,25 +98,30 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
 }
 
 /// Strict, because a misspelt `dryRun` must not turn into a real write.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct WriteQuery {
-    dry_run: Option<String>,
-    fit: Option<String>,
+pub struct WriteQuery {
+/// `true` gives the same report and changes nothing.
+dry_run: Option<String>,
+/// `false` leaves node fit out of the report.
+fit: Option<String>,
+/// `true`, in a dry run, adds the change as manifests, a Kustomize patch and commands.
+export: Option<String>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Terms {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Parameters(WriteQuery { dry_run, fit }) = Parameters::from_request_parts(parts, state).await?;
+        let Parameters(WriteQuery { dry_run, fit, export }) = Parameters::from_request_parts(parts, state).await?;
         let switch = |name: &str, typed: Option<String>, default: bool| match typed {
             None => Ok(default),
             Some(typed) => recognise(&typed, &["true", "false"])
                 .map(|word| word == "true")
                 .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
         };
-        Ok(Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)? })
+        let terms = Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)?, with_export: switch("export", export, false)? };
+ if terms.with_export && !terms.dry_run { Err(ApiError::bad_request("export needs dryRun=true.")) } else { Ok(terms) }
     }
 }
 
@@ -127,15 +142,40 @@ impl<S: Send + Sync> FromRequestParts<S> for Target {
     }
 }
 
-/// A JSON object.
-pub struct Body(pub Value);
+/// What a request's body can be read as.
+pub trait Payload: JsonSchema + Sized {
+    fn read(body: &Value) -> Result<Self, Vec<FieldError>>;
+}
 
-impl<S: Send + Sync> FromRequest<S> for Body {
+macro_rules! payloads {
+    ($($type:ty => $read:expr),*) => {$(
+        impl Payload for $type {
+            fn read(body: &Value) -> Result<Self, Vec<FieldError>> {
+                $read(body)
+            }
+        }
+    )*};
+}
+
+payloads!(
+    ConfigEdit => ConfigEdit::parse,
+    PlacementEdit => PlacementEdit::parse,
+    InheritanceEdit => parse_strictly,
+    UpdatesEdit => parse_strictly,
+    Install => parse_strictly,
+    Pasted => parse_strictly,
+    Config => parse_strictly
+);
+
+/// A JSON object.
+pub struct Body<T>(pub T);
+
+impl<S: Send + Sync, T: Payload> FromRequest<S> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
         match Json::<Value>::from_request(request, state).await {
-            Ok(Json(body)) if body.is_object() => Ok(Self(body)),
+            Ok(Json(body)) if body.is_object() => Ok(Self(T::read(&body).map_err(Error::Invalid)?)),
             Ok(_) => Err(ApiError::bad_request("The body must be a JSON object.")),
             Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(ApiError::new(
                 rejection.status(),

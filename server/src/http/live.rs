@@ -1,6 +1,6 @@
 //! Live routes: server-sent events that each hold a whole view.
 
-use std::{convert::Infallible, future::ready};
+use std::{convert::Infallible, future::ready, marker::PhantomData};
 
 use axum::response::{
     IntoResponse, Response, Sse,
@@ -11,12 +11,18 @@ use serde::Serialize;
 use shared::api::Update;
 
 use super::{App, problem::ApiError};
-use crate::usecases;
+use crate::usecases::{self, Berth};
 
-pub fn events<T: Serialize>(
-    app: &App,
-    views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
-) -> Response {
+/// A stream of views of type `T`.
+pub struct Events<T>(Response, PhantomData<T>);
+
+impl<T> IntoResponse for Events<T> {
+    fn into_response(self) -> Response {
+        self.0
+    }
+}
+
+pub fn events<T: Serialize>(app: &App, _caller: &Berth, views: impl Stream<Item = usecases::Result<T>> + Send + 'static) -> Result<Events<T>, ApiError> {
     let mut last = String::new();
     let events = views.filter_map(move |view| {
         let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
@@ -26,7 +32,6 @@ pub fn events<T: Serialize>(
             Ok::<_, Infallible>(Event::default().data(&last))
         }))
     });
-    Sse::new(events.take_until(app.stop.clone().cancelled_owned()))
-        .keep_alive(KeepAlive::default())
-        .into_response()
+    let stream = Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
+    Ok(Events(stream.into_response(), PhantomData))
 }

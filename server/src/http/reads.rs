@@ -1,17 +1,20 @@
-use axum::{Json, extract::State, http::header, response::IntoResponse};
+use std::sync::Arc;
+
+use serde_json::Value;
+use axum::{Extension,Json, extract::State, http::header, response::{IntoResponse, Response}};
 use shared::api::{
     Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
     Session,
 };
 
-use shared::fit::{Fleet, Forecast};
+use shared::{config::Config, fit::{Fleet, Forecast}, yaml::{self, Pasted, Reading, Written}};
 
 use super::{
     App,
-    extract::{InNamespace, Named, Parameters, Scope},
+    extract::{Body, InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
-use crate::{cluster::Image, usecases::Error};
+use crate::{cluster::Image, usecases::{Berth, Error}};
 
 type Reply<T> = Result<Json<T>, ApiError>;
 
@@ -20,8 +23,11 @@ pub async fn ready(State(app): State<App>) -> Result<&'static str, ApiError> {
     Ok("ok\n")
 }
 
-pub async fn session(State(app): State<App>) -> Json<Session> {
-    let cluster = &app.berth.cluster;
+pub async fn openapi(Extension(document): Extension<Arc<Value>>) -> Json<Arc<Value>> {
+    Json(document)
+}
+
+pub async fn session(State(app): State<App>, berth: Berth) -> Json<Session> { let cluster = &berth.cluster;
     Json(Session {
         cluster: cluster.address.clone(),
         user: cluster.user_name().await,
@@ -30,67 +36,75 @@ pub async fn session(State(app): State<App>) -> Json<Session> {
     })
 }
 
-pub async fn namespaces(State(app): State<App>) -> Reply<Namespaces> {
-    Ok(Json(app.berth.namespaces().await?))
+pub async fn namespaces(berth: Berth) -> Reply<Namespaces> {
+    Ok(Json(berth.namespaces().await?))
 }
 
-pub async fn node_traits(State(app): State<App>) -> Reply<NodeTraits> {
-    Ok(Json(app.berth.node_traits().await?))
+pub async fn node_traits(berth: Berth) -> Reply<NodeTraits> {
+    Ok(Json(berth.node_traits().await?))
 }
 
-pub async fn fleet(State(app): State<App>) -> Reply<Fleet> {
-    Ok(Json(app.berth.fleet().await?))
+pub async fn fleet(berth: Berth) -> Reply<Fleet> {
+    Ok(Json(berth.fleet().await?))
 }
 
-pub async fn subscription_forecast(State(app): State<App>, object: Named) -> Reply<Forecast> {
-    Ok(Json(app.berth.subscription_forecast(&object.namespace, &object.name).await?))
+pub async fn subscription_forecast(berth: Berth, object: Named) -> Reply<Forecast> {
+    Ok(Json(berth.subscription_forecast(&object.namespace, &object.name).await?))
 }
 
-pub async fn pool_forecast(State(app): State<App>, object: Named) -> Reply<Forecast> {
-    Ok(Json(app.berth.pool_forecast(&object.namespace, &object.name).await?))
+pub async fn pool_forecast(berth: Berth, object: Named) -> Reply<Forecast> {
+    Ok(Json(berth.pool_forecast(&object.namespace, &object.name).await?))
 }
 
-pub async fn channels(State(app): State<App>, object: Named) -> Reply<Channels> {
-    Ok(Json(app.berth.channels(&object.namespace, &object.name).await?))
+pub async fn channels(berth: Berth, object: Named) -> Reply<Channels> {
+    Ok(Json(berth.channels(&object.namespace, &object.name).await?))
 }
 
-pub async fn csv(State(app): State<App>, object: Named) -> Reply<CsvView> {
-    Ok(Json(app.berth.csv(&object.namespace, &object.name).await?))
+pub async fn csv(berth: Berth, object: Named) -> Reply<CsvView> {
+    Ok(Json(berth.csv(&object.namespace, &object.name).await?))
 }
 
-pub async fn env_sources(State(app): State<App>, InNamespace(namespace): InNamespace) -> Reply<EnvSources> {
-    Ok(Json(app.berth.env_sources(&namespace).await?))
+pub async fn env_sources(berth: Berth, InNamespace(namespace): InNamespace) -> Reply<EnvSources> {
+    Ok(Json(berth.env_sources(&namespace).await?))
 }
 
-pub async fn catalog(State(app): State<App>, Scope(namespace): Scope) -> Reply<Catalog> {
-    Ok(Json(app.berth.catalog(namespace.as_deref()).await?))
+pub async fn catalog(berth: Berth, Scope(namespace): Scope) -> Reply<Catalog> {
+    Ok(Json(berth.catalog(namespace.as_deref()).await?))
 }
 
 pub async fn package(
-    State(app): State<App>,
+    berth: Berth,
     Scope(namespace): Scope,
     Parameters(id): Parameters<PackageId>,
 ) -> Reply<PackageView> {
-    Ok(Json(app.berth.package(namespace.as_deref(), &id).await?))
+    Ok(Json(berth.package(namespace.as_deref(), &id).await?))
 }
 
-pub async fn install_site(State(app): State<App>, InNamespace(namespace): InNamespace) -> Reply<InstallSite> {
-    Ok(Json(app.berth.install_site(&namespace).await?))
+pub async fn install_site(berth: Berth, InNamespace(namespace): InNamespace) -> Reply<InstallSite> {
+    Ok(Json(berth.install_site(&namespace).await?))
 }
 
-pub async fn icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
-    Ok(picture(app.berth.icon(&object.namespace, &object.name).await?))
+pub async fn from_yaml(Body(pasted): Body<Pasted>) -> Json<Reading> {
+    Json(yaml::read(&pasted))
 }
 
-pub async fn package_icon(State(app): State<App>, object: Named) -> Result<impl IntoResponse, ApiError> {
-    Ok(picture(app.berth.package_icon(&object.namespace, &object.name).await?))
+pub async fn to_yaml(Body(config): Body<Config>) -> Json<Written> {
+    Json(Written { text: if config.is_empty() { String::new() } else { yaml::write(&config) } })
 }
 
-fn picture(image: Image) -> impl IntoResponse {
+pub async fn icon(berth: Berth, object: Named) -> Result<Image, ApiError> {
+    Ok(berth.icon(&object.namespace, &object.name).await?)
+}
+
+pub async fn package_icon(berth: Berth, object: Named) -> Result<Image, ApiError> {
+    Ok(berth.package_icon(&object.namespace, &object.name).await?)
+}
+
+impl IntoResponse for Image { fn into_response(self) -> Response {
     // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
     let headers = [
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
         (header::CACHE_CONTROL, "private, max-age=3600"),
     ];
-    (headers, [(header::CONTENT_TYPE, image.media_type)], image.bytes)
+    (headers, [(header::CONTENT_TYPE, self.media_type)], self.bytes).into_response() }
 }

@@ -1,12 +1,13 @@
 //! The views that can be read once, or followed.
 
+use aide::{OperationInput, axum::{ApiRouter, routing::get_with}};
 use axum::{
-    Json, Router,
+    Json,
     extract::{FromRequestParts, State},
     http::header,
-    response::IntoResponse,
-    routing::get,
+    response::{IntoResponse, Response},
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, SubscriptionView};
 
@@ -18,9 +19,9 @@ use super::{
 };
 use crate::usecases::{Berth, Result};
 
-pub trait View: Serialize + Sized + Send + 'static {
+pub trait View: Serialize + JsonSchema + Sized + Send + 'static {
     /// What it is a view of.
-    type Of: FromRequestParts<App> + Clone + Send + 'static;
+    type Of: FromRequestParts<App> + OperationInput + Clone + Send + 'static;
 
     fn read(berth: Berth, of: Self::Of) -> impl Future<Output = Result<Self>> + Send;
 
@@ -29,18 +30,22 @@ pub trait View: Serialize + Sized + Send + 'static {
     }
 }
 
+/// A view, with its `ETag` if it has one.
+pub struct Tagged<V>(V);
+
+impl<V: View> IntoResponse for Tagged<V> {
+    fn into_response(self) -> Response {
+        (self.0.etag().map(|etag| [(header::ETAG, etag.to_owned())]), Json(self.0)).into_response()
+    }
+}
+
 /// `path`, and the same under `/v1/live`. A suffix would hide an object that is named "live".
-pub fn routes<V: View>(path: &str) -> Router<App> {
-    let once = async |State(app): State<App>, of| {
-        let view = V::read(app.berth, of).await?;
-        Ok::<_, ApiError>(
-            (view.etag().map(|etag| [(header::ETAG, etag.to_owned())]), Json(view)).into_response(),
-        )
-    };
-    let live = async |State(app): State<App>, of: V::Of| {
-        events(&app, app.berth.follow(move |berth| V::read(berth, of.clone())))
-    };
-    Router::new().route(path, get(once)).route(&path.replacen("/v1", "/v1/live", 1), get(live))
+pub fn routes<V: View>(path: &str, summary: &str) -> ApiRouter<App> {
+    let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged(V::read(berth, of).await?));
+    let live = async |State(app): State<App>, berth: Berth, of: V::Of| events(&app, &berth, berth.follow(move |berth| V::read(berth, of.clone())));
+    ApiRouter::new()
+        .api_route(path, get_with(once, |it| it.summary(summary)))
+        .api_route(&path.replacen("/v1", "/v1/live", 1), get_with(live, |it| it.summary(&format!("{summary}, live"))))
 }
 
 impl View for Overview {

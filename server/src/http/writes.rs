@@ -1,45 +1,32 @@
 use axum::{
     Json,
-    extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use shared::{
-    api::{ChangedKind, ConfigEdit, Edit, PlacementEdit},
-    validate::{FieldError, parse_strictly},
-};
+use shared::api::{Approved, ChangedKind, ConfigEdit, Edit, InheritanceEdit, Install, PlacementEdit, Removal, Report, UpdatesEdit};
 
 use super::{
-    App,
     extract::{Body, InNamespace, Named},
     problem::ApiError,
 };
-use crate::usecases::{Error, Saved, Target, Terms};
+use crate::usecases::{Berth, Saved, Target, Terms};
 
-type Reply = Result<Response, ApiError>;
+type Reply<T> = Result<T, ApiError>;
 
-pub async fn config(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
-    save(app, target, ConfigEdit::parse(&body).map(Edit::Config)).await
+pub async fn config(berth: Berth, target: Target, Body(edit): Body<ConfigEdit>) -> Reply<Saved> {
+    Ok(berth.save(target, Edit::Config(edit)).await?)
 }
 
-pub async fn inheritance(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
-    save(app, target, parse_strictly(&body).map(Edit::Inheritance)).await
+pub async fn inheritance(berth: Berth, target: Target, Body(edit): Body<InheritanceEdit>) -> Reply<Saved> {
+    Ok(berth.save(target, Edit::Inheritance(edit)).await?)
 }
 
-pub async fn updates(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
-    save(app, target, parse_strictly(&body).map(Edit::Updates)).await
+pub async fn updates(berth: Berth, target: Target, Body(edit): Body<UpdatesEdit>) -> Reply<Saved> {
+    Ok(berth.save(target, Edit::Updates(edit)).await?)
 }
 
-async fn save(app: App, target: Target, edit: Result<Edit, Vec<FieldError>>) -> Reply {
-    Ok(app.berth.save(target, edit.map_err(Error::Invalid)?).await?.into_response())
-}
-
-pub async fn placement(State(app): State<App>, target: Target, Body(body): Body) -> Reply {
-    Ok(app
-        .berth
-        .save_pool(target, PlacementEdit::parse(&body).map_err(Error::Invalid)?)
-        .await?
-        .into_response())
+pub async fn placement(berth: Berth, target: Target, Body(edit): Body<PlacementEdit>) -> Reply<Saved> {
+    Ok(berth.save_pool(target, edit).await?)
 }
 
 impl IntoResponse for Saved {
@@ -48,25 +35,20 @@ impl IntoResponse for Saved {
     }
 }
 
-pub async fn install(
-    State(app): State<App>,
-    InNamespace(namespace): InNamespace,
-    terms: Terms,
-    Body(body): Body,
-) -> Reply {
-    let report = app.berth.install(namespace, parse_strictly(&body).map_err(Error::Invalid)?, terms).await?;
-    Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)).into_response())
+pub async fn install(berth: Berth, InNamespace(namespace): InNamespace, terms: Terms, Body(request): Body<Install>) -> Reply<(StatusCode, Json<Report>)> {
+    let report = berth.install(namespace, request, terms).await?;
+    Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)))
 }
 
-pub async fn approve(State(app): State<App>, plan: Named, terms: Terms) -> Reply {
-    app.berth.approve(&plan.namespace, &plan.name, terms.dry_run).await?;
-    Ok(Json(serde_json::json!({"approved": true})).into_response())
+pub async fn approve(berth: Berth, plan: Named, terms: Terms) -> Reply<Json<Approved>> {
+    berth.approve(&plan.namespace, &plan.name, terms.dry_run).await?;
+    Ok(Json(Approved { approved: true }))
 }
 
-pub async fn uninstall(State(app): State<App>, target: Target) -> Reply {
-    Ok(Json(app.berth.uninstall(ChangedKind::Subscription, target).await?).into_response())
+pub async fn uninstall(berth: Berth, target: Target) -> Reply<Json<Removal>> {
+    Ok(Json(berth.uninstall(ChangedKind::Subscription, target).await?))
 }
 
-pub async fn delete_csv(State(app): State<App>, target: Target) -> Reply {
-    Ok(Json(app.berth.uninstall(ChangedKind::ClusterServiceVersion, target).await?).into_response())
+pub async fn delete_csv(berth: Berth, target: Target) -> Reply<Json<Removal>> {
+    Ok(Json(berth.uninstall(ChangedKind::ClusterServiceVersion, target).await?))
 }

@@ -4,7 +4,7 @@ use futures::future::try_join_all;
 use shared::{
     api::{Change, ChangedKind, Install, InstallSite, Report},
     catalog::{self, Inventory},
-    fit::Prospect,
+    export::{Export, Exported}, fit::Prospect,
     install::{self, Refusal, Site, Step},
     text,
 };
@@ -44,7 +44,7 @@ impl Berth {
         &self,
         namespace: &str,
         request: &Install,
-        Terms { dry_run, with_fit }: Terms,
+        Terms { dry_run, with_fit, with_export }: Terms,
         created: &mut Vec<Change>,
     ) -> Result<Report> {
         install::check_package(&request.package).map_err(Error::Invalid)?;
@@ -64,7 +64,8 @@ impl Berth {
             let mut warnings = self.environment_warnings(namespace, &request.config, Vec::new()).await;
             warnings.extend(shared::save::tolerance_warning(&request.config.entries()));
 
-            let mut report = Report { warnings, ..Report::default() };
+            let export = with_export.then(|| Export::new(&steps.iter().map(|step| Exported::Created(step.object.clone())).collect::<Vec<_>>()));
+let mut report = Report { warnings, export, ..Report::default() };
             if let Some(ground) = self.ground(namespace, with_fit).await {
                 let template = steps.iter().find(|step| step.change.kind == ChangedKind::Namespace);
                 let annotations = template.and_then(|step| {

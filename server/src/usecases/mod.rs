@@ -2,6 +2,7 @@
 
 mod catalog;
 mod environment;
+mod export;
 mod fit;
 mod install;
 mod installation;
@@ -12,6 +13,7 @@ mod overview;
 mod pool_save;
 mod pools;
 mod reconcile;
+mod rehearsal;
 mod save;
 mod spread;
 mod subscription;
@@ -82,11 +84,13 @@ pub struct Target {
     pub terms: Terms,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Terms {
     pub dry_run: bool,
     /// Whether the report says which nodes fit, which takes a list of them all.
     pub with_fit: bool,
+/// Whether a dry run's report has the change in forms for other tools.
+pub with_export: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -17,7 +17,7 @@ impl Berth {
     }
 
     async fn save_pool_now(&self, target: &Target, edit: &PlacementEdit) -> Result<Saved> {
-        let Target { namespace, name, is_current, terms: Terms { dry_run, with_fit } } = target;
+        let Target { namespace, name, is_current, terms: Terms { dry_run, with_fit, with_export } } = target;
         // Few users may read CRDs, so the dry run finds out whether this one has the field.
         let mut natively = true;
         let mut sent = false;
@@ -46,7 +46,10 @@ impl Berth {
 
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {
-                Ok(()) if *dry_run => Ok(()),
+                Ok(()) if *dry_run => {
+ if *with_export { report.export = Some(self.export(vec![(&change, &patch)]).await?); }
+ Ok(())
+ }
                 Ok(()) if rollout.replaced > 0 && !edit.confirm_rollout => {
                     return Err(Error::Unconfirmed(rollout.message));
                 }

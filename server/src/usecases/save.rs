@@ -4,7 +4,7 @@ use shared::{
     api::{Edit, Report},
     config::Config,
     fit::Prospect,
-    objects::{Csv, Object, Snapshot},
+    objects::{Csv, Snapshot},
     save::{self, Save},
 };
 
@@ -29,7 +29,7 @@ impl Berth {
     }
 
     async fn save_now(&self, target: &Target, edit: &Edit, events: &mut Vec<Event>) -> Result<Saved> {
-        let Target { namespace, name, terms: Terms { dry_run, with_fit }, .. } = target;
+        let Target { namespace, name, terms: Terms { dry_run, with_fit, with_export }, .. } = target;
         let (snapshot, ground) = tokio::join!(
             self.cluster.snapshot(namespace),
             self.ground(namespace, *with_fit && !matches!(edit, Edit::Updates(_)))
@@ -46,8 +46,11 @@ impl Berth {
             ..Report::default()
         };
 
-        if *dry_run {
-            let writes = self.foresee_spread(namespace, spread.writes, &mut report).await?;
+        if *dry_run { 
+ if *with_export {
+   report.export = Some(self.export(write.iter().chain(&spread.writes).map(|it| (&it.change, &it.patch)).collect()).await?);
+ }
+ let writes = self.foresee_spread(namespace, spread.writes, &mut report).await?;
             write.into_iter().chain(writes).for_each(|write| snapshot.replace(write.after));
             self.foresee_unsticking(namespace, &snapshot, &spread.looked_after, &mut report).await?;
         } else {
@@ -78,25 +81,25 @@ impl Berth {
         events: &mut Vec<Event>,
     ) -> Result<Save> {
         let Target { namespace, name, is_current, terms: Terms { dry_run, .. } } = target;
-        let mut rehearsed = false;
+        let (mut rehearsed, mut warning, mut sent) = (false, None, None);
         for attempt in 0..ATTEMPTS {
-            let stored =
-                snapshot.subscription(name).ok_or_else(|| Error::no_subscription(namespace, name))?;
+            let stored = snapshot.subscription(name).ok_or_else(|| Error::no_subscription(namespace, name))?;
             let plan = save::plan(snapshot, stored, edit);
             // A write whose reply was lost makes its own retry look stale.
-            let already_made = rehearsed && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
+            let already_made = sent.is_some() && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
             if !is_current(&save::etag_for(edit, stored)) && !already_made {
                 return Err(Error::Stale);
             }
-            let plan = plan.map_err(Error::Invalid)?;
-            let Some(write) = &plan.write else { return Ok(plan) };
-
+            let mut plan = plan.map_err(Error::Invalid)?;
+            let Some(write) = &plan.write else { return Ok(Save { write: sent, ..plan }) };
             let outcome = async {
                 if !rehearsed {
-                    self.cluster.rehearse(&write.before, &write.patch).await?;
-                    rehearsed = true;
+                    let (own, deployments) = tokio::join!(self.cluster.rehearse(&write.before, &write.patch), self.rehearse_deployments(write));
+                    own?;
+                    (warning, rehearsed) = (deployments?, true);
                 }
                 if !dry_run {
+                    sent = Some(write.clone());
                     let (stored, event) = self.apply(write, "Saved").await?;
                     snapshot.replace(stored);
                     events.push(event);
@@ -104,11 +107,12 @@ impl Berth {
                 Ok(())
             };
             match outcome.await {
-                Ok(()) => return Ok(plan),
-                Err(ClusterError::Conflict) => {
-                    tracing::debug!(subscription = write.before.name(), attempt, "planning again")
+                Ok(()) => {
+                    plan.warnings.extend(warning);
+                    return Ok(plan);
                 }
-                Err(error) => return Err(error.into()),
+                Err(Error::Cluster(ClusterError::Conflict)) => tracing::debug!(subscription = name, attempt, "planning again"),
+                Err(error) => return Err(error),
             }
             pause_after_conflict(attempt).await;
             snapshot.subscriptions = self.cluster.list(Some(namespace)).await?;

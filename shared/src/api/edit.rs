@@ -35,7 +35,7 @@ pub struct ConfigEdit {
     /// Each field given replaces the Subscription's own entries in it.
     #[serde(flatten)]
     pub fields: Config,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub propagate: Option<BTreeSet<Field>>,
 }
 

@@ -108,3 +108,8 @@ pub struct Removed {
     /// Kubernetes deletes it along with its owner, rather than Berth.
     pub owned: bool,
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Approved {
+    pub approved: bool,
+}

@@ -207,6 +207,16 @@ pub struct PlacedEntry {
 }
 
 impl PlacedEntry {
+    pub fn provenance(&self) -> String {
+        let from = text::list(&self.from);
+        match self.origin {
+            Origin::Own => "Own".to_owned(),
+            Origin::Inherited => format!("From {from}"),
+            Origin::Copied => format!("Set by {from}"),
+            Origin::Orphaned => format!("Orphaned, from {from}"),
+        }
+    }
+
     pub fn entry(&self) -> Entry {
         Entry { part: self.field, value: self.value.clone() }
     }
