@@ -54,7 +54,7 @@ async fn bad_requests_are_explained_and_write_nothing() -> Result<()> {
     ] {
         assert_eq!(berth.patch(&path, &selector("x")).await?.problem().0, status, "{path}");
     }
-    assert!(calls_by_berth(&sandbox)?.iter().all(|call| call.verb == "list"));
+    assert!(calls_by_berth(&sandbox)?.iter().all(|call| ["get", "list"].contains(&call.verb.as_str())));
     Ok(())
 }
 

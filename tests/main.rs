@@ -4,7 +4,9 @@
 mod api;
 mod api_faults;
 mod browser;
+mod cli;
 mod controller;
+mod export;
 mod fit;
 mod install;
 mod nodepools;

@@ -8,7 +8,6 @@ mod usecases;
 
 use std::{io::IsTerminal, process::ExitCode};
 
-
 use tracing_subscriber::EnvFilter;
 
 #[tokio::main]
@@ -16,8 +15,8 @@ async fn main() -> ExitCode {
     let arguments = cli::Arguments::read();
     let level = if arguments.is_service() { "info" } else { "error" };
     // Berth reports the client's failures itself, once and in its own words.
-    let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| format!("{level},kube_client=off,kube_runtime=off").into());
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| format!("{level},kube_client=off,kube_runtime=off").into());
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)

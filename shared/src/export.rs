@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{json::{patched, text_at}, yaml};
+use crate::{
+    json::{patched, text_at},
+    yaml,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Export {
@@ -30,12 +33,23 @@ pub fn command<T: AsRef<str>>(words: &[T]) -> String {
 
 impl Export {
     pub fn new(objects: &[Exported]) -> Self {
-        let verb = if objects.iter().any(|it| matches!(it, Exported::Created(_))) { "create" } else { "replace" };
+        let verb =
+            if objects.iter().any(|it| matches!(it, Exported::Created(_))) { "create" } else { "replace" };
         let manifests: Vec<String> = objects.iter().map(|it| yaml::write(&it.manifest())).collect();
-        let patches: Vec<Value> = objects.iter().filter_map(Exported::overlay).map(|patch| json!({"patch": yaml::write(&patch)})).collect();
+        let patches: Vec<Value> = objects
+            .iter()
+            .filter_map(Exported::overlay)
+            .map(|patch| json!({"patch": yaml::write(&patch)}))
+            .collect();
         Self {
-            manifests: format!("# Whole objects, for Git or for: oc {verb} -f FILE\n{}", manifests.join("---\n")),
-            kustomize: format!("# For a kustomization.yaml whose resources have these objects.\n{}", yaml::write(&json!({"patches": patches}))),
+            manifests: format!(
+                "# Whole objects, for Git or for: oc {verb} -f FILE\n{}",
+                manifests.join("---\n")
+            ),
+            kustomize: format!(
+                "# For a kustomization.yaml whose resources have these objects.\n{}",
+                yaml::write(&json!({"patches": patches}))
+            ),
             commands: objects.iter().map(|it| it.command() + "\n").collect(),
         }
     }
@@ -65,7 +79,10 @@ impl Exported {
             "status": null,
         });
         let mut object = patched(object, &servers);
-        object["metadata"].as_object_mut().into_iter().for_each(|metadata| metadata.retain(|_, it| !crate::json::is_empty(it)));
+        object["metadata"]
+            .as_object_mut()
+            .into_iter()
+            .for_each(|metadata| metadata.retain(|_, it| !crate::json::is_empty(it)));
         object
     }
 
@@ -77,7 +94,8 @@ impl Exported {
             (object["kind"] == "Subscription").then(|| crate::json::without_nulls(&added))
         })?;
         (patch["apiVersion"], patch["kind"]) = (object["apiVersion"].clone(), object["kind"].clone());
-        (patch["metadata"]["name"], patch["metadata"]["namespace"]) = (metadata["name"].clone(), metadata["namespace"].clone());
+        (patch["metadata"]["name"], patch["metadata"]["namespace"]) =
+            (metadata["name"].clone(), metadata["namespace"].clone());
         Some(patch)
     }
 
@@ -89,6 +107,17 @@ impl Exported {
         // With its group, since several APIs have a kind named Subscription.
         let group = text_at(object, "apiVersion").split('/').next().unwrap_or_default();
         let resource = format!("{}s.{group}", text_at(object, "kind").to_lowercase());
-        command(&["oc", "patch", &resource, text_at(metadata, "name"), "-n", text_at(metadata, "namespace"), "--type", "merge", "-p", &patch.to_string()])
+        command(&[
+            "oc",
+            "patch",
+            &resource,
+            text_at(metadata, "name"),
+            "-n",
+            text_at(metadata, "namespace"),
+            "--type",
+            "merge",
+            "-p",
+            &patch.to_string(),
+        ])
     }
 }

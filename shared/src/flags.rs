@@ -22,13 +22,17 @@ pub struct Flags {
 /// The toleration for `key=value:Effect`. Without `=` it takes any value, and without `:` any effect.
 pub fn toleration(taint: &str) -> Result<Value, String> {
     let (pair, effect) = taint.rsplit_once(':').map_or((taint, None), |(pair, effect)| (pair, Some(effect)));
-    let effect = effect.map(|typed| recognise(typed, &EFFECTS).ok_or(format!("{} is not one of {}.", quote(typed), EFFECTS.join(", "))));
+    let effect = effect.map(|typed| {
+        recognise(typed, &EFFECTS).ok_or(format!("{} is not one of {}.", quote(typed), EFFECTS.join(", ")))
+    });
     let (key, value) = pair.split_once('=').map_or((pair, None), |(key, value)| (key, Some(value.trim())));
     if key.trim().is_empty() {
         return Err(format!("{} has no key. Write key=value:Effect.", quote(taint)));
     }
     let operator = if value.is_some() { "Equal" } else { "Exists" };
-    Ok(canonical(&json!({"key": key.trim(), "operator": operator, "value": value, "effect": effect.transpose()?})))
+    Ok(canonical(
+        &json!({"key": key.trim(), "operator": operator, "value": value, "effect": effect.transpose()?}),
+    ))
 }
 
 /// From `key=value,key=value`.
@@ -77,7 +81,8 @@ impl Editing {
         let is_named = |it: &Value| {
             it["key"] == given["key"]
                 && (given["effect"].is_null() || it["effect"] == given["effect"])
-                && (given["operator"] == "Exists" || (it["operator"] != "Exists" && text_at(it, "value") == text_at(&given, "value")))
+                && (given["operator"] == "Exists"
+                    || (it["operator"] != "Exists" && text_at(it, "value") == text_at(&given, "value")))
         };
         let text = |value: &Value| Entry { part: Part::Tolerations, value: value.clone() }.text();
         if typed.ends_with('-') {
@@ -108,7 +113,9 @@ impl Editing {
                 }
             }),
             (None, Some(name)) => self.remove(Part::Env, typed, |it| it["name"] == name),
-            (None, None) => return Err(format!("{} has no \"=\". Write NAME=value, or NAME- to remove.", quote(typed))),
+            (None, None) => {
+                return Err(format!("{} has no \"=\". Write NAME=value, or NAME- to remove.", quote(typed)));
+            }
         }
         Ok(())
     }
@@ -140,14 +147,16 @@ impl Flags {
             ("--env", "env", self.env.iter().map(String::as_str).collect(), Editing::variable),
             ("--env-from", "envFrom", split(&self.env_from), Editing::source),
         ];
-        let (mut editing, mut fields) = (Editing { config: own.overlaid(file), in_vain: Vec::new() }, file.clone());
+        let (mut editing, mut fields) =
+            (Editing { config: own.overlaid(file), in_vain: Vec::new() }, file.clone());
         for (flag, field, given, step) in steps {
             for typed in given {
                 step(&mut editing, typed).map_err(|fault| vec![FieldError::new(flag, fault)])?;
                 fields.0.insert(field.to_owned(), editing.config.get(field).cloned().unwrap_or_default());
             }
         }
-        let warning = |typed: &String| format!("{} removes nothing: it has no such entry of its own.", quote(typed));
+        let warning =
+            |typed: &String| format!("{} removes nothing: it has no such entry of its own.", quote(typed));
         Ok((fields, editing.in_vain.iter().map(warning).collect()))
     }
 }
@@ -157,15 +166,25 @@ impl Fix {
     pub fn command(&self) -> Option<String> {
         let (filled, target) = (self.filled(), &self.target);
         let kind = if self.kind == ChangedKind::NodePool { "nodepool" } else { "subscription" };
-        let mut words = ["berth", "set", kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
+        let mut words =
+            ["berth", "set", kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
         for (key, value) in filled.node_selector() {
             words.extend(["--node-selector".to_owned(), format!("{key}={value}")]);
         }
-        words.extend(self.dropped_labels.iter().flat_map(|key| ["--node-selector".to_owned(), format!("{key}-")]));
+        words.extend(
+            self.dropped_labels.iter().flat_map(|key| ["--node-selector".to_owned(), format!("{key}-")]),
+        );
         let entries = filled.entries().into_iter().filter(|entry| entry.part == Part::Tolerations);
-        words.extend(entries.map(|entry| entry.text()).filter(|text| !text.contains(' ')).flat_map(|text| ["--toleration".to_owned(), text]));
+        words.extend(
+            entries
+                .map(|entry| entry.text())
+                .filter(|text| !text.contains(' '))
+                .flat_map(|text| ["--toleration".to_owned(), text]),
+        );
         let passed: Vec<&str> = self.propagate.iter().map(|field| field.name()).collect();
-        words.extend((!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten());
+        words.extend(
+            (!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten(),
+        );
         (!filled.is_empty()).then(|| command(&words))
     }
 }

@@ -43,7 +43,12 @@ pub fn deployments(csv: &Value, config: &TypedConfig) -> Vec<Value> {
         let metadata = json!({"name": bundle["name"], "namespace": csv["metadata"]["namespace"]});
         Some(json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}))
     };
-    csv["spec"]["install"]["spec"]["deployments"].as_array().into_iter().flatten().filter_map(deployment).collect()
+    csv["spec"]["install"]["spec"]["deployments"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(deployment)
+        .collect()
 }
 
 /// For the Deployment and its pod template alike. The bundle's keys win.

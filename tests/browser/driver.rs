@@ -142,7 +142,12 @@ impl Browser {
 
     pub async fn press(&self, xpath: &str, keys: &str) -> Result<()> {
         self.until(xpath, || async {
-            Ok(self.client.find(Locator::XPath(xpath)).await?.send_keys(&keys.replace('\t', "\u{E004}")).await?)
+            Ok(self
+                .client
+                .find(Locator::XPath(xpath))
+                .await?
+                .send_keys(&keys.replace('\t', "\u{E004}"))
+                .await?)
         })
         .await
     }

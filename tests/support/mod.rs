@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use sandbox::{Call, Sandbox, eventually};
 use serde_json::{Value, json};
 
-pub use berth::{Berth, Reply, TOKEN};
+pub use berth::{Berth, Ended, Reply, TOKEN};
 pub use demo::Demo;
 pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
 pub use space::Space;
@@ -34,6 +34,16 @@ pub fn selector(zone: &str) -> Value {
 pub fn passed_on(mut config: Value) -> Value {
     config["propagate"] = config.as_object().unwrap().keys().cloned().collect();
     config
+}
+
+/// Runs a shell script as the admin, with `oc` standing for kubectl, and returns what it printed.
+pub async fn shell(sandbox: &Sandbox, script: &str) -> Result<String> {
+    let mut command = std::process::Command::new("sh");
+    command.current_dir(sandbox.control_plane.file("")).env("HOME", sandbox.control_plane.file("")).env("NO_PROXY", "127.0.0.1");
+    command.env("KUBECONFIG", sandbox.control_plane.kubeconfig(sandbox::User::Admin));
+    let ended = Ended::of(command, &format!("set -e\noc() {{ kubectl \"$@\"; }}\n{script}")).await?;
+    ensure!(ended.code == 0, "{script}\n{}", ended.err);
+    Ok(ended.out)
 }
 
 /// Waits until `probe` gives `expected`.

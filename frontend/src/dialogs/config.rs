@@ -28,7 +28,8 @@ pub fn ConfigForm(
     sections: Vec<Section>,
     fix: Option<Fix>,
 ) -> impl IntoView {
-    let needs_sources = sections.iter().any(|section| [Section::Environment, Section::Volumes].contains(section));
+    let needs_sources =
+        sections.iter().any(|section| [Section::Environment, Section::Volumes].contains(section));
     let (url, built_in) = (api::env_sources(&view.namespace), view.bundle_env.clone());
     let listed = LocalResource::new(move || {
         let url = url.clone();
@@ -40,7 +41,7 @@ pub fn ConfigForm(
     let editors = Editors::new(stored.into(), setting);
 
     editors.bundle_resources.set_value(view.bundle_resources.clone());
-let sections = RwSignal::new(sections);
+    let sections = RwSignal::new(sections);
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
     let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));

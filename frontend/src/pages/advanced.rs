@@ -44,7 +44,13 @@ impl Advanced {
     pub fn passed_on(self) -> Vec<Field> {
         let groups = [(PLACEMENT, self.pass_placement), (ENVIRONMENT, self.pass_environment)];
         let affinity = self.pass_placement.get() && !self.editors.values(Section::Affinity).is_empty();
- groups.into_iter().filter(|(_, on)| on.get()).flat_map(|(fields, _)| fields).copied().chain(affinity.then_some(Field::Affinity)).collect()
+        groups
+            .into_iter()
+            .filter(|(_, on)| on.get())
+            .flat_map(|(fields, _)| fields)
+            .copied()
+            .chain(affinity.then_some(Field::Affinity))
+            .collect()
     }
 
     pub fn is_ready(self) -> bool {

@@ -89,8 +89,16 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
 
 /// `open` is `None` for a user who may not edit.
 fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync + 'static>) -> impl IntoView {
-    let (text, colour) = (placed.provenance(), match placed.origin { Origin::Own => "outline", Origin::Inherited => "blue", Origin::Copied => "teal", Origin::Orphaned => "orange" });
-let entry = placed.entry();
+    let (text, colour) = (
+        placed.provenance(),
+        match placed.origin {
+            Origin::Own => "outline",
+            Origin::Inherited => "blue",
+            Origin::Copied => "teal",
+            Origin::Orphaned => "orange",
+        },
+    );
+    let entry = placed.entry();
     let actions = open.filter(|_| placed.origin == Origin::Orphaned).map(|open| {
         [("Keep", Dialog::Keep(entry.clone())), ("Drop", Dialog::Drop(entry.clone()))]
             .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })

@@ -65,7 +65,12 @@ pub fn EditLink(
 
 /// A few buttons, of which one is pressed.
 #[component]
-pub fn Toggle(#[prop(into)] label: String, options: &'static [&'static str], #[prop(into)] chosen: Signal<usize>, #[prop(into)] on_pick: Callback<usize>) -> impl IntoView {
+pub fn Toggle(
+    #[prop(into)] label: String,
+    options: &'static [&'static str],
+    #[prop(into)] chosen: Signal<usize>,
+    #[prop(into)] on_pick: Callback<usize>,
+) -> impl IntoView {
     let option = move |(at, text): (usize, &&'static str)| {
         view! { <button type="button" aria-pressed=move || (chosen.get() == at).to_string() on:click=move |_| on_pick.run(at)>{*text}</button> }
     };

@@ -12,7 +12,8 @@ const REQUIRED: &str = "Required";
 #[component]
 pub fn AffinityEditor(rows: RwSignal<Rows<AffinityRow>>, labels: Suggestions) -> impl IntoView {
     let keys = Signal::derive(move || {
-        let mut keys: Vec<Choice> = labels.get().into_iter().flatten().flatten().map(|label| Choice::plain(label.key)).collect();
+        let mut keys: Vec<Choice> =
+            labels.get().into_iter().flatten().flatten().map(|label| Choice::plain(label.key)).collect();
         keys.dedup();
         keys
     });
@@ -28,7 +29,8 @@ fn cells(row: Cursor<AffinityRow>, keys: Signal<Vec<Choice>>) -> AnyView {
         return kept.into_any();
     }
     let [error] = row.errors(["weight"]);
-    let (required, count) = (row.read(|row| row.required), Memo::new(move |_| row.read_now(|row| row.requirements.len())));
+    let (required, count) =
+        (row.read(|row| row.required), Memo::new(move |_| row.read_now(|row| row.requirements.len())));
     let add = row.write(|row, ()| row.requirements.push(Requirement::default()));
     view! {
         <Cell label="Rule">
@@ -52,16 +54,33 @@ fn cells(row: Cursor<AffinityRow>, keys: Signal<Vec<Choice>>) -> AnyView {
 }
 
 fn condition(row: Cursor<AffinityRow>, at: usize, keys: Signal<Vec<Choice>>) -> impl IntoView {
-    let current = Memo::new(move |_| row.rows.read().get(row.id).and_then(|row| row.requirements.get(at).cloned()).unwrap_or_default());
+    let current = Memo::new(move |_| {
+        row.rows.read().get(row.id).and_then(|row| row.requirements.get(at).cloned()).unwrap_or_default()
+    });
     let read = move |part: fn(Requirement) -> String| Signal::derive(move || part(current.get()));
     let write = move |part: fn(&mut Requirement) -> &mut String| {
-        Callback::new(move |text: String| row.rows.write().edit(row.id, |row| row.requirements.get_mut(at).into_iter().for_each(|it| part(it).clone_from(&text))))
+        Callback::new(move |text: String| {
+            row.rows.write().edit(row.id, |row| {
+                row.requirements.get_mut(at).into_iter().for_each(|it| part(it).clone_from(&text))
+            })
+        })
     };
     let error = move |input: &str| {
         let input = format!("{at}.{input}");
-        Signal::derive(move || row.rows.read().faults(row.id).into_iter().find(|fault| fault.field == input).map(|fault| fault.message))
+        Signal::derive(move || {
+            row.rows
+                .read()
+                .faults(row.id)
+                .into_iter()
+                .find(|fault| fault.field == input)
+                .map(|fault| fault.message)
+        })
     };
-    let remove = move || row.rows.write().edit(row.id, |row| drop((at < row.requirements.len()).then(|| row.requirements.remove(at))));
+    let remove = move || {
+        row.rows
+            .write()
+            .edit(row.id, |row| drop((at < row.requirements.len()).then(|| row.requirements.remove(at))))
+    };
     let set_key = write(|it| &mut it.key);
     view! {
         <div class="editor-condition">

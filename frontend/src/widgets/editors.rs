@@ -6,15 +6,23 @@ use leptos::prelude::*;
 use serde_json::Value;
 use shared::{
     config::Config,
-    editors::{AffinityRow, AnnotationRow, MountRow, ResourceRow, VolumeRow, Draft, Row, Rows, Section, SelectorRow, SourceRow, TolerationRow, VariableRow, drafted},
+    editors::{
+        AffinityRow, AnnotationRow, Draft, MountRow, ResourceRow, Row, Rows, Section, SelectorRow, SourceRow,
+        TolerationRow, VariableRow, VolumeRow, drafted,
+    },
     environment::Setting,
 };
 
 use super::{
-    affinity::AffinityEditor, annotations::AnnotationsEditor, environment::EnvironmentEditor, resources::ResourcesEditor, volumes::VolumesEditor, yaml::YamlFace,
+    affinity::AffinityEditor,
+    annotations::AnnotationsEditor,
+    environment::EnvironmentEditor,
     node_selector::NodeSelectorEditor,
+    resources::ResourcesEditor,
     rows::{Suggestions, node_suggestions},
     tolerations::{EverythingAlert, TolerationsEditor},
+    volumes::VolumesEditor,
+    yaml::YamlFace,
 };
 use crate::ui::Toggle;
 
@@ -44,7 +52,9 @@ impl<R: Row> Slot for RwSignal<Rows<R>> {
         self.read().count()
     }
 
-    fn value(&self) -> Value { self.read().value() }
+    fn value(&self) -> Value {
+        self.read().value()
+    }
 }
 
 /// Outlives its inputs, so that hiding them loses nothing.
@@ -54,11 +64,15 @@ pub struct Editors {
     sources: RwSignal<Rows<SourceRow>>,
     tolerations: RwSignal<Rows<TolerationRow>>,
     selector: RwSignal<Rows<SelectorRow>>,
- affinity: RwSignal<Rows<AffinityRow>>, resources: RwSignal<Rows<ResourceRow>>, volumes: RwSignal<Rows<VolumeRow>>, mounts: RwSignal<Rows<MountRow>>, annotations: RwSignal<Rows<AnnotationRow>>,
- /// The sections whose YAML says something that their rows don't have yet.
- unread: RwSignal<BTreeSet<Section>>,
- /// The requests and limits of the bundle's containers.
- pub bundle_resources: StoredValue<Vec<String>>,
+    affinity: RwSignal<Rows<AffinityRow>>,
+    resources: RwSignal<Rows<ResourceRow>>,
+    volumes: RwSignal<Rows<VolumeRow>>,
+    mounts: RwSignal<Rows<MountRow>>,
+    annotations: RwSignal<Rows<AnnotationRow>>,
+    /// The sections whose YAML says something that their rows don't have yet.
+    unread: RwSignal<BTreeSet<Section>>,
+    /// The requests and limits of the bundle's containers.
+    pub bundle_resources: StoredValue<Vec<String>>,
     /// False while the rows tolerate everything and the user has not agreed to it.
     pub confirmed: RwSignal<bool>,
     /// `None` while it loads.
@@ -73,7 +87,14 @@ impl Editors {
             variables: RwSignal::default(),
             sources: RwSignal::default(),
             tolerations: RwSignal::default(),
-            selector: RwSignal::default(), affinity: RwSignal::default(), resources: RwSignal::default(), volumes: RwSignal::default(), mounts: RwSignal::default(), annotations: RwSignal::default(), unread: RwSignal::default(), bundle_resources: StoredValue::default(),
+            selector: RwSignal::default(),
+            affinity: RwSignal::default(),
+            resources: RwSignal::default(),
+            volumes: RwSignal::default(),
+            mounts: RwSignal::default(),
+            annotations: RwSignal::default(),
+            unread: RwSignal::default(),
+            bundle_resources: StoredValue::default(),
             confirmed: RwSignal::new(true),
             setting,
             stored,
@@ -88,7 +109,12 @@ impl Editors {
             ("env", &self.variables),
             ("envFrom", &self.sources),
             ("tolerations", &self.tolerations),
-            ("nodeSelector", &self.selector), ("affinity", &self.affinity), ("resources", &self.resources), ("volumes", &self.volumes), ("volumeMounts", &self.mounts), ("annotations", &self.annotations),
+            ("nodeSelector", &self.selector),
+            ("affinity", &self.affinity),
+            ("resources", &self.resources),
+            ("volumes", &self.volumes),
+            ("volumeMounts", &self.mounts),
+            ("annotations", &self.annotations),
         ]
     }
 
@@ -102,21 +128,25 @@ impl Editors {
 
     /// The fields that differ from what is stored, or `None` while an editor has errors.
     pub fn changes(self) -> Option<Config> {
-        drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read()))).filter(|_| self.unread.read().is_empty())
+        drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read())))
+            .filter(|_| self.unread.read().is_empty())
     }
 
     /// What a section's rows hold, valid or not.
-pub fn values(self, section: Section) -> Config {
-    let mut config = Config::default();
-    self.slots().into_iter().filter(|(field, _)| section.fields().contains(field)).for_each(|(field, slot)| config.set(field, slot.value()));
-    config
-}
+    pub fn values(self, section: Section) -> Config {
+        let mut config = Config::default();
+        self.slots()
+            .into_iter()
+            .filter(|(field, _)| section.fields().contains(field))
+            .for_each(|(field, slot)| config.set(field, slot.value()));
+        config
+    }
 
-pub(super) fn set_unread(self, section: Section, is_unread: bool) {
-    self.unread.maybe_update(|all| if is_unread { all.insert(section) } else { all.remove(&section) });
-}
+    pub(super) fn set_unread(self, section: Section, is_unread: bool) {
+        self.unread.maybe_update(|all| if is_unread { all.insert(section) } else { all.remove(&section) });
+    }
 
-/// Takes in somebody else's change.
+    /// Takes in somebody else's change.
     pub fn rebase(self, base: &Config, theirs: &Config) {
         self.slots().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));
     }
@@ -134,12 +164,20 @@ pub fn SectionEditor(
 ) -> impl IntoView {
     let Editors { setting, suggestions: (taints, labels), .. } = editors;
     let form = move || match section {
-        Section::Environment => view! { <EnvironmentEditor variables=editors.variables sources=editors.sources setting /> }.into_any(),
+        Section::Environment => {
+            view! { <EnvironmentEditor variables=editors.variables sources=editors.sources setting /> }
+                .into_any()
+        }
         Section::Tolerations => view! { <TolerationsEditor rows=editors.tolerations taints /> }.into_any(),
         Section::NodeSelector => view! { <NodeSelectorEditor rows=editors.selector labels /> }.into_any(),
         Section::Affinity => view! { <AffinityEditor rows=editors.affinity labels /> }.into_any(),
-        Section::Resources => view! { <ResourcesEditor rows=editors.resources bundle=editors.bundle_resources.get_value() /> }.into_any(),
-        Section::Volumes => view! { <VolumesEditor volumes=editors.volumes mounts=editors.mounts setting /> }.into_any(),
+        Section::Resources => {
+            view! { <ResourcesEditor rows=editors.resources bundle=editors.bundle_resources.get_value() /> }
+                .into_any()
+        }
+        Section::Volumes => {
+            view! { <VolumesEditor volumes=editors.volumes mounts=editors.mounts setting /> }.into_any()
+        }
         Section::Annotations => view! { <AnnotationsEditor rows=editors.annotations /> }.into_any(),
     };
     let yaml = YamlFace::new(editors, section);

@@ -10,7 +10,10 @@ use crate::{
 const FORMS: &[&str] = &["Manifests", "Kustomize patch", "Commands"];
 
 /// Offers a change for other tools to make. `ask` is called only while it is open.
-pub fn export_panel<Q: Clone + PartialEq + Send + Sync + 'static, F: Future<Output = Reply<Report>> + 'static>(
+pub fn export_panel<
+    Q: Clone + PartialEq + Send + Sync + 'static,
+    F: Future<Output = Reply<Report>> + 'static,
+>(
     change: Signal<Option<Q>>,
     ask: impl Fn(Q) -> F + 'static,
 ) -> impl IntoView {
@@ -22,7 +25,9 @@ pub fn export_panel<Q: Clone + PartialEq + Send + Sync + 'static, F: Future<Outp
         Some(Err(problem)) => view! { <ProblemAlert problem /> }.into_any(),
         Some(Ok(report)) => {
             let Export { manifests, kustomize, commands } = report.export.unwrap_or_default();
-            let text = StoredValue::new([manifests, kustomize, commands].into_iter().nth(form.get()).unwrap_or_default());
+            let text = StoredValue::new(
+                [manifests, kustomize, commands].into_iter().nth(form.get()).unwrap_or_default(),
+            );
             // Browsers have no clipboard for pages on plain HTTP.
             let button = window().is_secure_context().then(|| {
                 let copy = move || {

@@ -3,21 +3,21 @@
 mod affinity;
 mod annotations;
 mod apis;
-mod export;
-mod resources;
-mod volumes;
-mod yaml;
 mod changes;
 mod editors;
 mod entries;
 mod environment;
+mod export;
 mod logo;
 mod namespace_picker;
 mod node_selector;
 mod picture;
 mod reorder;
+mod resources;
 mod rows;
 mod tolerations;
+mod volumes;
+mod yaml;
 
 pub use apis::ProvidedApis;
 pub use changes::{Changes, Lines, Warnings};

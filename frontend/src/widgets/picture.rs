@@ -7,7 +7,8 @@ use serde_json::Value;
 use shared::{
     api::Tone,
     config::{Config, Field, Part},
-    editors::Section, fit::{Fleet, Forecast, NodeGroup, Picture, UNPREDICTED},
+    editors::Section,
+    fit::{Fleet, Forecast, NodeGroup, Picture, UNPREDICTED},
     text,
 };
 
@@ -72,7 +73,8 @@ pub fn ClusterPicture(
     // What the last pick added makes way for the next.
     let added = StoredValue::new(Vec::<Value>::new());
     let pick = move |at: usize| {
-        let mut present = untrack(|| landing.editors.values(Section::Tolerations)).values(Part::Tolerations).to_vec();
+        let mut present =
+            untrack(|| landing.editors.values(Section::Tolerations)).values(Part::Tolerations).to_vec();
         present.retain(|it| !added.read_value().contains(it));
         let picked: Config =
             landing.with_fleet(|fleet| Some(fleet.pick(fleet.groups.get(at)?, &present))).unwrap_or_default();

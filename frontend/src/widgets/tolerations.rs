@@ -10,11 +10,8 @@ use crate::ui::{Alert, Button, Checkbox, Hint, Select, TextInput, Variant, self_
 
 /// Edits any list of tolerations. It knows nothing of what they are for.
 #[component]
-pub fn TolerationsEditor(
-    rows: RwSignal<Rows<TolerationRow>>,
-    taints: Suggestions,
-    ) -> impl IntoView {
-view! {
+pub fn TolerationsEditor(rows: RwSignal<Rows<TolerationRow>>, taints: Suggestions) -> impl IntoView {
+    view! {
         <Hint>"A toleration lets pods onto tainted nodes, and a node selector keeps them there. A whole taint can be pasted as a key."</Hint>
         <RowsEditor rows noun="Toleration" columns=&["Key", "Operator", "Value", "Effect"] empty="No Tolerations found" cells>
             <Button variant=Variant::InlineLink on_click=move || rows.write().fill(TolerationRow::everything())>"Tolerate every taint"</Button>

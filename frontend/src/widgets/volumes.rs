@@ -11,7 +11,11 @@ use super::{
 use crate::ui::{Button, Checkbox, Choice, Combo, Glyph, Hint, Select, TextInput, Variant, self_labelled};
 
 #[component]
-pub fn VolumesEditor(volumes: RwSignal<Rows<VolumeRow>>, mounts: RwSignal<Rows<MountRow>>, setting: Signal<Option<Setting>>) -> impl IntoView {
+pub fn VolumesEditor(
+    volumes: RwSignal<Rows<VolumeRow>>,
+    mounts: RwSignal<Rows<MountRow>>,
+    setting: Signal<Option<Setting>>,
+) -> impl IntoView {
     let setting = Memo::new(move |_| setting.get().unwrap_or_default());
     let add_ca = move || {
         let (volume, mount) = trusted_ca(&setting.read_untracked().sources);
@@ -40,13 +44,21 @@ fn volume_cells(row: Cursor<VolumeRow>, setting: Memo<Setting>) -> AnyView {
     let (value, set) = (row.read(|row| row.source.clone()), row.write(|row, text| row.source = text));
     let choices = Signal::derive(move || {
         let setting = setting.read();
-        kind.get().source_kind().and_then(|kind| setting.sources.of(kind)).into_iter().flatten().map(|it| Choice::plain(&it.name)).collect()
+        kind.get()
+            .source_kind()
+            .and_then(|kind| setting.sources.of(kind))
+            .into_iter()
+            .flatten()
+            .map(|it| Choice::plain(&it.name))
+            .collect()
     });
-    let source = move || match kind.get() {
+    let source = move || {
+        match kind.get() {
         VolumeKind::Other => ().into_any(),
         VolumeKind::EmptyDir => view! { <TextInput label="Size limit" placeholder="Size limit (optional)" value on_input=set error /> }.into_any(),
         VolumeKind::Claim => view! { <TextInput label="Claim" placeholder="PersistentVolumeClaim" value on_input=set error /> }.into_any(),
         _ => view! { <Combo label="Source" placeholder="Select a resource" value choices on_input=set on_pick=move |choice: Choice| set.run(choice.text) error /> }.into_any(),
+    }
     };
     view! {
         <Cell label="Name"><TextInput label="Name" value=row.read(|row| row.name.clone()) on_input=row.write(|row, text| row.name = text) error=name_error /></Cell>
@@ -62,7 +74,15 @@ fn volume_cells(row: Cursor<VolumeRow>, setting: Memo<Setting>) -> AnyView {
 
 fn mount_cells(row: Cursor<MountRow>, volumes: RwSignal<Rows<VolumeRow>>) -> AnyView {
     let [error, path, sub_path] = row.errors(["name", "mountPath", "subPath"]);
-    let choices = Signal::derive(move || volumes.read().iter().map(|it| it.name.trim()).filter(|name| !name.is_empty()).map(Choice::plain).collect());
+    let choices = Signal::derive(move || {
+        volumes
+            .read()
+            .iter()
+            .map(|it| it.name.trim())
+            .filter(|name| !name.is_empty())
+            .map(Choice::plain)
+            .collect()
+    });
     view! {
         <Cell label="Volume">
             <Combo label="Volume" placeholder="Select a volume" value=row.read(|row| row.name.clone()) choices on_input=row.write(|row, text| row.name = text) on_pick=row.write(|row, choice: Choice| row.name = choice.text) error />

@@ -33,21 +33,36 @@ pub struct YamlFace {
 
 impl YamlFace {
     pub fn new(editors: Editors, section: Section) -> Self {
-        let (text, agreed) = (RwSignal::new(None::<String>), RwSignal::new((String::new(), Config::default())));
+        let (text, agreed) =
+            (RwSignal::new(None::<String>), RwSignal::new((String::new(), Config::default())));
         let unread = Memo::new(move |_| text.get().filter(|text| *text != agreed.read().0));
         let reading = Settled::new(
             move || text.get(),
             move |text| {
                 let fields = section.fields().iter().copied().map(str::to_owned).collect();
-                api::post::<Reading>(api::FROM_YAML, json!(Pasted { text, fields, stored: editors.stored.get_untracked() }))
+                api::post::<Reading>(
+                    api::FROM_YAML,
+                    json!(Pasted { text, fields, stored: editors.stored.get_untracked() }),
+                )
             },
         );
-        let face = Self { editors, section, text, agreed, reading, failure: RwSignal::default(), leaving: RwSignal::default() };
+        let face = Self {
+            editors,
+            section,
+            text,
+            agreed,
+            reading,
+            failure: RwSignal::default(),
+            leaving: RwSignal::default(),
+        };
         Effect::new(move || {
             if let (Some(text), Some(Ok(reading))) = (unread.get(), reading.current())
                 && reading.errors.is_empty()
             {
-                let fields = section.fields().iter().map(|name| ((*name).to_owned(), reading.config.get(name).cloned().unwrap_or_default()));
+                let fields = section
+                    .fields()
+                    .iter()
+                    .map(|name| ((*name).to_owned(), reading.config.get(name).cloned().unwrap_or_default()));
                 editors.load(&Config(fields.collect()));
                 agreed.set((text, untrack(|| editors.values(section))));
             }
@@ -62,7 +77,10 @@ impl YamlFace {
         // The rows can change behind it, when a group of nodes is picked or another edit is taken in.
         let held = Memo::new(move |_| editors.values(section));
         Effect::new(move || {
-            if *held.read() != agreed.read_untracked().1 && text.read_untracked().is_some() && unread.read_untracked().is_none() {
+            if *held.read() != agreed.read_untracked().1
+                && text.read_untracked().is_some()
+                && unread.read_untracked().is_none()
+            {
                 face.show();
             }
         });
@@ -74,7 +92,8 @@ impl YamlFace {
     }
 
     pub fn show(self) {
-        let (held, (text, agreed)) = (untrack(|| self.editors.values(self.section)), self.agreed.get_untracked());
+        let (held, (text, agreed)) =
+            (untrack(|| self.editors.values(self.section)), self.agreed.get_untracked());
         self.leaving.set(false);
         if held == agreed {
             return self.text.set(Some(text));
@@ -101,7 +120,8 @@ impl YamlFace {
     pub fn view(self) -> impl IntoView {
         let discard = move || self.text.set(Some(self.agreed.get_untracked().0));
         let is_unread = move || self.text.read().as_ref().is_some_and(|text| *text != self.agreed.read().0);
-        let verdict = move || match self.reading.last()? {
+        let verdict = move || {
+            match self.reading.last()? {
             Err(problem) => Some(view! { <ProblemAlert problem /><div><Button on_click=move || self.reading.ask_again()>"Try again"</Button></div> }.into_any()),
             Ok(Reading { errors, left_out, .. }) if errors.is_empty() => {
                 (!left_out.is_empty()).then(|| view! { <Alert tone=Tone::Info title=format!("Left out, since this editor is not for it: {}", text::list(left_out)) /> }.into_any())
@@ -112,6 +132,7 @@ impl YamlFace {
                     {is_unread().then(|| view! { <div><Button variant=Variant::InlineLink on_click=discard>"Go back to the last valid text"</Button></div> })}
                 </Alert>
             }.into_any()),
+        }
         };
         let on_input = move |text| {
             self.leaving.set(false);

@@ -42,6 +42,6 @@ fn finding(Finding { kind, about, cause, advice, fix }: &Finding) -> Vec<String>
     let mut lines = vec![format!("{}: {}", toned(kind.tone(), kind.heading()), bold(&about.address()))];
     lines.extend(cause.iter().chain([advice]).map(|line| format!("  {}", plain(line))));
     lines.extend(fix.as_ref().and_then(Fix::command).map(|command| format!("  Fix: {}", plain(&command))));
-lines.push(String::new());
+    lines.push(String::new());
     lines
 }

@@ -16,8 +16,8 @@ pub enum Exit {
     Unconfirmed = 3,
     /// The cluster can't be reached or used, or refused.
     Failed = 4,
-/// Saved, but the pods did not run in time.
-TimedOut = 5,
+    /// Saved, but the pods did not run in time.
+    TimedOut = 5,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,12 +30,14 @@ impl Exit {
         eprintln!("berth: {error:#}");
         match error.downcast_ref() {
             Some(Error::Invalid(errors)) => {
-                errors.iter().for_each(|error| eprintln!("  {}: {}", plain(&error.field), plain(&error.message)));
+                errors
+                    .iter()
+                    .for_each(|error| eprintln!("  {}: {}", plain(&error.field), plain(&error.message)));
                 Self::Invalid
             }
             Some(Error::Unconfirmed(_)) => Self::Unconfirmed,
             None if error.is::<BadInput>() => Self::Invalid,
-_ => Self::Failed,
+            _ => Self::Failed,
         }
     }
 }

@@ -58,9 +58,15 @@ enum Command {
 impl Arguments {
     /// Linked as `kubectl-berth` or `oc-berth`, it calls itself what the user typed.
     pub fn read() -> Self {
-        let program = std::env::args_os().next().map(PathBuf::from).and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
-        let name = program.filter(|name| ["kubectl-berth", "oc-berth"].contains(&name.as_str())).map_or("berth".to_owned(), |name| name.replace('-', " "));
-        Self::from_arg_matches(&Self::command().bin_name(name).get_matches()).unwrap_or_else(|error| error.exit())
+        let program = std::env::args_os()
+            .next()
+            .map(PathBuf::from)
+            .and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        let name = program
+            .filter(|name| ["kubectl-berth", "oc-berth"].contains(&name.as_str()))
+            .map_or("berth".to_owned(), |name| name.replace('-', " "));
+        Self::from_arg_matches(&Self::command().bin_name(name).get_matches())
+            .unwrap_or_else(|error| error.exit())
     }
 
     /// Whether it runs until it is stopped, and so logs what it does.
@@ -99,9 +105,9 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
             Ok(Exit::Done)
         }
         Command::Doctor(options) => doctor::run(&berth, options).await,
-Command::Tree(options) => tree::run(&berth, options).await,
-Command::Set(command) => set::run(&berth, *command).await,
-Command::Completions { .. } => Ok(Exit::Done),
+        Command::Tree(options) => tree::run(&berth, options).await,
+        Command::Set(command) => set::run(&berth, *command).await,
+        Command::Completions { .. } => Ok(Exit::Done),
     };
     berth.finish().await;
     exit

@@ -12,7 +12,12 @@ pub fn lines(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     for (difference, changes) in report.groups() {
         lines.extend(changes.iter().map(|change| bold(&change.subject())));
-        lines.extend(changes.first().filter(|_| difference.is_empty()).map(|change| format!("  {}", change.without_lines())));
+        lines.extend(
+            changes
+                .first()
+                .filter(|_| difference.is_empty())
+                .map(|change| format!("  {}", change.without_lines())),
+        );
         lines.extend(difference.into_iter().map(|Line { sign, label, text }| match sign {
             Sign::Added => toned(Tone::Success, &format!("+ {label} {text}")),
             Sign::Removed => toned(Tone::Danger, &format!("- {label} {text}")),
@@ -26,11 +31,15 @@ pub fn lines(report: &Report) -> Vec<String> {
             None => places.push((&fit.nodes, vec![&fit.workload])),
         }
     }
-    lines.extend(places.into_iter().map(|(nodes, workloads)| plain(&format!("{} can run on {}.", text::few(workloads), text::few(nodes)))));
+    lines.extend(places.into_iter().map(|(nodes, workloads)| {
+        plain(&format!("{} can run on {}.", text::few(workloads), text::few(nodes)))
+    }));
     lines
 }
 
 /// On standard error, so that a pipe gets only the result.
 pub fn warn(remarks: &[String]) {
-    remarks.iter().for_each(|remark| anstream::eprintln!("{} {}", toned(Tone::Warning, "Warning:"), plain(remark)));
+    remarks
+        .iter()
+        .for_each(|remark| anstream::eprintln!("{} {}", toned(Tone::Warning, "Warning:"), plain(remark)));
 }

@@ -24,17 +24,27 @@ pub async fn run(berth: &Berth, Options { object, output }: Options) -> Result<E
 }
 
 fn lines(view: &SubscriptionView) -> Vec<String> {
-    let own = view.own.other_items().into_iter().map(|(label, text)| format!("  {label} {} (own)", plain(&text)));
+    let own =
+        view.own.other_items().into_iter().map(|(label, text)| format!("  {label} {} (own)", plain(&text)));
     let mut lines: Vec<String> = view.tree.iter().flat_map(row).collect();
     lines.splice(1..1, own);
-    lines.extend(view.notices.iter().map(|notice| toned(notice.tone, &format!("{}. {}", notice.title, notice.detail))));
+    lines.extend(
+        view.notices.iter().map(|notice| toned(notice.tone, &format!("{}. {}", notice.title, notice.detail))),
+    );
     lines.push(view.progress());
     lines
 }
 
 fn row(row: &TreeRow) -> Vec<String> {
     let badge = |badge: &Badge| toned(badge.tone, &badge.text);
-    let heading = format!("{} ({})  {}, {}, {}", bold(&row.title), row.name, badge(&row.saved), badge(&row.applied), badge(&row.running));
+    let heading = format!(
+        "{} ({})  {}, {}, {}",
+        bold(&row.title),
+        row.name,
+        badge(&row.saved),
+        badge(&row.applied),
+        badge(&row.running)
+    );
     let entries = row.entries.iter().map(|placed| {
         let origin = toned(Tone::Neutral, &format!("({})", placed.provenance().to_lowercase()));
         format!("{} {} {origin}", placed.field.label(), plain(&placed.entry().text()))

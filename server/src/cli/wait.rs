@@ -9,7 +9,10 @@ use super::{Exit, output::plain};
 use crate::usecases;
 
 /// Each item of `awaited` lists what doesn't run yet. Progress goes to standard error.
-pub async fn until_running(awaited: impl Stream<Item = usecases::Result<Vec<String>>>, limit: Duration) -> Exit {
+pub async fn until_running(
+    awaited: impl Stream<Item = usecases::Result<Vec<String>>>,
+    limit: Duration,
+) -> Exit {
     let (mut awaited, mut last) = (pin!(awaited.take_until(tokio::time::sleep(limit))), Vec::new());
     while let Some(now) = awaited.next().await {
         let now = now.unwrap_or_else(|error| vec![error.to_string()]);
@@ -22,7 +25,10 @@ pub async fn until_running(awaited: impl Stream<Item = usecases::Result<Vec<Stri
             last = now;
         }
     }
-    eprintln!("berth: saved, but after {} this is still open. berth doctor says why.", humantime::format_duration(limit));
+    eprintln!(
+        "berth: saved, but after {} this is still open. berth doctor says why.",
+        humantime::format_duration(limit)
+    );
     last.iter().for_each(|line| eprintln!("  {}", plain(line)));
     Exit::TimedOut
 }

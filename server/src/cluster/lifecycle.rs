@@ -26,7 +26,12 @@ pub(super) fn resource(kind: ChangedKind) -> ApiResource {
 impl Cluster {
     /// An object that exists already gives [`ClusterError::Conflict`].
     pub async fn create(&self, step: &Step, dry_run: bool) -> Result<(), ClusterError> {
-        self.post(self.dynamic(step.change.kind, &step.change.namespace).resource_url(), &step.object, dry_run).await
+        self.post(
+            self.dynamic(step.change.kind, &step.change.namespace).resource_url(),
+            &step.object,
+            dry_run,
+        )
+        .await
     }
 
     /// Has the cluster judge a Deployment, and store nothing. It validates before it looks for one of that name.

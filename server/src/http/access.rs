@@ -61,7 +61,13 @@ fn same(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
 }
 
-pub async fn require_token(State((token, berth)): State<(Arc<LaunchToken>, Berth)>, mut request: Request, next: Next) -> Response { if token.admits(request.headers()) { request.extensions_mut().insert(berth);
+pub async fn require_token(
+    State((token, berth)): State<(Arc<LaunchToken>, Berth)>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    if token.admits(request.headers()) {
+        request.extensions_mut().insert(berth);
         return next.run(request).await;
     }
     let detail = "Open the link that berth serve printed when it started. A script sends that link's token as Authorization: Bearer.";

@@ -10,8 +10,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use shared::{
+    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, UpdatesEdit},
+    config::Config,
     text::{quote, recognise},
-    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, UpdatesEdit}, config::Config, yaml::Pasted, validate::{FieldError, names::{self, NameError}, parse_strictly},
+    validate::{
+        FieldError,
+        names::{self, NameError},
+        parse_strictly,
+    },
+    yaml::Pasted,
 };
 
 use super::problem::ApiError;
@@ -24,7 +31,11 @@ impl<S: Send + Sync> FromRequestParts<S> for Berth {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
-        parts.extensions.get().cloned().ok_or_else(|| ApiError::new(StatusCode::UNAUTHORIZED, "Not signed in", "Sign in first."))
+        parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or_else(|| ApiError::new(StatusCode::UNAUTHORIZED, "Not signed in", "Sign in first."))
     }
 }
 
@@ -101,27 +112,36 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct WriteQuery {
-/// `true` gives the same report and changes nothing.
-dry_run: Option<String>,
-/// `false` leaves node fit out of the report.
-fit: Option<String>,
-/// `true`, in a dry run, adds the change as manifests, a Kustomize patch and commands.
-export: Option<String>,
+    /// `true` gives the same report and changes nothing.
+    dry_run: Option<String>,
+    /// `false` leaves node fit out of the report.
+    fit: Option<String>,
+    /// `true`, in a dry run, adds the change as manifests, a Kustomize patch and commands.
+    export: Option<String>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Terms {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Parameters(WriteQuery { dry_run, fit, export }) = Parameters::from_request_parts(parts, state).await?;
+        let Parameters(WriteQuery { dry_run, fit, export }) =
+            Parameters::from_request_parts(parts, state).await?;
         let switch = |name: &str, typed: Option<String>, default: bool| match typed {
             None => Ok(default),
             Some(typed) => recognise(&typed, &["true", "false"])
                 .map(|word| word == "true")
                 .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
         };
-        let terms = Self { dry_run: switch("dryRun", dry_run, false)?, with_fit: switch("fit", fit, true)?, with_export: switch("export", export, false)? };
- if terms.with_export && !terms.dry_run { Err(ApiError::bad_request("export needs dryRun=true.")) } else { Ok(terms) }
+        let terms = Self {
+            dry_run: switch("dryRun", dry_run, false)?,
+            with_fit: switch("fit", fit, true)?,
+            with_export: switch("export", export, false)?,
+        };
+        if terms.with_export && !terms.dry_run {
+            Err(ApiError::bad_request("export needs dryRun=true."))
+        } else {
+            Ok(terms)
+        }
     }
 }
 

@@ -22,7 +22,11 @@ impl<T> IntoResponse for Events<T> {
     }
 }
 
-pub fn events<T: Serialize>(app: &App, _caller: &Berth, views: impl Stream<Item = usecases::Result<T>> + Send + 'static) -> Result<Events<T>, ApiError> {
+pub fn events<T: Serialize>(
+    app: &App,
+    _caller: &Berth,
+    views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
+) -> Result<Events<T>, ApiError> {
     let mut last = String::new();
     let events = views.filter_map(move |view| {
         let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
@@ -32,6 +36,7 @@ pub fn events<T: Serialize>(app: &App, _caller: &Berth, views: impl Stream<Item 
             Ok::<_, Infallible>(Event::default().data(&last))
         }))
     });
-    let stream = Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
+    let stream =
+        Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
     Ok(Events(stream.into_response(), PhantomData))
 }

@@ -15,11 +15,11 @@ use std::sync::Arc;
 
 use aide::openapi::OpenApi;
 use axum::{
-    Router,
+    Extension, Router,
     extract::{DefaultBodyLimit, Request},
     http::{HeaderValue, header},
     middleware::{from_fn, from_fn_with_state},
-    Extension, routing::{any, get},
+    routing::{any, get},
 };
 use tokio_util::sync::CancellationToken;
 use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
@@ -42,13 +42,14 @@ pub struct App {
 pub fn router(app: App, token: LaunchToken) -> Router {
     let token = Arc::new(token);
     let mut api = OpenApi::default();
- let guarded = routes::guarded().route("/api/{*unknown}", any(problem::no_such_route));
- let mut router = guarded.layer(from_fn_with_state((token.clone(), app.berth.clone()), access::require_token))
-   .merge(routes::open())
-   .finish_api(&mut api)
-   .method_not_allowed_fallback(problem::wrong_method)
-   .layer(Extension(Arc::new(openapi::document(&api))))
-.route("/assets/{*path}", get(assets::file))
+    let guarded = routes::guarded().route("/api/{*unknown}", any(problem::no_such_route));
+    let mut router = guarded
+        .layer(from_fn_with_state((token.clone(), app.berth.clone()), access::require_token))
+        .merge(routes::open())
+        .finish_api(&mut api)
+        .method_not_allowed_fallback(problem::wrong_method)
+        .layer(Extension(Arc::new(openapi::document(&api))))
+        .route("/assets/{*path}", get(assets::file))
         .fallback_service(get(assets::page).layer(from_fn_with_state(token, access::admit_browser)))
         .layer(DefaultBodyLimit::max(extract::LARGEST_BODY))
         .layer(from_fn(access::refuse_foreign));
@@ -64,4 +65,3 @@ pub fn router(app: App, token: LaunchToken) -> Router {
     let span = |request: &Request| tracing::info_span!("request", method = %request.method(), path = request.uri().path());
     router.layer(TraceLayer::new_for_http().make_span_with(span)).with_state(app)
 }
-

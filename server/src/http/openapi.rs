@@ -26,7 +26,9 @@ pub fn document(api: &OpenApi) -> Value {
     let mut document = json!(api);
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         let names = path.split('/').filter_map(|step| step.strip_prefix('{')?.strip_suffix('}'));
-        item["parameters"] = names.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}})).collect();
+        item["parameters"] = names
+            .map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}))
+            .collect();
     }
     document["info"] = json!({"title": "Berth", "version": env!("CARGO_PKG_VERSION")});
     document["components"]["securitySchemes"] = json!({"bearer": {"type": "http", "scheme": "bearer"}});

@@ -1,20 +1,32 @@
 use std::sync::Arc;
 
+use axum::{
+    Extension, Json,
+    extract::State,
+    http::header,
+    response::{IntoResponse, Response},
+};
 use serde_json::Value;
-use axum::{Extension,Json, extract::State, http::header, response::{IntoResponse, Response}};
 use shared::api::{
     Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
     Session,
 };
 
-use shared::{config::Config, fit::{Fleet, Forecast}, yaml::{self, Pasted, Reading, Written}};
+use shared::{
+    config::Config,
+    fit::{Fleet, Forecast},
+    yaml::{self, Pasted, Reading, Written},
+};
 
 use super::{
     App,
     extract::{Body, InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
-use crate::{cluster::Image, usecases::{Berth, Error}};
+use crate::{
+    cluster::Image,
+    usecases::{Berth, Error},
+};
 
 type Reply<T> = Result<Json<T>, ApiError>;
 
@@ -27,7 +39,8 @@ pub async fn openapi(Extension(document): Extension<Arc<Value>>) -> Json<Arc<Val
     Json(document)
 }
 
-pub async fn session(State(app): State<App>, berth: Berth) -> Json<Session> { let cluster = &berth.cluster;
+pub async fn session(State(app): State<App>, berth: Berth) -> Json<Session> {
+    let cluster = &berth.cluster;
     Json(Session {
         cluster: cluster.address.clone(),
         user: cluster.user_name().await,
@@ -100,11 +113,13 @@ pub async fn package_icon(berth: Berth, object: Named) -> Result<Image, ApiError
     Ok(berth.package_icon(&object.namespace, &object.name).await?)
 }
 
-impl IntoResponse for Image { fn into_response(self) -> Response {
-    // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
-    let headers = [
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
-        (header::CACHE_CONTROL, "private, max-age=3600"),
-    ];
-    (headers, [(header::CONTENT_TYPE, self.media_type)], self.bytes).into_response() }
+impl IntoResponse for Image {
+    fn into_response(self) -> Response {
+        // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
+        let headers = [
+            (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
+            (header::CACHE_CONTROL, "private, max-age=3600"),
+        ];
+        (headers, [(header::CONTENT_TYPE, self.media_type)], self.bytes).into_response()
+    }
 }

@@ -23,40 +23,103 @@ pub fn guarded() -> ApiRouter<App> {
     let mut router = ApiRouter::new();
     for scope in ["/api/v1/".to_owned(), within("")] {
         router = router
-            .merge(views::routes::<Overview>(&format!("{scope}overview"), "Findings, and what runs on which nodes"))
-            .merge(views::routes::<Operators>(&format!("{scope}operators"), "The installed operators, in tree order"))
+            .merge(views::routes::<Overview>(
+                &format!("{scope}overview"),
+                "Findings, and what runs on which nodes",
+            ))
+            .merge(views::routes::<Operators>(
+                &format!("{scope}operators"),
+                "The installed operators, in tree order",
+            ))
             .merge(views::routes::<Pools>(&format!("{scope}nodepools"), "NodePools, by hosted cluster"))
             .api_route(&format!("{scope}catalog"), route!(get_with, reads::catalog, "The catalog's tiles"))
             .api_route(&format!("{scope}catalog/package"), route!(get_with, reads::package, "One package"));
     }
-    let install = post_with(writes::install, |it| it.summary("Install an operator").response::<200, Json<Report>>().response::<201, Json<Report>>());
+    let install = post_with(writes::install, |it| {
+        it.summary("Install an operator").response::<200, Json<Report>>().response::<201, Json<Report>>()
+    });
     router
-        .merge(views::routes::<SubscriptionView>(&subscription(""), "A Subscription's own and inherited config, and its tree"))
+        .merge(views::routes::<SubscriptionView>(
+            &subscription(""),
+            "A Subscription's own and inherited config, and its tree",
+        ))
         .merge(views::routes::<Installation>(&subscription("/installation"), "How an install is going"))
         .merge(views::routes::<PoolView>(&within("nodepools/{name}"), "A NodePool's placement and VMs"))
-        .merge(views::routes::<Isolation>("/api/v1/isolation", "The nodes that hosted clusters share, or could"))
+        .merge(views::routes::<Isolation>(
+            "/api/v1/isolation",
+            "The nodes that hosted clusters share, or could",
+        ))
         .api_route("/api/v1/session", route!(get_with, reads::session, "The cluster and the caller"))
         .api_route("/api/v1/namespaces", route!(get_with, reads::namespaces, "The namespaces' names"))
-        .api_route("/api/v1/node-groups", route!(get_with, reads::fleet, "The nodes, grouped by what matters to scheduling"))
-        .api_route("/api/v1/node-traits", route!(get_with, reads::node_traits, "The nodes' taints and labels"))
+        .api_route(
+            "/api/v1/node-groups",
+            route!(get_with, reads::fleet, "The nodes, grouped by what matters to scheduling"),
+        )
+        .api_route(
+            "/api/v1/node-traits",
+            route!(get_with, reads::node_traits, "The nodes' taints and labels"),
+        )
         .api_route("/api/v1/from-yaml", route!(post_with, reads::from_yaml, "Read pasted YAML as config"))
         .api_route("/api/v1/to-yaml", route!(post_with, reads::to_yaml, "Write config as YAML"))
-        .api_route(&within("env-sources"), route!(get_with, reads::env_sources, "The names and keys of ConfigMaps and Secrets"))
-        .api_route(&within("install-site"), route!(get_with, reads::install_site, "What an install needs to know of a namespace"))
-        .api_route(&within("installplans/{name}/approval"), route!(post_with, writes::approve, "Approve an InstallPlan"))
-        .api_route(&within("packagemanifests/{name}/icon"), route!(get_with, reads::package_icon, "A package's icon"))
-        .api_route(&within("clusterserviceversions/{name}"), route!(get_with, reads::csv, "An operator's details"))
-        .api_route(&within("clusterserviceversions/{name}"), route!(delete_with, writes::delete_csv, "Delete an operator that has no Subscription"))
-        .api_route(&within("clusterserviceversions/{name}/icon"), route!(get_with, reads::icon, "An operator's icon"))
-        .api_route(&within("nodepools/{name}/forecast"), route!(get_with, reads::pool_forecast, "What the console needs to predict a pool's nodes"))
-        .api_route(&within("nodepools/{name}/placement"), route!(patch_with, writes::placement, "Place a NodePool's VMs"))
+        .api_route(
+            &within("env-sources"),
+            route!(get_with, reads::env_sources, "The names and keys of ConfigMaps and Secrets"),
+        )
+        .api_route(
+            &within("install-site"),
+            route!(get_with, reads::install_site, "What an install needs to know of a namespace"),
+        )
+        .api_route(
+            &within("installplans/{name}/approval"),
+            route!(post_with, writes::approve, "Approve an InstallPlan"),
+        )
+        .api_route(
+            &within("packagemanifests/{name}/icon"),
+            route!(get_with, reads::package_icon, "A package's icon"),
+        )
+        .api_route(
+            &within("clusterserviceversions/{name}"),
+            route!(get_with, reads::csv, "An operator's details"),
+        )
+        .api_route(
+            &within("clusterserviceversions/{name}"),
+            route!(delete_with, writes::delete_csv, "Delete an operator that has no Subscription"),
+        )
+        .api_route(
+            &within("clusterserviceversions/{name}/icon"),
+            route!(get_with, reads::icon, "An operator's icon"),
+        )
+        .api_route(
+            &within("nodepools/{name}/forecast"),
+            route!(get_with, reads::pool_forecast, "What the console needs to predict a pool's nodes"),
+        )
+        .api_route(
+            &within("nodepools/{name}/placement"),
+            route!(patch_with, writes::placement, "Place a NodePool's VMs"),
+        )
         .api_route(&within("subscriptions"), install)
         .api_route(&subscription(""), route!(delete_with, writes::uninstall, "Uninstall an operator"))
         .api_route(&subscription("/channels"), route!(get_with, reads::channels, "The package's channels"))
-        .api_route(&subscription("/forecast"), route!(get_with, reads::subscription_forecast, "What the console needs to predict an operator's nodes"))
-        .api_route(&subscription("/config"), route!(patch_with, writes::config, "Save config, and pass it on"))
-        .api_route(&subscription("/inheritance"), route!(patch_with, writes::inheritance, "Opt out or in, and keep or drop orphaned entries"))
-        .api_route(&subscription("/updates"), route!(patch_with, writes::updates, "Change the channel or the approval"))
+        .api_route(
+            &subscription("/forecast"),
+            route!(
+                get_with,
+                reads::subscription_forecast,
+                "What the console needs to predict an operator's nodes"
+            ),
+        )
+        .api_route(
+            &subscription("/config"),
+            route!(patch_with, writes::config, "Save config, and pass it on"),
+        )
+        .api_route(
+            &subscription("/inheritance"),
+            route!(patch_with, writes::inheritance, "Opt out or in, and keep or drop orphaned entries"),
+        )
+        .api_route(
+            &subscription("/updates"),
+            route!(patch_with, writes::updates, "Change the channel or the approval"),
+        )
         .with_path_items(|item| item.security_requirement("bearer"))
 }
 

@@ -1,6 +1,9 @@
 //! The views that can be read once, or followed.
 
-use aide::{OperationInput, axum::{ApiRouter, routing::get_with}};
+use aide::{
+    OperationInput,
+    axum::{ApiRouter, routing::get_with},
+};
 use axum::{
     Json,
     extract::{FromRequestParts, State},
@@ -42,10 +45,13 @@ impl<V: View> IntoResponse for Tagged<V> {
 /// `path`, and the same under `/v1/live`. A suffix would hide an object that is named "live".
 pub fn routes<V: View>(path: &str, summary: &str) -> ApiRouter<App> {
     let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged(V::read(berth, of).await?));
-    let live = async |State(app): State<App>, berth: Berth, of: V::Of| events(&app, &berth, berth.follow(move |berth| V::read(berth, of.clone())));
-    ApiRouter::new()
-        .api_route(path, get_with(once, |it| it.summary(summary)))
-        .api_route(&path.replacen("/v1", "/v1/live", 1), get_with(live, |it| it.summary(&format!("{summary}, live"))))
+    let live = async |State(app): State<App>, berth: Berth, of: V::Of| {
+        events(&app, &berth, berth.follow(move |berth| V::read(berth, of.clone())))
+    };
+    ApiRouter::new().api_route(path, get_with(once, |it| it.summary(summary))).api_route(
+        &path.replacen("/v1", "/v1/live", 1),
+        get_with(live, |it| it.summary(&format!("{summary}, live"))),
+    )
 }
 
 impl View for Overview {

@@ -3,7 +3,10 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use shared::api::{Approved, ChangedKind, ConfigEdit, Edit, InheritanceEdit, Install, PlacementEdit, Removal, Report, UpdatesEdit};
+use shared::api::{
+    Approved, ChangedKind, ConfigEdit, Edit, InheritanceEdit, Install, PlacementEdit, Removal, Report,
+    UpdatesEdit,
+};
 
 use super::{
     extract::{Body, InNamespace, Named},
@@ -35,7 +38,12 @@ impl IntoResponse for Saved {
     }
 }
 
-pub async fn install(berth: Berth, InNamespace(namespace): InNamespace, terms: Terms, Body(request): Body<Install>) -> Reply<(StatusCode, Json<Report>)> {
+pub async fn install(
+    berth: Berth,
+    InNamespace(namespace): InNamespace,
+    terms: Terms,
+    Body(request): Body<Install>,
+) -> Reply<(StatusCode, Json<Report>)> {
     let report = berth.install(namespace, request, terms).await?;
     Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)))
 }

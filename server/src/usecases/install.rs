@@ -4,7 +4,8 @@ use futures::future::try_join_all;
 use shared::{
     api::{Change, ChangedKind, Install, InstallSite, Report},
     catalog::{self, Inventory},
-    export::{Export, Exported}, fit::Prospect,
+    export::{Export, Exported},
+    fit::Prospect,
     install::{self, Refusal, Site, Step},
     text,
 };
@@ -64,8 +65,12 @@ impl Berth {
             let mut warnings = self.environment_warnings(namespace, &request.config, Vec::new()).await;
             warnings.extend(shared::save::tolerance_warning(&request.config.entries()));
 
-            let export = with_export.then(|| Export::new(&steps.iter().map(|step| Exported::Created(step.object.clone())).collect::<Vec<_>>()));
-let mut report = Report { warnings, export, ..Report::default() };
+            let export = with_export.then(|| {
+                Export::new(
+                    &steps.iter().map(|step| Exported::Created(step.object.clone())).collect::<Vec<_>>(),
+                )
+            });
+            let mut report = Report { warnings, export, ..Report::default() };
             if let Some(ground) = self.ground(namespace, with_fit).await {
                 let template = steps.iter().find(|step| step.change.kind == ChangedKind::Namespace);
                 let annotations = template.and_then(|step| {

@@ -89,8 +89,8 @@ pub struct Terms {
     pub dry_run: bool,
     /// Whether the report says which nodes fit, which takes a list of them all.
     pub with_fit: bool,
-/// Whether a dry run's report has the change in forms for other tools.
-pub with_export: bool,
+    /// Whether a dry run's report has the change in forms for other tools.
+    pub with_export: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -47,9 +47,11 @@ impl Berth {
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {
                 Ok(()) if *dry_run => {
- if *with_export { report.export = Some(self.export(vec![(&change, &patch)]).await?); }
- Ok(())
- }
+                    if *with_export {
+                        report.export = Some(self.export(vec![(&change, &patch)]).await?);
+                    }
+                    Ok(())
+                }
                 Ok(()) if rollout.replaced > 0 && !edit.confirm_rollout => {
                     return Err(Error::Unconfirmed(rollout.message));
                 }

@@ -46,11 +46,16 @@ impl Berth {
             ..Report::default()
         };
 
-        if *dry_run { 
- if *with_export {
-   report.export = Some(self.export(write.iter().chain(&spread.writes).map(|it| (&it.change, &it.patch)).collect()).await?);
- }
- let writes = self.foresee_spread(namespace, spread.writes, &mut report).await?;
+        if *dry_run {
+            if *with_export {
+                report.export = Some(
+                    self.export(
+                        write.iter().chain(&spread.writes).map(|it| (&it.change, &it.patch)).collect(),
+                    )
+                    .await?,
+                );
+            }
+            let writes = self.foresee_spread(namespace, spread.writes, &mut report).await?;
             write.into_iter().chain(writes).for_each(|write| snapshot.replace(write.after));
             self.foresee_unsticking(namespace, &snapshot, &spread.looked_after, &mut report).await?;
         } else {
@@ -83,7 +88,8 @@ impl Berth {
         let Target { namespace, name, is_current, terms: Terms { dry_run, .. } } = target;
         let (mut rehearsed, mut warning, mut sent) = (false, None, None);
         for attempt in 0..ATTEMPTS {
-            let stored = snapshot.subscription(name).ok_or_else(|| Error::no_subscription(namespace, name))?;
+            let stored =
+                snapshot.subscription(name).ok_or_else(|| Error::no_subscription(namespace, name))?;
             let plan = save::plan(snapshot, stored, edit);
             // A write whose reply was lost makes its own retry look stale.
             let already_made = sent.is_some() && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
@@ -94,7 +100,10 @@ impl Berth {
             let Some(write) = &plan.write else { return Ok(Save { write: sent, ..plan }) };
             let outcome = async {
                 if !rehearsed {
-                    let (own, deployments) = tokio::join!(self.cluster.rehearse(&write.before, &write.patch), self.rehearse_deployments(write));
+                    let (own, deployments) = tokio::join!(
+                        self.cluster.rehearse(&write.before, &write.patch),
+                        self.rehearse_deployments(write)
+                    );
                     own?;
                     (warning, rehearsed) = (deployments?, true);
                 }
@@ -111,7 +120,9 @@ impl Berth {
                     plan.warnings.extend(warning);
                     return Ok(plan);
                 }
-                Err(Error::Cluster(ClusterError::Conflict)) => tracing::debug!(subscription = name, attempt, "planning again"),
+                Err(Error::Cluster(ClusterError::Conflict)) => {
+                    tracing::debug!(subscription = name, attempt, "planning again")
+                }
                 Err(error) => return Err(error),
             }
             pause_after_conflict(attempt).await;

@@ -106,7 +106,8 @@ impl PoolView {
             Some(false) => (replaced > 0).then(|| format!("{}: Outdated", vm.name)),
             _ => (vm.state.tone != Tone::Success).then(|| format!("{}: {}", vm.name, vm.state.text)),
         };
-        let missing = (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
+        let missing =
+            (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
         vms.iter().filter_map(cause).chain(missing).collect()
     }
 

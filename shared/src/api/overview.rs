@@ -2,7 +2,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangedKind, Notice, Subject, Tone};
-use crate::{config::{Config, Field}, objects::Object};
+use crate::{
+    config::{Config, Field},
+    objects::Object,
+};
 
 /// What runs where, and what needs attention.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,8 +112,16 @@ impl Fix {
         Self {
             label: label.to_owned(),
             kind,
-            target: Subject { namespace: object.namespace().to_owned(), name: object.name().to_owned(), may_edit: false },
-            dropped_labels: own.node_selector().into_keys().filter(|key| !wanted.is_empty() && !wanted.contains_key(key)).collect(),
+            target: Subject {
+                namespace: object.namespace().to_owned(),
+                name: object.name().to_owned(),
+                may_edit: false,
+            },
+            dropped_labels: own
+                .node_selector()
+                .into_keys()
+                .filter(|key| !wanted.is_empty() && !wanted.contains_key(key))
+                .collect(),
             fields,
             propagate: Vec::new(),
         }

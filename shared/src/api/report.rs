@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Rollout;
 use crate::{
-    config::{Config, DECIDING, Line, entry_lines, other_field_lines}, export::Export,
+    config::{Config, DECIDING, Line, entry_lines, other_field_lines},
+    export::Export,
     text,
 };
 
@@ -16,9 +17,9 @@ pub struct Report {
     /// What a change to a NodePool does to its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,
-/// Where a dry run asks for it.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub export: Option<Export>,
+    /// Where a dry run asks for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub export: Option<Export>,
 }
 
 impl Report {
@@ -65,12 +66,17 @@ impl Report {
 
     /// What the console and the command line have the user agree to first.
     pub fn risks(&self) -> Vec<String> {
-        let homeless: Vec<&str> = self.fit.iter().filter(|fit| fit.is_homeless()).map(|fit| fit.workload.as_str()).collect();
+        let homeless: Vec<&str> =
+            self.fit.iter().filter(|fit| fit.is_homeless()).map(|fit| fit.workload.as_str()).collect();
         let edited = self.changes.first();
-        let moves_pods = edited.is_some_and(|it| DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name)));
-        let added = edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
+        let moves_pods = edited.is_some_and(|it| {
+            DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
+        });
+        let added =
+            edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
         [
-            (moves_pods && !homeless.is_empty()).then(|| format!("No node can take {}.", text::few(homeless))),
+            (moves_pods && !homeless.is_empty())
+                .then(|| format!("No node can take {}.", text::few(homeless))),
             crate::save::tolerance_warning(&added),
             self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
         ]

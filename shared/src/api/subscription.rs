@@ -30,8 +30,8 @@ pub struct SubscriptionView {
     pub may_uninstall: bool,
     /// The variables that the bundle gives its containers.
     pub bundle_env: Vec<Value>,
-/// The requests and limits of the bundle's containers, a line for each.
-pub bundle_resources: Vec<String>,
+    /// The requests and limits of the bundle's containers, a line for each.
+    pub bundle_resources: Vec<String>,
     pub operator: OperatorSummary,
     pub updates: Updates,
     pub details: SubscriptionDetails,
@@ -62,17 +62,24 @@ impl SubscriptionView {
     }
 
     /// What keeps its operators from running with their config. Empty once they all do.
-pub fn awaited(&self) -> Vec<String> {
-    let cause = |row: &TreeRow| {
-        let pod = row.pods.iter().find(|pod| !matches!(pod.state.tone, Tone::Success | Tone::Neutral));
-        let is_open = |badge: &&Badge| badge.tone != Tone::Success && !["Scaled to zero", "No Deployment"].contains(&badge.text.as_str());
-        let stage = [&row.saved, &row.applied].into_iter().find(is_open).or(pod.map(|pod| &pod.state)).or(Some(&row.running).filter(is_open))?;
-        Some(format!("{}: {}", row.title, stage.text))
-    };
-    self.tree.iter().filter(|row| row.depth == 0 || row.link.is_some()).filter_map(cause).collect()
-}
+    pub fn awaited(&self) -> Vec<String> {
+        let cause = |row: &TreeRow| {
+            let pod = row.pods.iter().find(|pod| !matches!(pod.state.tone, Tone::Success | Tone::Neutral));
+            let is_open = |badge: &&Badge| {
+                badge.tone != Tone::Success
+                    && !["Scaled to zero", "No Deployment"].contains(&badge.text.as_str())
+            };
+            let stage = [&row.saved, &row.applied]
+                .into_iter()
+                .find(is_open)
+                .or(pod.map(|pod| &pod.state))
+                .or(Some(&row.running).filter(is_open))?;
+            Some(format!("{}: {}", row.title, stage.text))
+        };
+        self.tree.iter().filter(|row| row.depth == 0 || row.link.is_some()).filter_map(cause).collect()
+    }
 
-/// All that the two ETags cover, to show what made a save stale.
+    /// All that the two ETags cover, to show what made a save stale.
     pub fn settings(&self) -> State {
         State {
             config: self.own.clone(),

@@ -1,7 +1,5 @@
 //! Config in an admin's words.
 
-
-
 use serde_json::Value;
 
 use super::{Config, Entry, PREFERRED, Part, REQUIRED};
@@ -42,7 +40,7 @@ impl Entry {
                 pairs.collect::<Vec<_>>().join(", ")
             }
             Part::NodeAffinity => node_affinity_text(value),
-_ => value.to_string(),
+            _ => value.to_string(),
         }
     }
 
@@ -79,46 +77,81 @@ fn node_affinity_text(affinity: &Value) -> String {
     let term = |term: &Value| {
         let requirement = |it: &Value| {
             let values: Vec<&str> = json::items(&it["values"]).iter().filter_map(Value::as_str).collect();
-            format!("{} {} {}", text_at(it, "key"), text_at(it, "operator"), values.join(", ")).trim_end().to_owned()
+            format!("{} {} {}", text_at(it, "key"), text_at(it, "operator"), values.join(", "))
+                .trim_end()
+                .to_owned()
         };
-        json::items(&term["matchExpressions"]).iter().chain(json::items(&term["matchFields"])).map(requirement).collect::<Vec<_>>().join(" and ")
+        json::items(&term["matchExpressions"])
+            .iter()
+            .chain(json::items(&term["matchFields"]))
+            .map(requirement)
+            .collect::<Vec<_>>()
+            .join(" and ")
     };
-    let required = json::items(&affinity[REQUIRED]["nodeSelectorTerms"]).iter().map(term).collect::<Vec<_>>().join(", or ");
-    let preferred = json::items(&affinity[PREFERRED]).iter().map(|it| format!("prefers {} (weight {})", term(&it["preference"]), it["weight"]));
-    (!required.is_empty()).then(|| format!("requires {required}")).into_iter().chain(preferred).collect::<Vec<_>>().join("; ")
+    let required = json::items(&affinity[REQUIRED]["nodeSelectorTerms"])
+        .iter()
+        .map(term)
+        .collect::<Vec<_>>()
+        .join(", or ");
+    let preferred = json::items(&affinity[PREFERRED])
+        .iter()
+        .map(|it| format!("prefers {} (weight {})", term(&it["preference"]), it["weight"]));
+    (!required.is_empty())
+        .then(|| format!("requires {required}"))
+        .into_iter()
+        .chain(preferred)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn volume_text(volume: &Value) -> String {
-    let source = volume.as_object().into_iter().flatten().filter(|(kind, _)| *kind != "name").map(|(kind, source)| {
-        let name = ["name", "secretName", "claimName"].into_iter().find_map(|key| source[key].as_str());
-        match name.filter(|_| source.as_object().is_some_and(|members| members.len() == 1)) {
-            Some(name) => format!(" from {kind} {name}"),
-            None => format!(" from {kind} {source}"),
-        }
-    });
+    let source =
+        volume.as_object().into_iter().flatten().filter(|(kind, _)| *kind != "name").map(|(kind, source)| {
+            let name = ["name", "secretName", "claimName"].into_iter().find_map(|key| source[key].as_str());
+            match name.filter(|_| source.as_object().is_some_and(|members| members.len() == 1)) {
+                Some(name) => format!(" from {kind} {name}"),
+                None => format!(" from {kind} {source}"),
+            }
+        });
     format!("{}{}", text_at(volume, "name"), source.collect::<String>())
 }
 
 fn mount_text(mount: &Value) -> String {
-    let rest = mount.as_object().into_iter().flatten().filter(|(name, _)| !["name", "mountPath"].contains(&name.as_str()));
-    format!("{} at {}{}", text_at(mount, "name"), text_at(mount, "mountPath"), rest.map(|(name, value)| format!(", {name} {value}")).collect::<String>())
+    let rest = mount
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| !["name", "mountPath"].contains(&name.as_str()));
+    format!(
+        "{} at {}{}",
+        text_at(mount, "name"),
+        text_at(mount, "mountPath"),
+        rest.map(|(name, value)| format!(", {name} {value}")).collect::<String>()
+    )
 }
 
 fn pairs(map: &Value) -> Vec<String> {
-    let pair = |(key, value): (&String, &Value)| format!("{key}={}", value.as_str().map_or(value.to_string(), str::to_owned));
+    let pair = |(key, value): (&String, &Value)| {
+        format!("{key}={}", value.as_str().map_or(value.to_string(), str::to_owned))
+    };
     map.as_object().into_iter().flatten().map(pair).collect()
 }
 
 impl Config {
     /// The fields that are never propagated, as a label and a text for each item.
     pub fn other_items(&self) -> Vec<(String, String)> {
-        let labelled = |label: &str, texts: Vec<String>| texts.into_iter().map(|text| (label.to_owned(), text)).collect::<Vec<_>>();
+        let labelled = |label: &str, texts: Vec<String>| {
+            texts.into_iter().map(|text| (label.to_owned(), text)).collect::<Vec<_>>()
+        };
         let items = |(name, value): (&String, &Value)| match name.as_str() {
             _ if json::is_empty(value) => labelled(name, vec![value.to_string()]),
             "volumes" => labelled("Volume", json::items(value).iter().map(volume_text).collect()),
             "volumeMounts" => labelled("Mount", json::items(value).iter().map(mount_text).collect()),
             "annotations" => labelled("Annotation", pairs(value)),
-            "resources" if value.get("claims").is_none() => [labelled("Request", pairs(&value["requests"])), labelled("Limit", pairs(&value["limits"]))].concat(),
+            "resources" if value.get("claims").is_none() => {
+                [labelled("Request", pairs(&value["requests"])), labelled("Limit", pairs(&value["limits"]))]
+                    .concat()
+            }
             _ => labelled(name, vec![value.to_string()]),
         };
         self.other_fields().flat_map(items).collect()
@@ -208,7 +241,12 @@ pub fn entry_lines(before: &Config, after: &Config) -> Vec<Line> {
 pub fn other_field_lines(before: &Config, after: &Config) -> Vec<Line> {
     let (before, after) = (before.other_items(), after.other_items());
     let only_in = |these: &[(String, String)], those: &[(String, String)], sign| {
-        these.iter().filter(|it| !those.contains(it)).cloned().map(|(label, text)| Line { sign, label, text }).collect::<Vec<_>>()
+        these
+            .iter()
+            .filter(|it| !those.contains(it))
+            .cloned()
+            .map(|(label, text)| Line { sign, label, text })
+            .collect::<Vec<_>>()
     };
     [only_in(&before, &after, Sign::Removed), only_in(&after, &before, Sign::Added)].concat()
 }

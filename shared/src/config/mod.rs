@@ -37,7 +37,9 @@ impl JsonSchema for Config {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         let shape = |name: &str| match name {
-            "tolerations" | "env" | "envFrom" | "volumes" | "volumeMounts" => json!({"type": ["array", "null"], "items": {"type": "object"}}),
+            "tolerations" | "env" | "envFrom" | "volumes" | "volumeMounts" => {
+                json!({"type": ["array", "null"], "items": {"type": "object"}})
+            }
             _ => json!({"type": ["object", "null"]}),
         };
         let properties: Value = FIELDS.into_iter().map(|name| (name, shape(name))).collect();

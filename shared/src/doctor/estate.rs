@@ -104,9 +104,19 @@ impl<'a> Estate<'a> {
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {
         let subscription = self.family.graph[id].subscription;
-        let mut passed = Propagate::of(subscription).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
+        let mut passed =
+            Propagate::of(subscription).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
         passed.extend(propagate);
-        Fix { propagate: passed.into_iter().collect(), ..Fix::new(label, ChangedKind::Subscription, subscription, &Holdings::own_config(subscription), fields) }
+        Fix {
+            propagate: passed.into_iter().collect(),
+            ..Fix::new(
+                label,
+                ChangedKind::Subscription,
+                subscription,
+                &Holdings::own_config(subscription),
+                fields,
+            )
+        }
     }
 }
 

@@ -45,19 +45,36 @@ impl Requirement {
 
     /// An empty value, which roles have, is written as two quotes.
     fn read(stored: &Value) -> Self {
-        let values = items(&stored["values"]).iter().map(|it| it.as_str().filter(|text| !text.is_empty()).unwrap_or("\"\""));
-        Self { key: text_at(stored, "key").to_owned(), operator: text_at(stored, "operator").to_owned(), values: values.collect::<Vec<_>>().join(", ") }
+        let values = items(&stored["values"])
+            .iter()
+            .map(|it| it.as_str().filter(|text| !text.is_empty()).unwrap_or("\"\""));
+        Self {
+            key: text_at(stored, "key").to_owned(),
+            operator: text_at(stored, "operator").to_owned(),
+            values: values.collect::<Vec<_>>().join(", "),
+        }
     }
 
     fn write(&self) -> Value {
-        let values = self.values.split([',', ' ']).filter(|it| !it.is_empty() && self.takes_values()).map(|it| it.trim_matches('"'));
-        canonical(&json!({"key": self.key.trim(), "operator": self.operator, "values": values.collect::<Vec<_>>()}))
+        let values = self
+            .values
+            .split([',', ' '])
+            .filter(|it| !it.is_empty() && self.takes_values())
+            .map(|it| it.trim_matches('"'));
+        canonical(
+            &json!({"key": self.key.trim(), "operator": self.operator, "values": values.collect::<Vec<_>>()}),
+        )
     }
 }
 
 impl Default for AffinityRow {
     fn default() -> Self {
-        Self { required: true, weight: "50".to_owned(), requirements: vec![Requirement::default()], stored: None }
+        Self {
+            required: true,
+            weight: "50".to_owned(),
+            requirements: vec![Requirement::default()],
+            stored: None,
+        }
     }
 }
 
@@ -71,7 +88,10 @@ impl AffinityRow {
         Self {
             required: stored[NODE].get(PREFERRED).is_none(),
             weight: weight.map_or(Self::default().weight, |weight| weight.to_string()),
-            requirements: items(&term_of(&stored)["matchExpressions"]).iter().map(Requirement::read).collect(),
+            requirements: items(&term_of(&stored)["matchExpressions"])
+                .iter()
+                .map(Requirement::read)
+                .collect(),
             stored: Some(stored),
         }
     }
@@ -83,7 +103,11 @@ impl AffinityRow {
     /// What it has beyond its inputs.
     pub fn kept(&self) -> Option<String> {
         let stored = self.stored.as_ref()?;
-        if self.is_term() { term_of(stored).get("matchFields").map(|fields| format!("matchFields: {fields}")) } else { Some(stored.to_string()) }
+        if self.is_term() {
+            term_of(stored).get("matchFields").map(|fields| format!("matchFields: {fields}"))
+        } else {
+            Some(stored.to_string())
+        }
     }
 
     fn affinity(&self) -> Value {
@@ -91,18 +115,28 @@ impl AffinityRow {
         if self.is_untouched() {
             return stored;
         }
-        let expressions: Vec<Value> = self.requirements.iter().filter(|it| !it.is_blank()).map(Requirement::write).collect();
+        let expressions: Vec<Value> =
+            self.requirements.iter().filter(|it| !it.is_blank()).map(Requirement::write).collect();
         let term = canonical(&patched(term_of(&stored).clone(), &json!({"matchExpressions": expressions})));
         let weight = self.weight.trim().parse::<i32>().unwrap_or_default();
-        if self.required { json!({NODE: {REQUIRED: {TERMS: [term]}}}) } else { json!({NODE: {PREFERRED: [{"weight": weight, "preference": term}]}}) }
+        if self.required {
+            json!({NODE: {REQUIRED: {TERMS: [term]}}})
+        } else {
+            json!({NODE: {PREFERRED: [{"weight": weight, "preference": term}]}})
+        }
     }
 }
 
 impl Row for AffinityRow {
     fn read(field: &Value) -> Vec<Self> {
-        let required = items(&field[NODE][REQUIRED][TERMS]).iter().map(|term| json!({NODE: {REQUIRED: {TERMS: [term]}}}));
-        let terms: Vec<Value> = required.chain(items(&field[NODE][PREFERRED]).iter().map(|term| json!({NODE: {PREFERRED: [term]}}))).collect();
-        let others = field.as_object().into_iter().flatten().filter(|(name, _)| *name != NODE || terms.is_empty());
+        let required = items(&field[NODE][REQUIRED][TERMS])
+            .iter()
+            .map(|term| json!({NODE: {REQUIRED: {TERMS: [term]}}}));
+        let terms: Vec<Value> = required
+            .chain(items(&field[NODE][PREFERRED]).iter().map(|term| json!({NODE: {PREFERRED: [term]}})))
+            .collect();
+        let others =
+            field.as_object().into_iter().flatten().filter(|(name, _)| *name != NODE || terms.is_empty());
         let others: Vec<Value> = others.map(|(name, value)| json!({name: value})).collect();
         terms.into_iter().chain(others).map(Self::from_stored).collect()
     }
@@ -110,7 +144,9 @@ impl Row for AffinityRow {
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {
         let (terms, others): (Vec<&Self>, Vec<&Self>) = rows.partition(|row| row.is_term());
         let terms: Vec<Value> = terms.into_iter().map(Self::affinity).collect();
-        let all = |list: fn(&Value) -> &Value| terms.iter().flat_map(|it| items(list(&it[NODE]))).cloned().collect::<Vec<_>>();
+        let all = |list: fn(&Value) -> &Value| {
+            terms.iter().flat_map(|it| items(list(&it[NODE]))).cloned().collect::<Vec<_>>()
+        };
         let mut node = json!({REQUIRED: {TERMS: all(|node| &node[REQUIRED][TERMS])}, PREFERRED: all(|node| &node[PREFERRED])});
         node.as_object_mut().into_iter().for_each(|members| members.retain(|_, it| !is_hollow(it)));
         let mut field = others.into_iter().fold(json!({}), |field, row| patched(field, &row.affinity()));
@@ -138,12 +174,15 @@ impl Row for AffinityRow {
 
     /// A requirement's inputs are named as in `0.key`.
     fn faults(&self) -> Vec<FieldError> {
-        let places: Vec<usize> = (0..self.requirements.len()).filter(|at| !self.requirements[*at].is_blank()).collect();
+        let places: Vec<usize> =
+            (0..self.requirements.len()).filter(|at| !self.requirements[*at].is_blank()).collect();
         let input = |path: &str| {
             let (at, member) = path.split_once("matchExpressions[")?.1.split_once("].")?;
             Some(format!("{}.{}", places.get(at.parse::<usize>().ok()?)?, member.split('[').next()?))
         };
-        let at_input = |fault: FieldError| FieldError::new(input(&fault.field).unwrap_or("weight".to_owned()), fault.message);
+        let at_input = |fault: FieldError| {
+            FieldError::new(input(&fault.field).unwrap_or("weight".to_owned()), fault.message)
+        };
         validate::value("affinity", &self.affinity()).into_iter().map(at_input).collect()
     }
 }

@@ -13,12 +13,17 @@ pub struct AnnotationRow {
 
 impl Row for AnnotationRow {
     fn read(field: &Value) -> Vec<Self> {
-        let row = |(key, value): (&String, &Value)| Self { key: key.clone(), value: value.as_str().unwrap_or_default().to_owned(), stored: Some(json!([key, value])) };
+        let row = |(key, value): (&String, &Value)| Self {
+            key: key.clone(),
+            value: value.as_str().unwrap_or_default().to_owned(),
+            stored: Some(json!([key, value])),
+        };
         field.as_object().into_iter().flatten().map(row).collect()
     }
 
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {
-        rows.map(|row| (if row.is_untouched() { &row.key } else { row.key.trim() }, row.value.as_str())).collect()
+        rows.map(|row| (if row.is_untouched() { &row.key } else { row.key.trim() }, row.value.as_str()))
+            .collect()
     }
 
     fn stored(&self) -> Option<&Value> {
@@ -38,10 +43,15 @@ impl Row for AnnotationRow {
     }
 
     fn faults(&self) -> Vec<FieldError> {
-        names::label_key(&self.key.trim().to_lowercase()).err().map(|error| FieldError::new("key", error)).into_iter().collect()
+        names::label_key(&self.key.trim().to_lowercase())
+            .err()
+            .map(|error| FieldError::new("key", error))
+            .into_iter()
+            .collect()
     }
 
     fn clash(&self, other: &Self) -> Option<FieldError> {
-        (self.key.trim() == other.key.trim() && !self.duplicates(other)).then(|| FieldError::new("key", "This key is given twice."))
+        (self.key.trim() == other.key.trim() && !self.duplicates(other))
+            .then(|| FieldError::new("key", "This key is given twice."))
     }
 }

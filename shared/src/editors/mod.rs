@@ -3,30 +3,30 @@
 mod affinity;
 mod annotations;
 mod dotenv;
-mod resources;
-mod volumes;
 mod install;
 mod node_selector;
 mod passing;
+mod resources;
 mod rows;
 mod section;
 mod sources;
 mod tolerations;
 mod variables;
+mod volumes;
 
 pub use affinity::{AffinityRow, Requirement};
 pub use annotations::AnnotationRow;
-pub use resources::ResourceRow;
-pub use volumes::{MountRow, VolumeKind, VolumeRow, trusted_ca};
 pub use dotenv::{DotenvError, parse_dotenv};
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
 pub use passing::{Draft, ENVIRONMENT, PLACEMENT, drafted, passes_on, propagate_after};
+pub use resources::ResourceRow;
 pub use rows::{Row, RowId, Rows, Suggestible};
 pub use section::Section;
 pub use sources::SourceRow;
 pub use tolerations::TolerationRow;
 pub use variables::{ValueKind, VariableRow};
+pub use volumes::{MountRow, VolumeKind, VolumeRow, trusted_ca};
 
 use crate::{api::NodeTrait, config::taint_text};
 

@@ -27,7 +27,10 @@ impl ResourceRow {
     }
 
     fn from_stored(stored: Value) -> Self {
-        let name = SIDES.iter().find_map(|side| stored[side].as_object()?.keys().next().cloned()).unwrap_or_default();
+        let name = SIDES
+            .iter()
+            .find_map(|side| stored[side].as_object()?.keys().next().cloned())
+            .unwrap_or_default();
         let [request, limit] = SIDES.map(|side| match &stored[side][&name] {
             Value::Null => String::new(),
             amount => amount.as_str().map_or(amount.to_string(), str::to_owned),
@@ -43,17 +46,25 @@ impl ResourceRow {
         if let Some(stored) = self.stored.as_ref().filter(|_| self.is_untouched()) {
             return stored.clone();
         }
-        let name = Self::COMMON.into_iter().find(|known| known.eq_ignore_ascii_case(self.name.trim())).unwrap_or(self.name.trim());
-        let sides = SIDES.into_iter().zip([&self.request, &self.limit]).filter(|(_, typed)| !typed.trim().is_empty());
+        let name = Self::COMMON
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(self.name.trim()))
+            .unwrap_or(self.name.trim());
+        let sides =
+            SIDES.into_iter().zip([&self.request, &self.limit]).filter(|(_, typed)| !typed.trim().is_empty());
         sides.map(|(side, typed)| (side, json!({name: quantity::respelt(typed)}))).collect()
     }
 }
 
 impl Row for ResourceRow {
     fn read(field: &Value) -> Vec<Self> {
-        let names: std::collections::BTreeSet<&String> = SIDES.iter().filter_map(|side| field[side].as_object()).flat_map(|all| all.keys()).collect();
-        let amounts = names.into_iter().map(|name| SIDES.iter().filter_map(|side| Some((*side, json!({name: field[side].get(name)?})))).collect());
-        let others = field.as_object().into_iter().flatten().filter(|(name, _)| !SIDES.contains(&name.as_str()));
+        let names: std::collections::BTreeSet<&String> =
+            SIDES.iter().filter_map(|side| field[side].as_object()).flat_map(|all| all.keys()).collect();
+        let amounts = names.into_iter().map(|name| {
+            SIDES.iter().filter_map(|side| Some((*side, json!({name: field[side].get(name)?})))).collect()
+        });
+        let others =
+            field.as_object().into_iter().flatten().filter(|(name, _)| !SIDES.contains(&name.as_str()));
         amounts.chain(others.map(|(name, value)| json!({name: value}))).map(Self::from_stored).collect()
     }
 
@@ -79,7 +90,12 @@ impl Row for ResourceRow {
 
     fn faults(&self) -> Vec<FieldError> {
         let at_input = |fault: FieldError| match fault.field.starts_with("limits") {
-            _ if !["quantity", "negative", "above the limit"].iter().any(|words| fault.message.contains(words)) => FieldError::new("name", fault.message),
+            _ if !["quantity", "negative", "above the limit"]
+                .iter()
+                .any(|words| fault.message.contains(words)) =>
+            {
+                FieldError::new("name", fault.message)
+            }
             true => FieldError::new("limit", fault.message),
             false => FieldError::new("request", fault.message),
         };
@@ -87,7 +103,9 @@ impl Row for ResourceRow {
     }
 
     fn remark(&self) -> Option<&'static str> {
-        let is_tiny = |typed: &String| quantity::parse(&quantity::respelt(typed)).is_some_and(|bytes| bytes > 0.0 && bytes < 1e6);
+        let is_tiny = |typed: &String| {
+            quantity::parse(&quantity::respelt(typed)).is_some_and(|bytes| bytes > 0.0 && bytes < 1e6)
+        };
         (self.name.trim().eq_ignore_ascii_case("memory") && [&self.request, &self.limit].into_iter().any(is_tiny))
             .then_some("That is less than a megabyte. Write Mi or Gi: a bare number is bytes, and m is thousandths of one.")
     }

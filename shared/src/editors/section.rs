@@ -20,12 +20,23 @@ pub enum Section {
 
 impl Section {
     pub const PLACEMENT: &[Self] = &[Self::Tolerations, Self::NodeSelector];
-    pub const ALL: &[Self] =
-        &[Self::Tolerations, Self::NodeSelector, Self::Affinity, Self::Environment, Self::Resources, Self::Volumes, Self::Annotations];
+    pub const ALL: &[Self] = &[
+        Self::Tolerations,
+        Self::NodeSelector,
+        Self::Affinity,
+        Self::Environment,
+        Self::Resources,
+        Self::Volumes,
+        Self::Annotations,
+    ];
 
     /// Those that edit any of `config`'s fields.
     pub fn for_fields(config: &Config) -> Vec<Self> {
-        Self::ALL.iter().copied().filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name))).collect()
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name)))
+            .collect()
     }
 
     pub fn decides_nodes(self) -> bool {
@@ -72,8 +83,13 @@ impl Section {
             Self::Environment => ((size(field("env")), "variable"), (size(field("envFrom")), "source")),
             Self::Tolerations => ((size(field("tolerations")), "toleration"), (0, "")),
             Self::NodeSelector => ((size(field("nodeSelector")), "label"), (0, "")),
-            Self::Affinity => ((size(&node[REQUIRED]["nodeSelectorTerms"]) + size(&node[PREFERRED]), "node rule"), (pod_rules, "pod rule")),
-            Self::Resources => ((size(&resources["requests"]), "request"), (size(&resources["limits"]), "limit")),
+            Self::Affinity => (
+                (size(&node[REQUIRED]["nodeSelectorTerms"]) + size(&node[PREFERRED]), "node rule"),
+                (pod_rules, "pod rule"),
+            ),
+            Self::Resources => {
+                ((size(&resources["requests"]), "request"), (size(&resources["limits"]), "limit"))
+            }
             Self::Volumes => ((size(field("volumes")), "volume"), (size(field("volumeMounts")), "mount")),
             Self::Annotations => ((size(field("annotations")), "annotation"), (0, "")),
         };

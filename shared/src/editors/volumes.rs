@@ -59,13 +59,23 @@ pub struct VolumeRow {
 
 impl VolumeRow {
     fn of(base: &Value, is_stored: bool) -> Self {
-        let kind = VolumeKind::CHOICES.into_iter().find(|kind| base.get(kind.members().0).is_some()).unwrap_or(VolumeKind::Other);
+        let kind = VolumeKind::CHOICES
+            .into_iter()
+            .find(|kind| base.get(kind.members().0).is_some())
+            .unwrap_or(VolumeKind::Other);
         let (member, input) = kind.members();
-        Self { name: text_at(base, "name").to_owned(), kind, source: text_at(&base[member], input).to_owned(), base: base.clone(), is_stored }
+        Self {
+            name: text_at(base, "name").to_owned(),
+            kind,
+            source: text_at(&base[member], input).to_owned(),
+            base: base.clone(),
+            is_stored,
+        }
     }
 
     pub fn set_kind(&mut self, label: &str) {
-        let kind = VolumeKind::CHOICES.into_iter().find(|kind| kind.label() == label).unwrap_or(VolumeKind::Other);
+        let kind =
+            VolumeKind::CHOICES.into_iter().find(|kind| kind.label() == label).unwrap_or(VolumeKind::Other);
         if (kind == VolumeKind::EmptyDir) != (self.kind == VolumeKind::EmptyDir) {
             self.source.clear();
         }
@@ -121,12 +131,15 @@ impl Row for VolumeRow {
     }
 
     fn faults(&self) -> Vec<FieldError> {
-        let at_input = |fault: FieldError| FieldError::new(if fault.field == "[0].name" { "name" } else { "source" }, fault.message);
+        let at_input = |fault: FieldError| {
+            FieldError::new(if fault.field == "[0].name" { "name" } else { "source" }, fault.message)
+        };
         validate::value("volumes", &json!([self.volume()])).into_iter().map(at_input).collect()
     }
 
     fn clash(&self, other: &Self) -> Option<FieldError> {
-        (self.name.trim() == other.name.trim() && !self.duplicates(other)).then(|| FieldError::new("name", "This name is given twice."))
+        (self.name.trim() == other.name.trim() && !self.duplicates(other))
+            .then(|| FieldError::new("name", "This name is given twice."))
     }
 }
 
@@ -142,7 +155,8 @@ pub struct MountRow {
 
 impl MountRow {
     fn from_stored(stored: &Value) -> Self {
-        let [name, path, sub_path] = ["name", "mountPath", "subPath"].map(|key| text_at(stored, key).to_owned());
+        let [name, path, sub_path] =
+            ["name", "mountPath", "subPath"].map(|key| text_at(stored, key).to_owned());
         Self { name, path, sub_path, read_only: stored["readOnly"] == true, stored: Some(stored.clone()) }
     }
 
@@ -172,7 +186,8 @@ impl Row for MountRow {
     }
 
     fn is_blank(&self) -> bool {
-        !self.is_untouched() && [&self.name, &self.path, &self.sub_path].iter().all(|text| text.trim().is_empty())
+        !self.is_untouched()
+            && [&self.name, &self.path, &self.sub_path].iter().all(|text| text.trim().is_empty())
     }
 
     fn duplicates(&self, other: &Self) -> bool {
@@ -180,12 +195,14 @@ impl Row for MountRow {
     }
 
     fn faults(&self) -> Vec<FieldError> {
-        let at_input = |fault: FieldError| FieldError::new(fault.field.trim_start_matches("[0]."), fault.message);
+        let at_input =
+            |fault: FieldError| FieldError::new(fault.field.trim_start_matches("[0]."), fault.message);
         validate::value("volumeMounts", &json!([self.mount()])).into_iter().map(at_input).collect()
     }
 
     fn clash(&self, other: &Self) -> Option<FieldError> {
-        (self.path.trim() == other.path.trim() && !self.duplicates(other)).then(|| FieldError::new("mountPath", "This path is given twice."))
+        (self.path.trim() == other.path.trim() && !self.duplicates(other))
+            .then(|| FieldError::new("mountPath", "This path is given twice."))
     }
 }
 
@@ -193,9 +210,11 @@ impl Row for MountRow {
 /// the ConfigMap where only one has the key that OpenShift injects the bundle under.
 pub fn trusted_ca(sources: &EnvSources) -> (VolumeRow, MountRow) {
     const KEY: &str = "ca-bundle.crt";
-    let holders: Vec<_> = sources.config_maps.iter().flatten().filter(|it| it.keys.iter().any(|key| key == KEY)).collect();
+    let holders: Vec<_> =
+        sources.config_maps.iter().flatten().filter(|it| it.keys.iter().any(|key| key == KEY)).collect();
     let name = if let [only] = holders[..] { only.name.as_str() } else { "" };
     let volume = json!({"name": "trusted-ca", "configMap": {"name": name, "items": [{"key": KEY, "path": "tls-ca-bundle.pem"}]}});
-    let mount = json!({"name": "trusted-ca", "mountPath": "/etc/pki/ca-trust/extracted/pem", "readOnly": true});
+    let mount =
+        json!({"name": "trusted-ca", "mountPath": "/etc/pki/ca-trust/extracted/pem", "readOnly": true});
     (VolumeRow::of(&volume, false), MountRow { stored: None, ..MountRow::from_stored(&mount) })
 }

@@ -22,9 +22,9 @@ pub struct Demand {
     /// What OpenShift's admission adds to the selector of every pod in the namespace.
     pub imposed: Labels,
     #[schemars(with = "Vec<serde_json::Value>")]
-pub tolerations: Vec<Toleration>,
+    pub tolerations: Vec<Toleration>,
     #[schemars(with = "serde_json::Value")]
-pub affinity: Option<Affinity>,
+    pub affinity: Option<Affinity>,
     /// The requests of each container.
     pub containers: Vec<Amounts>,
     /// Of the init containers that go on running.

@@ -54,7 +54,7 @@ pub struct NodeGroup {
     pub traits: Labels,
     /// Those that keep pods away.
     #[schemars(with = "Vec<serde_json::Value>")]
-pub taints: Vec<Taint>,
+    pub taints: Vec<Taint>,
     pub cordoned: bool,
     pub gpus: bool,
     /// The labels that all its nodes have.

@@ -4,8 +4,6 @@ use serde_json::{Value, json};
 
 use crate::{config::REQUIRED, json::canonical, objects::INFRA_LABEL};
 
-
-
 pub(super) fn append_path() -> String {
     format!("/spec/template/spec/affinity/podAntiAffinity/{REQUIRED}/-")
 }

@@ -74,7 +74,7 @@ pub fn plan(
         );
     }
     warnings.extend(crate::gitops::warning(pool).filter(|_| !is_idle));
-let write = (!is_idle).then(|| {
+    let write = (!is_idle).then(|| {
         let mut patch = merge_patch(&stored.writable(), &template.writable());
         patch["metadata"]["resourceVersion"] = pool.resource_version().into();
         (patch, save::change(ChangedKind::NodePool, pool, pool.name(), before.state(), after.state()))

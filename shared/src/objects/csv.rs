@@ -9,7 +9,8 @@ use serde_json::{Map, Value};
 
 use super::{Condition, identity, lenient, resource};
 use crate::{
-    config::Config, graph::{Bundle, Definitions},
+    config::Config,
+    graph::{Bundle, Definitions},
     json::canonical_of,
 };
 
@@ -145,23 +146,35 @@ impl Csv {
     /// The requests and limits of the bundle's containers, a line for each.
     pub fn resource_lines(&self) -> Vec<String> {
         let line = |container: &Container| {
-            let items = Config(Map::from_iter([("resources".to_owned(), canonical_of(&container.resources.clone().unwrap_or_default()))])).other_items();
-            let amounts: Vec<String> = items.into_iter().filter(|(_, text)| text.contains('=')).map(|(label, text)| format!("{} {text}", label.to_lowercase())).collect();
-            format!("{}: {}", container.name, if amounts.is_empty() { "none".to_owned() } else { amounts.join(", ") })
+            let items = Config(Map::from_iter([(
+                "resources".to_owned(),
+                canonical_of(&container.resources.clone().unwrap_or_default()),
+            )]))
+            .other_items();
+            let amounts: Vec<String> = items
+                .into_iter()
+                .filter(|(_, text)| text.contains('='))
+                .map(|(label, text)| format!("{} {text}", label.to_lowercase()))
+                .collect();
+            format!(
+                "{}: {}",
+                container.name,
+                if amounts.is_empty() { "none".to_owned() } else { amounts.join(", ") }
+            )
         };
         self.containers().map(line).collect()
     }
 
     fn containers(&self) -> impl Iterator<Item = &Container> {
-        self.deployments.iter().filter_map(|deployment| deployment.template.as_ref()?.spec.as_ref()).flat_map(|pod| &pod.containers)
+        self.deployments
+            .iter()
+            .filter_map(|deployment| deployment.template.as_ref()?.spec.as_ref())
+            .flat_map(|pod| &pod.containers)
     }
 
     /// The variables that the bundle gives its containers.
     pub fn variables(&self) -> Vec<Value> {
-        self.containers()
-            .flat_map(|container| container.env.iter().flatten())
-            .map(canonical_of)
-            .collect()
+        self.containers().flat_map(|container| container.env.iter().flatten()).map(canonical_of).collect()
     }
 }
 

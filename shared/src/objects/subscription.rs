@@ -7,7 +7,8 @@ use super::{OLM_GROUP, Object, lenient, resource};
 use crate::{
     api::PackageId,
     config::{Config, Field},
-    gitops::ARGO_MANAGER, json::merge_patch,
+    gitops::ARGO_MANAGER,
+    json::merge_patch,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -90,7 +90,7 @@ pub fn plan(snapshot: &Snapshot, stored: &Subscription, edit: &Edit) -> Result<S
     if let Edit::Updates(_) = edit {
         let write = Write::new(title, stored, family.graph[id].subscription.clone());
         let warnings = write.iter().filter_map(|write| crate::gitops::warning(&write.before)).collect();
-return Ok(Save { write, warnings, ..Save::default() });
+        return Ok(Save { write, warnings, ..Save::default() });
     }
     // What it inherits goes in the same patch: dropping an override brings back the parent's entry.
     let write = Write::new(title, stored, family.plan(id).after);

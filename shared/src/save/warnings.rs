@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Spread, Write};
 use crate::{
     config::{Entry, Field, Part},
-    gitops, graph::Id,
+    gitops,
+    graph::Id,
     objects::Object,
     odf,
     propagation::{Family, Holdings, Propagate},
@@ -39,7 +40,7 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
 
     for write in write.into_iter().chain(&spread.writes) {
         let Some(id) = graph.find(write.before.name()) else { continue };
-warnings.extend(gitops::warning(&write.before));
+        warnings.extend(gitops::warning(&write.before));
         // What comes from odf-operator's own Subscription is what it would write itself.
         if odf::controller_of(graph, id).is_some_and(|odf| odf != root) {
             warnings.extend(

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use env::{FIELD_PATHS, RESOURCES};
-use vocabulary::FIELDS;
 pub use placement::{EFFECTS, NODE_OPERATORS, OPERATORS, tolerates_everything};
+use vocabulary::FIELDS;
 
 use crate::{
     config::{Config, Entry, Labels, Part},
@@ -227,7 +227,12 @@ impl Check {
             serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note_unknown));
         if self.strict && !unknown.is_empty() {
             // Further checks would only blame the fields that the misspelt one was meant to be.
-            unknown.iter().for_each(|path| self.fail(path.trim_start_matches('.'), vocabulary::unknown_member(path.rsplit('.').next().unwrap_or(path))));
+            unknown.iter().for_each(|path| {
+                self.fail(
+                    path.trim_start_matches('.'),
+                    vocabulary::unknown_member(path.rsplit('.').next().unwrap_or(path)),
+                )
+            });
             return None;
         }
         parsed

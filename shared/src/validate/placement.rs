@@ -8,7 +8,10 @@ use k8s_openapi::{
 use serde_json::Value;
 
 use super::{Check, names};
-use crate::{config::{Labels, PREFERRED, REQUIRED}, json::text_at};
+use crate::{
+    config::{Labels, PREFERRED, REQUIRED},
+    json::text_at,
+};
 
 pub const OPERATORS: [&str; 2] = ["Exists", "Equal"];
 pub const NODE_OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
@@ -71,8 +74,6 @@ pub(super) fn affinity(check: &mut Check, affinity: &Affinity) {
     }
 }
 
-
-
 pub(super) fn node_affinity(check: &mut Check, affinity: &NodeAffinity) {
     if let Some(required) = &affinity.required_during_scheduling_ignored_during_execution {
         let path = format!("{REQUIRED}.nodeSelectorTerms");
@@ -96,7 +97,6 @@ fn node_term(check: &mut Check, term: &NodeSelectorTerm) {
         "matchExpressions",
         term.match_expressions.iter().flatten(),
         |check, it: &NodeSelectorRequirement| {
-            
             expression(check, &it.key, &it.operator, it.values.as_deref(), &NODE_OPERATORS);
         },
     );
@@ -160,7 +160,9 @@ fn expression(check: &mut Check, key: &str, operator: &str, values: Option<&[Str
         ("In" | "NotIn", 0) => check.fail("values", format!("{operator} needs at least one value.")),
         ("Exists" | "DoesNotExist", 1..) => check.fail("values", format!("{operator} takes no value.")),
         ("Gt" | "Lt", 0 | 2..) => check.fail("values", format!("{operator} needs exactly one value.")),
-        ("Gt" | "Lt", _) if values[0].parse::<i64>().is_err() => check.fail("values", format!("{operator} compares with a whole number.")),
+        ("Gt" | "Lt", _) if values[0].parse::<i64>().is_err() => {
+            check.fail("values", format!("{operator} compares with a whole number."))
+        }
         _ => {}
     }
 }

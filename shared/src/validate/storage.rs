@@ -18,7 +18,12 @@ pub(super) fn volume(check: &mut Check, volume: &Volume) {
     if sources > 1 {
         check.fail("", "A volume has one source.");
     }
-    if let Some(size) = volume.empty_dir.as_ref().and_then(|it| it.size_limit.as_ref()).filter(|size| crate::quantity::parse(&size.0).is_none()) {
+    if let Some(size) = volume
+        .empty_dir
+        .as_ref()
+        .and_then(|it| it.size_limit.as_ref())
+        .filter(|size| crate::quantity::parse(&size.0).is_none())
+    {
         check.fail("emptyDir.sizeLimit", format!("{} is not a quantity, such as 512Mi.", quote(&size.0)));
     }
     let references = [
@@ -42,7 +47,11 @@ pub(super) fn mount(check: &mut Check, mount: &VolumeMount) {
         check.fail("mountPath", names::NameError::Empty);
     }
     check.name("name", names::dns_label(&mount.name));
-    if mount.sub_path.as_deref().is_some_and(|path| path.starts_with('/') || path.split('/').any(|step| step == "..")) {
+    if mount
+        .sub_path
+        .as_deref()
+        .is_some_and(|path| path.starts_with('/') || path.split('/').any(|step| step == ".."))
+    {
         check.fail("subPath", "Give a path inside the volume, with no leading \"/\" and no \"..\".");
     }
 }

@@ -1,7 +1,17 @@
 //! The names of config's fields at every depth, to tell what a misspelt one was meant to be.
 
-pub const FIELDS: [&str; 10] =
-    ["nodeSelector", "tolerations", "affinity", "env", "envFrom", "resources", "volumes", "volumeMounts", "annotations", "selector"];
+pub const FIELDS: [&str; 10] = [
+    "nodeSelector",
+    "tolerations",
+    "affinity",
+    "env",
+    "envFrom",
+    "resources",
+    "volumes",
+    "volumeMounts",
+    "annotations",
+    "selector",
+];
 
 const MEMBERS: &str = "key operator value effect tolerationSeconds name valueFrom configMapKeyRef secretKeyRef fieldRef \
     resourceFieldRef fieldPath resource containerName divisor optional prefix configMapRef secretRef requests limits claims \
@@ -22,7 +32,9 @@ pub fn respelt(typed: &str) -> Option<&'static str> {
 
 fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower = Some(typed.to_lowercase()).filter(|typed| typed.len() < 64)?;
-    let distances = known.filter(|known| *known != typed).map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
+    let distances = known
+        .filter(|known| *known != typed)
+        .map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
     distances.min().filter(|(distance, known)| *distance <= (known.len() / 3).max(1)).map(|(_, known)| known)
 }
 

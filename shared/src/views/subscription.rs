@@ -49,7 +49,7 @@ pub fn subscription(
         may_uninstall: surroundings.may_uninstall,
         bundle_env: graph[id].csv.map(Csv::variables).unwrap_or_default(),
         bundle_resources: graph[id].csv.map(Csv::resource_lines).unwrap_or_default(),
-operator: summary(&graph[id]),
+        operator: summary(&graph[id]),
         updates: updates(&graph[id], snapshot),
         details: details(subscription),
         notices: notices(subscription, snapshot, surroundings),

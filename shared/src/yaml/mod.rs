@@ -81,13 +81,19 @@ pub fn read(pasted: &Pasted) -> Reading {
 }
 
 fn try_read(Pasted { text, fields, stored }: &Pasted) -> Result<Reading, YamlError> {
-    let Some((document, path)) = shape::chosen(tree::documents(text)?)? else { return Ok(Reading::default()) };
+    let Some((document, path)) = shape::chosen(tree::documents(text)?)? else {
+        return Ok(Reading::default());
+    };
     let wanted: Vec<&str> = fields.iter().map(String::as_str).collect();
     let at_start = |message| YamlError { line: document.lines.get(&path).copied(), message };
     let found = shape::find(&document.value, text, &wanted).map_err(at_start)?;
-    let (mut reading, mut errors) = (Reading { propagate: found.propagate, ..Reading::default() }, Vec::new());
+    let (mut reading, mut errors) =
+        (Reading { propagate: found.propagate, ..Reading::default() }, Vec::new());
     for (name, value) in found.config.0 {
-        if !wanted.is_empty() && !wanted.contains(&name.as_str()) && validate::vocabulary::FIELDS.contains(&name.as_str()) {
+        if !wanted.is_empty()
+            && !wanted.contains(&name.as_str())
+            && validate::vocabulary::FIELDS.contains(&name.as_str())
+        {
             reading.left_out.push(name);
         } else {
             let value = tidied(&name, value, stored.get(&name).unwrap_or(&Value::Null), &mut errors);
@@ -95,7 +101,11 @@ fn try_read(Pasted { text, fields, stored }: &Pasted) -> Result<Reading, YamlErr
         }
     }
     if reading.config.is_empty() && !reading.left_out.is_empty() {
-        return Err(at_start(format!("This has {}, and no {}.", text::list(&reading.left_out), wanted.join(" or "))));
+        return Err(at_start(format!(
+            "This has {}, and no {}.",
+            text::list(&reading.left_out),
+            wanted.join(" or ")
+        )));
     }
     if errors.is_empty() {
         errors = validate::each_field(&reading.config, stored);
@@ -116,10 +126,14 @@ fn tidied(name: &str, value: Value, stored: &Value, errors: &mut Vec<validate::F
             _ if stored.as_array().is_some_and(|stored| stored.contains(&item)) => return Some(item),
             (_, Value::Null) => return None,
             ("tolerations", Value::String(taint)) => flags::toleration(taint),
-            ("env", Value::String(line)) => parse_dotenv(line).map(|rows| rows[0].variable()).map_err(|_| "Write NAME=value, or name and value.".to_owned()),
+            ("env", Value::String(line)) => parse_dotenv(line)
+                .map(|rows| rows[0].variable())
+                .map_err(|_| "Write NAME=value, or name and value.".to_owned()),
             _ => Ok(recased(without_nulls(&item))),
         };
-        written_out.map_err(|fault| errors.push(validate::FieldError::new(format!("{name}[{at}]"), fault))).ok()
+        written_out
+            .map_err(|fault| errors.push(validate::FieldError::new(format!("{name}[{at}]"), fault)))
+            .ok()
     };
     match value {
         _ if value == *stored => value,
@@ -135,7 +149,10 @@ fn recased(mut value: Value) -> Value {
         Value::Array(items) => items.iter_mut().for_each(|item| *item = recased(item.take())),
         Value::Object(members) => {
             for (name, member) in members.iter_mut().filter(|(name, _)| *name != "matchLabels") {
-                let word = member.as_str().filter(|_| name == "effect" || name == "operator").and_then(|it| recognise(it, &words));
+                let word = member
+                    .as_str()
+                    .filter(|_| name == "effect" || name == "operator")
+                    .and_then(|it| recognise(it, &words));
                 *member = word.map_or_else(|| recased(member.take()), Value::from);
             }
         }
@@ -152,5 +169,8 @@ fn line_of(lines: &BTreeMap<String, u64>, base: &str, field: &str, bare: bool) -
         steps.extend(dotted.split('.').chain([bracketed]).filter(|step| !step.is_empty()));
     }
     let steps = steps.get(usize::from(bare)..).unwrap_or_default();
-    (0..=steps.len()).rev().find_map(|length| lines.get(&[&[base], &steps[..length]].concat().join("\n"))).copied()
+    (0..=steps.len())
+        .rev()
+        .find_map(|length| lines.get(&[&[base], &steps[..length]].concat().join("\n")))
+        .copied()
 }

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use serde::{Deserialize, Deserializer, de::{self, MapAccess, SeqAccess}};
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, MapAccess, SeqAccess},
+};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
@@ -16,8 +19,20 @@ const DEEPEST: usize = 40;
 const MOST_NODES: usize = 100_000;
 
 /// Members that Kubernetes wants as text, though YAML may read them as a number or a boolean.
-const TEXT_MEMBERS: [&str; 12] =
-    ["key", "value", "values", "name", "prefix", "secretName", "claimName", "path", "mountPath", "subPath", "divisor", "sizeLimit"];
+const TEXT_MEMBERS: [&str; 12] = [
+    "key",
+    "value",
+    "values",
+    "name",
+    "prefix",
+    "secretName",
+    "claimName",
+    "path",
+    "mountPath",
+    "subPath",
+    "divisor",
+    "sizeLimit",
+];
 
 pub enum Node {
     Scalar(Value),
@@ -42,11 +57,15 @@ pub fn documents(text: &str) -> Result<Vec<Document>, YamlError> {
         legacy_octal_numbers: true,
         with_snippet: false,
     };
-    let roots: Vec<Spanned<Node>> = serde_saphyr::from_multiple_with_options(&source, options).map_err(|error| {
-        let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        YamlError { line: error.location().map(|at| at.line()), message: format!("This can't be read as YAML: {}.", cause.trim_end_matches('.')) }
-    })?;
+    let roots: Vec<Spanned<Node>> =
+        serde_saphyr::from_multiple_with_options(&source, options).map_err(|error| {
+            let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            YamlError {
+                line: error.location().map(|at| at.line()),
+                message: format!("This can't be read as YAML: {}.", cause.trim_end_matches('.')),
+            }
+        })?;
     let document = |root: &Spanned<Node>| {
         let mut lines = BTreeMap::new();
         Document { value: convert(root, &source, String::new(), Place::Plain, &mut lines), lines }
@@ -76,17 +95,33 @@ enum Place {
     Label,
 }
 
-fn convert(node: &Spanned<Node>, source: &str, path: String, place: Place, lines: &mut BTreeMap<String, u64>) -> Value {
+fn convert(
+    node: &Spanned<Node>,
+    source: &str,
+    path: String,
+    place: Place,
+    lines: &mut BTreeMap<String, u64>,
+) -> Value {
     lines.entry(path.clone()).or_insert(node.referenced.line());
     let span = node.defined.span();
     let spelling = || source.get(span.byte_offset()? as usize..)?.get(..span.byte_len()? as usize);
     match &node.value {
-        Node::Scalar(Value::Null) if place == Place::Label && !matches!(spelling(), Some("~" | "null" | "Null" | "NULL")) => "".into(),
-        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_))) if matches!(place, Place::Text | Place::Label) => {
+        Node::Scalar(Value::Null)
+            if place == Place::Label && !matches!(spelling(), Some("~" | "null" | "Null" | "NULL")) =>
+        {
+            "".into()
+        }
+        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_)))
+            if matches!(place, Place::Text | Place::Label) =>
+        {
             spelling().map_or(value.clone(), Value::from)
         }
         Node::Scalar(value) => value.clone(),
-        Node::List(items) => items.iter().enumerate().map(|(at, item)| convert(item, source, format!("{path}\n{at}"), place, lines)).collect(),
+        Node::List(items) => items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| convert(item, source, format!("{path}\n{at}"), place, lines))
+            .collect(),
         Node::Map(members) => {
             let member = |(key, value): &(Spanned<String>, Spanned<Node>)| {
                 let name = respelt(&key.value).filter(|_| place != Place::Labels).unwrap_or(&key.value);

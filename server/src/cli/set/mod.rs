@@ -53,11 +53,19 @@ struct Drafted {
 
 pub async fn run(berth: &Berth, command: Command) -> Result<Exit> {
     let (common, kind, env, env_from) = match command {
-        Command::Subscription { common, env, env_from, propagate } => (common, Kind::Subscription(propagate), env, env_from),
+        Command::Subscription { common, env, env_from, propagate } => {
+            (common, Kind::Subscription(propagate), env, env_from)
+        }
         Command::Nodepool { common, isolate } => (common, Kind::Pool(isolate), Vec::new(), Vec::new()),
     };
-    let flags = Flags { tolerations: common.toleration.clone(), node_selector: common.node_selector.clone(), env, env_from };
-    let request = Request { berth, file: common.filename.as_deref().map(file::text).transpose()?, common, kind, flags };
+    let flags = Flags {
+        tolerations: common.toleration.clone(),
+        node_selector: common.node_selector.clone(),
+        env,
+        env_from,
+    };
+    let request =
+        Request { berth, file: common.filename.as_deref().map(file::text).transpose()?, common, kind, flags };
     for _ in 1..ATTEMPTS {
         match request.attempt().await {
             Err(error) if matches!(error.downcast_ref(), Some(Error::Stale)) => {}
@@ -74,7 +82,9 @@ impl Request<'_> {
 
     async fn attempt(&self) -> Result<Exit> {
         let (common, drafted) = (&self.common, self.draft().await?);
-        let preview = self.send(&drafted, Terms { dry_run: true, with_fit: true, with_export: common.export.is_some() }).await?;
+        let preview = self
+            .send(&drafted, Terms { dry_run: true, with_fit: true, with_export: common.export.is_some() })
+            .await?;
         if let Some(form) = common.export {
             let export = preview.export.clone().unwrap_or_default();
             let text = match form {
@@ -94,9 +104,12 @@ impl Request<'_> {
         // An interrupted save would leave some children without their parent's config.
         let stop = super::stop_on_signal()?;
         let saved = self.send(&drafted, Terms { with_fit: true, ..Terms::default() }).await?;
-        let summary = if saved.changes.is_empty() { "Nothing to change.".to_owned() } else { saved.summary() };
+        let summary =
+            if saved.changes.is_empty() { "Nothing to change.".to_owned() } else { saved.summary() };
         match self.show(&saved, summary)? {
-            Exit::Done if common.wait => Ok(stop.run_until_cancelled(self.wait(&saved)).await.unwrap_or(Exit::TimedOut)),
+            Exit::Done if common.wait => {
+                Ok(stop.run_until_cancelled(self.wait(&saved)).await.unwrap_or(Exit::TimedOut))
+            }
             exit => Ok(exit),
         }
     }
@@ -113,36 +126,54 @@ impl Request<'_> {
                 (view.own, view.etag, &["tolerations", "nodeSelector"], None)
             }
         };
-        let reading = self.file.as_deref().map(|text| file::read(text, wanted, &own)).transpose()?.unwrap_or_default();
+        let reading =
+            self.file.as_deref().map(|text| file::read(text, wanted, &own)).transpose()?.unwrap_or_default();
         let (fields, mut warnings) = self.flags.edit(&own, &reading.config).map_err(Error::Invalid)?;
-        warnings.extend((!reading.left_out.is_empty()).then(|| format!("A NodePool has no {}, so that is left out.", text::list(&reading.left_out))));
+        warnings.extend(
+            (!reading.left_out.is_empty()).then(|| {
+                format!("A NodePool has no {}, so that is left out.", text::list(&reading.left_out))
+            }),
+        );
         let propagate = propagate.or(reading.propagate);
         if let Some(fault) = propagate.as_ref().and_then(|it| it.fault.as_ref()) {
             return Err(Error::Invalid(vec![FieldError::new("propagate", fault)]).into());
         }
-        if fields.is_empty() && propagate.is_none() && !matches!(self.kind, Kind::Pool(Some(_))) && !self.common.wait {
+        if fields.is_empty()
+            && propagate.is_none()
+            && !matches!(self.kind, Kind::Pool(Some(_)))
+            && !self.common.wait
+        {
             return Err(BadInput("say what to change. --help lists the flags.".to_owned()).into());
         }
         Ok(Drafted { fields, propagate, etag, warnings })
     }
 
     async fn send(&self, drafted: &Drafted, terms: Terms) -> Result<Report, Error> {
-        let ((namespace, name), etag, fields) = (self.address(), drafted.etag.clone(), drafted.fields.clone());
+        let ((namespace, name), etag, fields) =
+            (self.address(), drafted.etag.clone(), drafted.fields.clone());
         let target = Target { namespace, name, is_current: Box::new(move |stored| stored == etag), terms };
         let mut saved = match self.kind {
             Kind::Subscription(_) => {
                 let propagate = drafted.propagate.clone().map(|it| it.fields);
                 self.berth.save(target, Edit::Config(ConfigEdit { fields, propagate })).await?
             }
-            Kind::Pool(isolate) => self.berth.save_pool(target, PlacementEdit { fields, isolate, confirm_rollout: true }).await?,
+            Kind::Pool(isolate) => {
+                self.berth.save_pool(target, PlacementEdit { fields, isolate, confirm_rollout: true }).await?
+            }
         };
         saved.report.warnings.extend(drafted.warnings.iter().cloned());
         Ok(saved.report)
     }
 
     fn show(&self, outcome: &Report, summary: String) -> Result<Exit> {
-        let rollout = outcome.rollout.as_ref().filter(|_| self.common.dry_run == DryRun::Server).map(|it| it.message.clone());
-        self.common.output.print(outcome, |it| report::lines(it).into_iter().chain(rollout).chain([summary]).collect())?;
+        let rollout = outcome
+            .rollout
+            .as_ref()
+            .filter(|_| self.common.dry_run == DryRun::Server)
+            .map(|it| it.message.clone());
+        self.common
+            .output
+            .print(outcome, |it| report::lines(it).into_iter().chain(rollout).chain([summary]).collect())?;
         if self.common.output == Format::Text {
             report::warn(&outcome.remarks());
         }
@@ -150,7 +181,8 @@ impl Request<'_> {
     }
 
     async fn wait(&self, saved: &Report) -> Exit {
-        let (is_pool, replaced) = (matches!(self.kind, Kind::Pool(_)), saved.rollout.as_ref().map_or(0, |it| it.replaced));
+        let (is_pool, replaced) =
+            (matches!(self.kind, Kind::Pool(_)), saved.rollout.as_ref().map_or(0, |it| it.replaced));
         let awaited = self.berth.follow(|berth| {
             let (namespace, name) = self.address();
             async move {

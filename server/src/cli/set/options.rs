@@ -8,14 +8,18 @@ use crate::cli::{Named, output::Format};
 #[derive(Subcommand)]
 pub enum Command {
     /// Edit a Subscription's config, and pass it on
-    #[command(visible_alias = "sub", alias = "subscriptions", after_help = "Examples:
+    #[command(
+        visible_alias = "sub",
+        alias = "subscriptions",
+        after_help = "Examples:
   berth set subscription odf-operator -n openshift-storage \\
     --node-selector cluster.ocs.openshift.io/openshift-storage= \\
     --toleration node-role.kubernetes.io/infra=reserved:NoSchedule \\
     --propagate nodeSelector,tolerations --wait
   berth set subscription orders -n shop --env LOG_LEVEL=debug --env-from secret/shop-credentials
   berth set subscription orders -n shop --env LOG_LEVEL- --dry-run
-  berth set subscription orders -n shop -f config.yaml --export kustomize")]
+  berth set subscription orders -n shop -f config.yaml --export kustomize"
+    )]
     Subscription {
         #[command(flatten)]
         common: Common,
@@ -30,9 +34,13 @@ pub enum Command {
         propagate: Option<Propagate>,
     },
     /// Edit where a KubeVirt NodePool's VMs run
-    #[command(visible_alias = "np", alias = "nodepools", after_help = "Example:
+    #[command(
+        visible_alias = "np",
+        alias = "nodepools",
+        after_help = "Example:
   berth set nodepool tenant-a-workers -n clusters --node-selector example.com/tenant=a \\
-    --toleration example.com/tenant=a:NoSchedule --isolate --yes --wait")]
+    --toleration example.com/tenant=a:NoSchedule --isolate --yes --wait"
+    )]
     Nodepool {
         #[command(flatten)]
         common: Common,
