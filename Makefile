@@ -15,7 +15,7 @@ CARGO := "$(TOOLCHAIN)/bin/cargo"
 WASM := --package frontend --target wasm32-unknown-unknown
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test lint check build toolchain
+.PHONY: demo test lint check build static toolchain
 
 demo: $(READY)
 	$(SILENCE)
@@ -30,6 +30,7 @@ lint: $(READY)
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
+	"$(TOOLCHAIN)/bin/helm" lint --strict --quiet deploy/berth
 	"$(TOOLCHAIN)/bin/shellcheck" .ci/run assets/vendor.sh
 
 check: $(READY)
@@ -40,6 +41,13 @@ build: $(READY)
 	$(SILENCE)
 	$(CARGO) build --locked --release --package berth
 	@echo "Built target/release/berth"
+
+# For the image, which has no C library.
+static: $(READY)
+	$(SILENCE)
+	$(CARGO) rustc --locked --release --package berth --bin berth -- -C target-feature=+crt-static
+	install -D target/release/berth target/static/berth
+	! x86_64-conda-linux-gnu-readelf --dynamic --program-headers target/static/berth | grep -E 'NEEDED|INTERP'
 
 toolchain: $(READY)
 

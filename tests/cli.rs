@@ -25,9 +25,16 @@ async fn odf_and_a_nodepool_are_each_placed_by_one_command() -> Result<()> {
     assert_eq!(writes_by_berth(&sandbox)?, [""; 0]);
     assert_eq!(run(&sandbox, &format!("{odf} --wait --timeout 1s")).await?.code, 5);
 
-    let flags = format!("--node-selector {STORAGE_LABEL}= --toleration node-role.kubernetes.io/infra=reserved:NoSchedule --propagate nodeSelector,tolerations --wait");
+    let flags = format!(
+        "--node-selector {STORAGE_LABEL}= --toleration node-role.kubernetes.io/infra=reserved:NoSchedule --propagate nodeSelector,tolerations --wait"
+    );
     let placed = run(&sandbox, &format!("{odf} {flags}")).await?;
-    assert!(placed.code == 0 && placed.out.contains("Saved 12 Subscriptions.") && placed.err.ends_with("Everything runs.\n"), "{placed:?}");
+    assert!(
+        placed.code == 0
+            && placed.out.contains("Saved 12 Subscriptions.")
+            && placed.err.ends_with("Everything runs.\n"),
+        "{placed:?}"
+    );
     assert!(placed.out.contains(&format!("\n+ Node selector {STORAGE_LABEL}\n")), "no colour in a pipe");
     let tree = run(&sandbox, "tree odf-operator -n openshift-storage").await?.out;
     assert_eq!(tree.matches(": Running on storage-").count(), 10, "{tree}");
@@ -49,11 +56,20 @@ async fn files_flags_and_failures() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
     let space = Space::with(&sandbox.objects, "one", "a>b").await?;
     let set = async |flags: &str, input: &str| {
-        Berth::run_with(&sandbox, &format!("set sub a -n one {flags}").split_whitespace().collect::<Vec<_>>(), input).await
+        Berth::run_with(
+            &sandbox,
+            &format!("set sub a -n one {flags}").split_whitespace().collect::<Vec<_>>(),
+            input,
+        )
+        .await
     };
     let text = "config:\r\n  env:\r\n  - {name: PORT, value: 8080}\r\n";
-    let (windows, latin) = (sandbox.control_plane.file("utf16.yaml"), sandbox.control_plane.file("latin.yaml"));
-    fs::write(&windows, format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())?;
+    let (windows, latin) =
+        (sandbox.control_plane.file("utf16.yaml"), sandbox.control_plane.file("latin.yaml"));
+    fs::write(
+        &windows,
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    )?;
     fs::write(&latin, b"env: [{name: A, value: caf\xe9}]")?;
 
     let preview = set("-f - --env A=1 --dry-run -o json", text).await?;
@@ -83,7 +99,8 @@ async fn files_flags_and_failures() -> Result<()> {
     assert_eq!(space.config("a").await?, Value::Null);
 
     let link = format!("ln -s '{}' kubectl-berth; PATH=$PWD:$PATH", env!("CARGO_BIN_EXE_berth"));
-    let plugin = shell(&sandbox, &format!("{link}; kubectl berth tree a -n one; kubectl berth --help")).await?;
+    let plugin =
+        shell(&sandbox, &format!("{link}; kubectl berth tree a -n one; kubectl berth --help")).await?;
     assert!(plugin.contains("1 dependent operator.") && plugin.contains("Usage: kubectl berth"), "{plugin}");
     Ok(())
 }

@@ -4,7 +4,11 @@ use std::fs;
 
 use anyhow::Result;
 use reqwest::Method;
-use sandbox::{Kind, OlmOptions, Sandbox, User, hosted, kinds::{NODE_POOL, OPERATOR_GROUP, SUBSCRIPTION}, text};
+use sandbox::{
+    Kind, OlmOptions, Sandbox, User, hosted,
+    kinds::{NODE_POOL, OPERATOR_GROUP, SUBSCRIPTION},
+    text,
+};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -17,16 +21,31 @@ async fn written(sandbox: &Sandbox, kind: Kind<'_>, namespace: &str) -> Result<V
         let metadata = &it["metadata"];
         json!({"apiVersion": kind.0, "kind": kind.1, "spec": it["spec"], "metadata": {"name": metadata["name"], "namespace": namespace, "annotations": metadata["annotations"], "labels": metadata["labels"]}})
     };
-    Ok(sandbox.objects.list(kind, namespace).await?.into_iter().map(|it| shared::json::without_nulls(&part(it))).collect())
+    Ok(sandbox
+        .objects
+        .list(kind, namespace)
+        .await?
+        .into_iter()
+        .map(|it| shared::json::without_nulls(&part(it)))
+        .collect())
 }
 
 async fn replace(sandbox: &Sandbox, objects: &[Value]) -> Result<()> {
-    fs::write(sandbox.control_plane.file("base.json"), json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string())?;
+    fs::write(
+        sandbox.control_plane.file("base.json"),
+        json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string(),
+    )?;
     shell(sandbox, "oc replace -f base.json").await.map(drop)
 }
 
 /// Saves `body`, and checks each form of its export against that.
-async fn check(sandbox: &Sandbox, berth: &Berth, (kind, namespace): (Kind<'_>, &str), url: &str, body: Value) -> Result<()> {
+async fn check(
+    sandbox: &Sandbox,
+    berth: &Berth,
+    (kind, namespace): (Kind<'_>, &str),
+    url: &str,
+    body: Value,
+) -> Result<()> {
     let before = written(sandbox, kind, namespace).await?;
     let export = berth.patch(&format!("{url}?dryRun=true&export=true"), &body).await?.body["export"].take();
     berth.patch(url, &body).await?.outcomes();
@@ -36,7 +55,10 @@ async fn check(sandbox: &Sandbox, berth: &Berth, (kind, namespace): (Kind<'_>, &
         replace(sandbox, &before).await?;
         let content = text(&export[form]);
         fs::write(sandbox.control_plane.file("manifests.yaml"), content)?;
-        fs::write(sandbox.control_plane.file("kustomization.yaml"), format!("resources: [base.json]\n{content}"))?;
+        fs::write(
+            sandbox.control_plane.file("kustomization.yaml"),
+            format!("resources: [base.json]\n{content}"),
+        )?;
         let script = match form {
             "manifests" => "oc replace -f manifests.yaml",
             "kustomize" => "oc kustomize . | oc replace -f -",
@@ -53,12 +75,40 @@ async fn each_form_gives_what_saving_does_whatever_the_values() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
     let space = Space::with(&sandbox.objects, "one", "a>b").await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
-    let values = ["it's \"$(false)\" `false` $HOME \\ !", "a\n  b\nEOF\n", " é\t", "yes", "n", "on", "0755", "1e3", "1_000", "1:30", "null", "~", "2026-01-01", "=", "<<", "- a: #b"];
-    let env: Vec<Value> = values.iter().enumerate().map(|(at, value)| json!({"name": format!("V{at}"), "value": value})).collect();
+    let values = [
+        "it's \"$(false)\" `false` $HOME \\ !",
+        "a\n  b\nEOF\n",
+        " é\t",
+        "yes",
+        "n",
+        "on",
+        "0755",
+        "1e3",
+        "1_000",
+        "1:30",
+        "null",
+        "~",
+        "2026-01-01",
+        "=",
+        "<<",
+        "- a: #b",
+    ];
+    let env: Vec<Value> = values
+        .iter()
+        .enumerate()
+        .map(|(at, value)| json!({"name": format!("V{at}"), "value": value}))
+        .collect();
     let (subscriptions, url) = ((SUBSCRIPTION, "one"), space.url("a", "/config"));
     let first = json!({"env": env, "nodeSelector": {"y": "true", "role": ""}, "annotations": {"on": "no"}, "propagate": ["env", "nodeSelector"]});
     check(&sandbox, &berth, subscriptions, &url, first).await?;
-    check(&sandbox, &berth, subscriptions, &url, json!({"env": [], "nodeSelector": {"zone": "a"}, "propagate": []})).await?;
+    check(
+        &sandbox,
+        &berth,
+        subscriptions,
+        &url,
+        json!({"env": [], "nodeSelector": {"zone": "a"}, "propagate": []}),
+    )
+    .await?;
 
     sandbox.install_hypershift_crds(false).await?;
     hosted::create(&sandbox.objects, "a", &json!({})).await?;
@@ -76,13 +126,25 @@ async fn an_exported_install_creates_what_installing_does() -> Result<()> {
         "mode": "OwnNamespace", "createNamespace": true, "config": {"env": [{"name": "A", "value": "it's 100% \\n"}]}, "propagate": ["env"],
     });
     let mut results = Vec::new();
-    for (namespace, query) in [("saved", ""), ("manifests", "?dryRun=true&export=true"), ("commands", "?dryRun=true&export=true")] {
-        let reply = Reply::to(berth.request(Method::POST, &format!("/api/v1/namespaces/{namespace}/subscriptions{query}")).json(&body)).await?;
+    for (namespace, query) in
+        [("saved", ""), ("manifests", "?dryRun=true&export=true"), ("commands", "?dryRun=true&export=true")]
+    {
+        let reply = Reply::to(
+            berth
+                .request(Method::POST, &format!("/api/v1/namespaces/{namespace}/subscriptions{query}"))
+                .json(&body),
+        )
+        .await?;
         let content = text(&reply.body["export"][namespace]);
         fs::write(sandbox.control_plane.file("manifests.yaml"), content)?;
-        shell(&sandbox, if namespace == "manifests" { "oc create -f manifests.yaml" } else { content }).await?;
+        shell(&sandbox, if namespace == "manifests" { "oc create -f manifests.yaml" } else { content })
+            .await?;
         let group = written(&sandbox, OPERATOR_GROUP, namespace).await?.remove(0)["spec"].take();
-        results.push(json!([group, written(&sandbox, SUBSCRIPTION, namespace).await?]).to_string().replace(namespace, "it"));
+        results.push(
+            json!([group, written(&sandbox, SUBSCRIPTION, namespace).await?])
+                .to_string()
+                .replace(namespace, "it"),
+        );
     }
     assert_eq!(results[1..], [results[0].clone(), results[0].clone()]);
     Ok(())

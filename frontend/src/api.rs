@@ -2,9 +2,9 @@
 
 use gloo_net::http::{Request, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use shared::api::{Edit, Install, OperatorSummary, PackageId, PlacementEdit, Problem, Removal, Report};
+use shared::api::{Edit, Install, OperatorSummary, PackageId, PlacementEdit, Problem, Removal, Report, SignedIn};
 
-use crate::paths::{package_query, segment};
+use crate::{paths::{package_query, segment}, session::sign_in_again};
 
 pub type Reply<T> = Result<T, Problem>;
 
@@ -28,6 +28,7 @@ impl From<PlacementEdit> for Patch {
 }
 
 pub const ISOLATION: &str = "/api/v1/isolation";
+pub const SIGN_IN: &str = "/api/v1/sign-in";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
 pub const FROM_YAML: &str = "/api/v1/from-yaml";
@@ -96,25 +97,25 @@ pub fn icon(operator: &OperatorSummary) -> Option<String> {
 }
 
 pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
-    body(send(Request::get(url.as_ref()).build()).await?).await
+    body(send(|| Request::get(url.as_ref()).build()).await?).await
 }
 
 /// Returns the report and the new ETag.
 pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
     let url = format!("{url}/{}?fit=false&dryRun={dry_run}", patch.route);
-    let response = send(Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
+    let response = send(|| Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
     let etag = response.headers().get("ETag").unwrap_or_default();
     Ok((body(response).await?, etag))
 }
 
 pub async fn post<T: DeserializeOwned>(url: &str, payload: serde_json::Value) -> Reply<T> {
-    body(send(Request::post(url).json(&payload)).await?).await
+    body(send(|| Request::post(url).json(&payload)).await?).await
 }
 
 const EXPORT: &str = "fit=false&dryRun=true&export=true";
 
 pub async fn export(url: String, patch: Patch) -> Reply<Report> {
-    body(send(Request::patch(&format!("{url}/{}?{EXPORT}", patch.route)).json(&patch.body)).await?).await
+    body(send(|| Request::patch(&format!("{url}/{}?{EXPORT}", patch.route)).json(&patch.body)).await?).await
 }
 
 pub async fn export_install(namespace: String, request: Install) -> Reply<Report> {
@@ -127,19 +128,48 @@ pub async fn install(namespace: String, request: Install, dry_run: bool) -> Repl
 }
 
 pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {
-    body(send(Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?).await
+    body(send(|| Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?).await
 }
 
 pub async fn delete(url: String, etag: String, dry_run: bool) -> Reply<Removal> {
-    body(send(Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build()).await?)
+    body(send(|| Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build()).await?)
         .await
 }
 
 pub fn no_server() -> Problem {
-    Problem::new(0, "No connection to Berth", "Check that berth serve is still running.")
+    Problem::new(0, "No connection to Berth", "Berth has stopped, or the network is down.")
 }
 
-async fn send(request: Result<Request, gloo_net::Error>) -> Reply<Response> {
+/// These three are for those who are not signed in, so a 401 is their answer.
+pub async fn get_openly<T: DeserializeOwned>(url: &str) -> Reply<T> {
+    body(send_once(Request::get(url).build()).await?).await
+}
+
+pub async fn sign_in(request: serde_json::Value) -> Reply<SignedIn> {
+    body(send_once(Request::post(SIGN_IN).json(&request)).await?).await
+}
+
+pub async fn sign_out() -> Reply<SignedIn> {
+    body(send_once(Request::delete(SIGN_IN).build()).await?).await
+}
+
+type Built = Result<Request, gloo_net::Error>;
+
+async fn send(request: impl Fn() -> Built) -> Reply<Response> {
+    send_until_admitted(&request).await
+}
+
+/// Not generic, so that the browser downloads it once.
+async fn send_until_admitted(request: &dyn Fn() -> Built) -> Reply<Response> {
+    loop {
+        let response = send_once(request()).await?;
+        if response.status() != 401 || !sign_in_again().await {
+            return Ok(response);
+        }
+    }
+}
+
+async fn send_once(request: Built) -> Reply<Response> {
     request.map_err(|_| no_server())?.send().await.map_err(|_| no_server())
 }
 

@@ -9,34 +9,40 @@ use leptos_router::{
 use shared::api::Session;
 
 use crate::{
-    api,
+    session::{CurrentSession, SignInDialog, sign_out},
     pages::{
         CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
         OverviewPage, PoolPage, PoolsPage,
     },
     paths,
-    ui::{EmptyState, Glyph, Icon},
+    ui::{Button, Variant, EmptyState, Glyph, Icon},
 };
-
-/// `None` until it is known.
-#[derive(Clone, Copy)]
-pub struct CurrentSession(pub Signal<Option<Session>>);
 
 #[component]
 pub fn App() -> impl IntoView {
-    let reply = LocalResource::new(|| api::get::<Session>(api::SESSION));
-    let session = Signal::derive(move || reply.get()?.ok());
-    provide_context(CurrentSession(session));
-    let banner = move || {
+    let current = CurrentSession::follow();
+    provide_context(current);
+    let session = current.0;
+let banner = move || {
         let text = session.get()?.banner?;
         Some(
             view! { <aside class="pf-v6-c-banner pf-m-yellow" aria-label="About this cluster">{text}</aside> },
         )
     };
+    let controller = move || {
+        let cause = session.get()?.no_controller?;
+        Some(view! {
+            <aside class="pf-v6-c-banner pf-m-blue" aria-label="Controller">
+                "No Berth controller is known to run. "{cause}" Saves still reach today's dependent operators, but those that appear later get nothing."
+            </aside>
+        })
+    };
     view! {
+        <SignInDialog session=current />
         <Router>
             <div class="frame">
                 {banner}
+                {controller}
                 <div class="pf-v6-c-page pf-m-no-sidebar">
                     <Masthead session />
                     <div class="pf-v6-c-page__main-container pf-m-fill">
@@ -67,7 +73,7 @@ pub fn App() -> impl IntoView {
 }
 
 #[component]
-fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
+fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
     // The links keep the namespace that is being browsed.
     let path = use_location().pathname;
     let namespace = move || path.with(|path| Some(path.strip_prefix("/ns/")?.split('/').next()?.to_owned()));
@@ -85,10 +91,11 @@ fn Masthead(session: Signal<Option<Session>>) -> impl IntoView {
         }
     };
     let identity = move || {
-        let Session { cluster, user, .. } = session.get()?;
+        let Session { cluster, user, can_sign_out, .. } = session.get()?;
         Some(view! {
             <span class="masthead-cluster subtle">{cluster}</span>
             {user.map(|user| view! { <span class="with-icon"><Icon glyph=Glyph::User />{user}</span> })}
+            {can_sign_out.then(|| view! { <Button variant=Variant::InlineLink on_click=sign_out>"Sign out"</Button> })}
         })
     };
     view! {

@@ -6,6 +6,7 @@ mod dialogs;
 mod live;
 mod pages;
 mod paths;
+mod session;
 mod settled;
 mod ui;
 mod widgets;

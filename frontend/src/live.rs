@@ -56,39 +56,39 @@ impl Connection {
         reconnect: RwSignal<()>,
     ) -> Option<Self> {
         let source = EventSource::new(&url.replacen("/v1", "/v1/live", 1)).ok()?;
+        let recover = {
+            let (source, url) = (source.clone(), url.to_owned());
+            move || {
+                source.close();
+                let url = url.clone();
+                spawn_local(async move {
+                    // An EventSource never says why it failed, so ask the same route plainly. That waits for a sign-in too.
+                    match api::get(url).await {
+                        Ok(view) => _ = (live.view.try_set(Some(view)), live.problem.try_set(None)),
+                        Err(problem) => _ = live.problem.try_set(Some(problem)),
+                    }
+                    TimeoutFuture::new(RECONNECT_MILLIS).await;
+                    reconnect.try_set(());
+                });
+            }
+        };
+        let on_error = Closure::<dyn Fn()>::new(recover.clone());
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
             let problem = match serde_json::from_str(&event.data().as_string().unwrap_or_default()) {
                 Ok(Update::View(view)) => {
                     live.view.try_set(Some(view));
                     None
                 }
+                Ok(Update::Problem(problem)) if problem.status == 401 => return recover(),
                 Ok(Update::Problem(problem)) => Some(problem),
                 Err(error) => Some(Problem::new(0, "Unexpected answer from Berth", error)),
             };
             live.problem.try_set(problem);
         });
-        let on_error = Closure::<dyn Fn()>::new({
-            let (source, url) = (source.clone(), url.to_owned());
-            move || {
-                source.close();
-                let url = url.clone();
-                spawn_local(async move {
-                    live.problem.try_set(Some(cause(&url).await));
-                    TimeoutFuture::new(RECONNECT_MILLIS).await;
-                    reconnect.try_set(());
-                });
-            }
-        });
         source.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
         source.set_onerror(Some(on_error.as_ref().unchecked_ref()));
         Some(Self { source, _on_message: on_message, _on_error: on_error })
     }
-}
-
-/// An EventSource never says why it failed, so ask the same route plainly.
-async fn cause(url: &str) -> Problem {
-    let plain: api::Reply<serde::de::IgnoredAny> = api::get(url).await;
-    plain.err().unwrap_or_else(api::no_server)
 }
 
 impl Drop for Connection {

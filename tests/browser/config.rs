@@ -28,7 +28,9 @@ async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
     dialog.add("typed").await?;
     dialog.press("YAML").await?;
     assert_eq!(browser.value(&yaml).await?, "tolerations:\n  - key: typed\n    operator: Exists\n");
-    browser.fill(&yaml, "# infra\n- key: node-role.kubernetes.io/infra\n  value: reserved\n  efect: noschedule").await?;
+    browser
+        .fill(&yaml, "# infra\n- key: node-role.kubernetes.io/infra\n  value: reserved\n  efect: noschedule")
+        .await?;
     dialog.press("Form").await?;
     dialog.shows("Line 4: tolerations[0].efect: Unknown field. Write effect.").await?;
     assert!(!dialog.can_save().await?);

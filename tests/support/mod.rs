@@ -39,7 +39,10 @@ pub fn passed_on(mut config: Value) -> Value {
 /// Runs a shell script as the admin, with `oc` standing for kubectl, and returns what it printed.
 pub async fn shell(sandbox: &Sandbox, script: &str) -> Result<String> {
     let mut command = std::process::Command::new("sh");
-    command.current_dir(sandbox.control_plane.file("")).env("HOME", sandbox.control_plane.file("")).env("NO_PROXY", "127.0.0.1");
+    command
+        .current_dir(sandbox.control_plane.file(""))
+        .env("HOME", sandbox.control_plane.file(""))
+        .env("NO_PROXY", "127.0.0.1");
     command.env("KUBECONFIG", sandbox.control_plane.kubeconfig(sandbox::User::Admin));
     let ended = Ended::of(command, &format!("set -e\noc() {{ kubectl \"$@\"; }}\n{script}")).await?;
     ensure!(ended.code == 0, "{script}\n{}", ended.err);

@@ -120,7 +120,7 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
             Dialog::Pool(_) => (ChangedKind::NodePool, api::pool(&namespace, &name)),
             _ => (ChangedKind::Subscription, api::subscription(&namespace, &name)),
         };
-        let (title, wide) = (dialog.title(), matches!(dialog, Dialog::Config(..) | Dialog::Pool(_)));
+        let (title, class) = (dialog.title(), if matches!(dialog, Dialog::Config(..) | Dialog::Pool(_)) { "wide" } else { "" });
         let (dialog, url) = (StoredValue::new(dialog), StoredValue::new(url));
         let stored = LocalResource::new(move || read(dialog.get_value(), url.get_value()));
         let subject = move |base: Basis| Subject { kind, url, base: RwSignal::new(base), on_saved, on_close };
@@ -136,7 +136,7 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
                 untrack(|| form(dialog.get_value(), subject(Basis::from(&*view)), *view))
             }
         };
-        Some(view! { <Modal title subject=format!("{kind} {name}") wide on_close>{content}</Modal> })
+        Some(view! { <Modal title subject=format!("{kind} {name}") class on_close>{content}</Modal> })
     }
 }
 

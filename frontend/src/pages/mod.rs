@@ -31,7 +31,7 @@ pub use pool::PoolPage;
 pub use pools::PoolsPage;
 
 use crate::{
-    app::CurrentSession,
+    session::CurrentSession,
     live::Live,
     ui::{Alert, Loading, ProblemState},
 };

@@ -43,7 +43,7 @@ pub fn PackagePanel(
         view! { <UninstallDialog url subject on_close=move || removing.set(None) on_done=on_uninstalled /> }
     };
     view! {
-        <Modal title subject wide=true on_close><div class="pf-v6-c-modal-box__body stack panel">{content}</div></Modal>
+        <Modal title subject class="wide" on_close><div class="pf-v6-c-modal-box__body stack panel">{content}</div></Modal>
         {move || removing.get().map(uninstall)}
     }
 }

@@ -9,7 +9,7 @@ use wasm_bindgen::JsCast;
 
 use crate::{
     api,
-    app::CurrentSession,
+    session::CurrentSession,
     ui::{Glyph, Icon},
 };
 

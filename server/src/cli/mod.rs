@@ -1,6 +1,8 @@
 //! The command line.
 
+mod controller;
 mod doctor;
+mod logging;
 mod exit;
 mod output;
 mod report;
@@ -9,7 +11,7 @@ mod set;
 mod tree;
 mod wait;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -19,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use exit::Exit;
 
-use crate::{cluster::Cluster, controller, usecases::Berth};
+use crate::{cluster::Cluster, usecases::Berth};
 
 /// Decide where operators run, and pass that on to the operators they depend on.
 #[derive(Parser)]
@@ -33,6 +35,12 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "NAME")]
     context: Option<String>,
 
+    /// How long one call to the cluster may take
+    #[arg(long, global = true, default_value = "15s", value_parser = humantime::parse_duration, value_name = "DURATION")]
+    request_timeout: Duration,
+    /// The format of the log, which goes to standard error
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value = "text", value_name = "FORMAT")]
+    log_format: logging::Format,
     #[command(subcommand)]
     command: Command,
 }
@@ -42,7 +50,7 @@ enum Command {
     /// Run the console, the API and the controller
     Serve(serve::Options),
     /// Run the controller alone
-    Controller,
+    Controller(controller::Options),
     /// List every operator and NodePool that is stuck or misplaced, with the cause and the fix
     Doctor(doctor::Options),
     /// Show a Subscription's dependency tree, with config and each pod's node
@@ -69,11 +77,7 @@ impl Arguments {
             .unwrap_or_else(|error| error.exit())
     }
 
-    /// Whether it runs until it is stopped, and so logs what it does.
-    pub fn is_service(&self) -> bool {
-        matches!(self.command, Command::Serve(_) | Command::Controller)
     }
-}
 
 /// An object on the command line.
 #[derive(Args)]
@@ -92,18 +96,16 @@ impl Named {
 }
 
 pub async fn run(arguments: Arguments) -> Result<Exit> {
+    logging::start(arguments.log_format, matches!(arguments.command, Command::Serve(_) | Command::Controller(_)));
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
         return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
     }
-    let berth = Berth::new(Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context).await?);
+    let berth = Berth::new(Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context, arguments.request_timeout).await?);
     let exit = match arguments.command {
-        Command::Serve(options) => serve::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done),
-        Command::Controller => {
-            controller::run(berth.clone(), stop_on_signal()?).await;
-            Ok(Exit::Done)
-        }
+        Command::Serve(options) => serve::run(&berth, options, arguments.request_timeout, stop_on_signal()?).await.map(|()| Exit::Done),
+        Command::Controller(options) => controller::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done),
         Command::Doctor(options) => doctor::run(&berth, options).await,
         Command::Tree(options) => tree::run(&berth, options).await,
         Command::Set(command) => set::run(&berth, *command).await,

@@ -1,76 +1,106 @@
 use std::{
     net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    sync::Arc,
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use super::controller::Election;
 use crate::{
-    controller,
-    http::{self, LaunchToken},
+    controller::Status,
+    http::{self, Access, App, LaunchToken, Listener, Origins, Streams, TlsFiles, Tokens},
     usecases::Berth,
 };
 
-/// How long open connections get after a signal. Saves don't depend on theirs, and always finish.
-const GRACE: Duration = Duration::from_secs(5);
+const COOKIE_SECRET: &str = "BERTH_COOKIE_SECRET";
+const SHORTEST_SECRET: usize = 32;
+/// A request makes a few calls to the cluster, one after another.
+const CALLS_IN_A_REQUEST: u32 = 4;
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  berth serve
+  berth serve --auth token --listen 0.0.0.0:9000 --host berth.example.com --tls-cert tls.crt --tls-key tls.key")]
 pub struct Options {
     /// The address to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9000", value_parser = address)]
     listen: SocketAddr,
-
     /// How callers prove who they are
     #[arg(long, value_enum, ignore_case = true, default_value_t = Auth::Local)]
     auth: Auth,
-
+    /// A host name that users reach Berth by, for --auth token; can be repeated
+    #[arg(long, value_name = "NAME", value_parser = super::object_name)]
+    host: Vec<String>,
+    /// The certificate chain, as PEM; read again when it changes
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// Its private key, as PEM
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
     /// Leave later children and edits made elsewhere to another controller
-    #[arg(long)]
+    #[arg(long, conflicts_with = "leader_elect")]
     no_controller: bool,
-
+    #[command(flatten)]
+    election: Election,
     /// A line to show at the top of every page
     #[arg(long, value_name = "TEXT")]
     banner: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Auth {
     /// With the launch token, which is random or $BERTH_TOKEN. Berth acts as the kubeconfig's user.
     Local,
+    /// With their own Kubernetes token. Berth acts as them. Replicas need the same $BERTH_COOKIE_SECRET.
+    Token,
 }
 
-fn address(typed: &str) -> Result<SocketAddr, String> {
+pub(super) fn address(typed: &str) -> Result<SocketAddr, String> {
     let found = typed.trim().to_socket_addrs().ok().and_then(|addresses| addresses.min());
     found.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:9000".to_owned())
 }
 
-pub async fn run(berth: &Berth, options: Options, stop: CancellationToken) -> Result<()> {
-    let Options { listen, auth: Auth::Local, no_controller, banner } = options;
+/// `timeout` is for one call to the cluster.
+pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: CancellationToken) -> Result<()> {
+    let Options { listen, auth, host, tls_cert, tls_key, no_controller, election, banner } = options;
     ensure!(
-        listen.ip().is_loopback(),
-        "--auth local acts with your own credentials, so it listens on loopback only, not on {listen}"
+        auth == Auth::Token || (listen.ip().is_loopback() && host.is_empty()),
+        "--auth local acts with your own credentials, so it is for loopback only. For a team, use --auth token"
     );
-    let listener = TcpListener::bind(listen)
-        .await
-        .with_context(|| format!("can't listen on {listen} (choose another with --listen)"))?;
-    let address = listener.local_addr()?;
-    let token = LaunchToken::new(std::env::var("BERTH_TOKEN").ok(), address.port());
-    println!("Berth is ready: {}", token.link(address));
-
-    let router = http::router(http::App { berth: berth.clone(), banner, stop: stop.clone() }, token);
-    let server = async {
-        tokio::select! {
-            result = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()) => result,
-            () = async { stop.cancelled().await; tokio::time::sleep(GRACE).await } => Ok(()),
+    let origins = Origins { hosts: host, tls: tls_cert.is_some() };
+    let listener = Listener::bind(listen, tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles { certificate, key })).await?;
+    let (address, scheme) = (listener.address()?, if origins.tls { "https" } else { "http" });
+    let (link, access) = match auth {
+        Auth::Local => {
+            let token = LaunchToken::new(std::env::var("BERTH_TOKEN").ok(), address.port());
+            (token.link(scheme, address), Access::Local(token))
         }
+        Auth::Token => (format!("{scheme}://{address}/"), Access::Token(Tokens::new(&cookie_secret()?))),
     };
+    if !origins.tls && !address.ip().is_loopback() {
+        tracing::warn!("tokens reach Berth unencrypted unless a proxy in front of it has TLS");
+    }
+    println!("Berth is ready: {link}");
+    let status = Status::new(&berth.cluster, election.leader_elect);
+    let app = App { own: berth.clone(), access: Arc::new(access), origins: Arc::new(origins), controller: status.clone(), streams: Streams::default(), banner, stop: stop.clone() };
     let controller = async {
         if !no_controller {
-            controller::run(berth.clone(), stop.clone()).await;
+            election.run(berth, &status, stop.clone()).await;
         }
+        Ok(())
     };
-    Ok(tokio::join!(server, controller).0?)
+    tokio::try_join!(listener.serve(http::router(app, timeout * CALLS_IN_A_REQUEST), stop.clone()), controller).map(drop)
+}
+
+fn cookie_secret() -> Result<Vec<u8>> {
+    let Ok(secret) = std::env::var(COOKIE_SECRET) else {
+        tracing::warn!("{COOKIE_SECRET} is not set, so a sign-in holds only for this process");
+        return Ok(rand::random::<[u8; SHORTEST_SECRET]>().to_vec());
+    };
+    ensure!(secret.trim().len() >= SHORTEST_SECRET, "{COOKIE_SECRET} needs at least {SHORTEST_SECRET} characters");
+    Ok(secret.trim().into())
 }

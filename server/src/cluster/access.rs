@@ -8,18 +8,22 @@ use k8s_openapi::api::{
 use kube::{Api, api::PostParams};
 use shared::{api::ChangedKind, objects::OLM_GROUP, views::Editable};
 
-use super::{Cluster, ClusterError, call, lifecycle, lock};
+use super::{Cluster, ClusterError, lifecycle, lock, visible};
 
 const CSVS: &str = "clusterserviceversions";
 
 impl Cluster {
-    pub async fn user_name(&self) -> Option<String> {
-        let (api, options, question) =
-            (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
-        call(|| api.create(&options, &question)).await.ok()?.status?.user_info?.username
-    }
+    /// Asked once. `None` on a cluster too old to say; it refuses bad credentials all the same.
+pub async fn user(&self) -> Result<Option<&str>, ClusterError> {
+    let (api, options, question) = (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
+    let ask = async || Ok::<_, ClusterError>(visible(self.call(|| api.create(&options, &question)).await)?.and_then(|it| it.status?.user_info?.username));
+    Ok(self.user.get_or_try_init(ask).await?.as_deref())
+}
 
-    /// Which of these Subscriptions the user may patch. A role may name single ones.
+/// The same, where it has been asked already.
+pub fn known_user(&self) -> Option<&str> { self.user.get()?.as_deref() }
+
+/// Which of these Subscriptions the user may patch. A role may name single ones.
     pub async fn editable(&self, namespace: &str, names: &[String]) -> Result<Editable, ClusterError> {
         let may_patch = |name| self.may_patch(ChangedKind::Subscription, Some(namespace), name);
         if may_patch(None).await? {
@@ -91,7 +95,7 @@ impl Cluster {
         let question = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
         let (api, options) = (Api::all(self.client.clone()), PostParams::default());
         let allowed =
-            call(|| api.create(&options, &question)).await?.status.is_some_and(|status| status.allowed);
+            self.call(|| api.create(&options, &question)).await?.status.is_some_and(|status| status.allowed);
         if let Some(watching) = &self.watching {
             lock(&watching.rights).insert(key, allowed);
         }

@@ -1,12 +1,12 @@
 use std::error::Error;
 
-use super::TIMEOUT;
+
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ClusterError {
     #[error("Berth can't reach the cluster: {0}.")]
     Unreachable(String),
-    #[error("The cluster does not accept the kubeconfig's credentials. Log in again, then restart Berth.")]
+    #[error("The cluster does not accept the credentials, which may have expired. Log in again.")]
     Unauthenticated,
     #[error("This cluster has no Operator Lifecycle Manager (OLM), so it has no Subscriptions to show.")]
     NoOlm,
@@ -31,10 +31,7 @@ impl ClusterError {
         matches!(self, Self::Refused(cause) if cause.contains(&format!("unknown field \"{field}\"")))
     }
 
-    pub fn silent() -> Self {
-        Self::Unreachable(format!("no answer in {} seconds", TIMEOUT.as_secs()))
     }
-}
 
 impl From<kube::Error> for ClusterError {
     fn from(error: kube::Error) -> Self {

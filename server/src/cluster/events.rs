@@ -9,7 +9,7 @@ use kube::{Resource, api::PostParams};
 use serde_json::json;
 use shared::{json::digest, objects::Object};
 
-use super::{Cluster, ClusterError, MANAGER, call};
+use super::{Cluster, ClusterError, MANAGER};
 
 /// Kubernetes' own limit for the note of an Event.
 const LONGEST_MESSAGE: usize = 1024;
@@ -67,7 +67,7 @@ impl Cluster {
     /// An Event that can't be stored is logged, and fails nothing.
     pub async fn publish(&self, Event(event): Event) {
         let (api, options) = (self.api(Some(event.namespace())), PostParams::default());
-        match call(|| api.create(&options, &event)).await {
+        match self.call(|| api.create(&options, &event)).await {
             Ok(_) | Err(ClusterError::Conflict) => {}
             Err(error) => {
                 tracing::warn!(namespace = event.namespace(), event = event.name(), %error, "could not record an Event")

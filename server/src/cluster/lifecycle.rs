@@ -11,12 +11,12 @@ use kube::{
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use shared::{
-    api::{ChangedKind, Removed},
+    api::{Change, ChangedKind, Removed},
     install::Step,
     objects::{Deployment, InstallPlan},
 };
 
-use super::{Cluster, ClusterError, MANAGER, call};
+use super::{Cluster, ClusterError, MANAGER, journal::Entry};
 
 pub(super) fn resource(kind: ChangedKind) -> ApiResource {
     let (group, version) = kind.api_version().split_once('/').unwrap_or(("", kind.api_version()));
@@ -45,12 +45,12 @@ impl Cluster {
     /// The whole object, as it is stored.
     pub async fn whole(&self, kind: ChangedKind, namespace: &str, name: &str) -> Result<Value, ClusterError> {
         let api = self.dynamic(kind, namespace);
-        Ok(json!(call(|| api.get(name)).await?))
+        Ok(json!(self.call(|| api.get(name)).await?))
     }
 
     async fn post(&self, url: &str, object: &Value, dry_run: bool) -> Result<(), ClusterError> {
         let options = PostParams { dry_run, field_manager: Some(MANAGER.to_owned()) };
-        call(|| async {
+        self.call(|| async {
             let mut request = Request::new(url)
                 .create(&options, object.to_string().into_bytes())
                 .map_err(kube::Error::BuildRequest)?;
@@ -70,17 +70,21 @@ impl Cluster {
             self.dynamic(object.kind, namespace),
             DeleteParams { dry_run, preconditions, ..DeleteParams::background() },
         );
-        match call(|| api.delete(&object.name, &options)).await {
+        let (delete, kind) = (self.call(|| api.delete(&object.name, &options)), object.kind.to_string());
+ let entry = Entry { verb: "delete", kind: &kind, namespace, name: &object.name, body: &json!({}) };
+ match if dry_run { delete.await } else { self.journal(entry, delete).await } {
             Ok(_) | Err(ClusterError::NotFound(_)) => Ok(()),
             Err(error) => Err(error),
         }
     }
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<(), ClusterError> {
-        let (api, patch) =
-            (self.api::<InstallPlan>(Some(namespace)), Patch::Merge(json!({"spec": {"approved": true}})));
+        let body = json!({"spec": {"approved": true}});
+let (api, patch) = (self.api::<InstallPlan>(Some(namespace)), Patch::Merge(&body));
         let options = PatchParams { dry_run, ..PatchParams::apply(MANAGER) };
-        call(|| api.patch(plan, &options, &patch)).await.map(drop)
+        let approve = self.call(|| api.patch(plan, &options, &patch));
+ let entry = Entry { verb: "patch", kind: "InstallPlan", namespace, name: plan, body: &body };
+ if dry_run { approve.await } else { self.journal(entry, approve).await }.map(drop)
     }
 
     fn dynamic(&self, kind: ChangedKind, namespace: &str) -> Api<DynamicObject> {

@@ -4,6 +4,8 @@ mod access;
 mod error;
 mod events;
 mod kinds;
+mod journal;
+mod lease;
 mod lifecycle;
 mod mirror;
 mod packages;
@@ -21,8 +23,11 @@ use anyhow::{Context, Result};
 use backon::{ExponentialBuilder, Retryable};
 use kube::{
     Client, Config,
-    config::{KubeConfigOptions, Kubeconfig},
+    client::ClientBuilder, config::{AuthInfo, KubeConfigOptions, Kubeconfig},
 };
+
+use tokio::sync::OnceCell;
+use tower::timeout::TimeoutLayer;
 
 pub use error::ClusterError;
 pub use events::Event;
@@ -34,42 +39,84 @@ pub use packages::Image;
 /// Berth's name in `managedFields` and Events.
 pub const MANAGER: &str = "berth";
 
-/// For one call with its retries.
-pub const TIMEOUT: Duration = Duration::from_secs(15);
+/// The Lease that the leading controller holds.
+pub const LEASE: &str = "berth-controller";
 
+/// The cluster, as one identity.
 #[derive(Clone)]
 pub struct Cluster {
     client: Client,
     pub address: String,
+    /// For one call with its retries.
+    timeout: Duration,
+    /// The server's address and CA, and no credentials.
+    anonymous: Arc<Config>,
+    user: Arc<OnceCell<Option<String>>>,
     mirrors: Arc<watching::Pool>,
     watching: Option<Arc<watching::Watching>>,
 }
 
 impl Cluster {
     /// Calls nothing yet, so that Berth can start while the cluster is down, and say so.
-    pub async fn connect(kubeconfig: Option<&Path>, context: Option<String>) -> Result<Self> {
+    pub async fn connect(kubeconfig: Option<&Path>, context: Option<String>, timeout: Duration) -> Result<Self> {
         let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
         let mut config = match kubeconfig {
             Some(path) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
             None if options.context.is_some() => Config::from_kubeconfig(&options).await?,
-            None => Config::infer()
-                .await
-                .context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
+            None => Config::infer().await.context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
         };
-        let user_agent = format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?;
         // kube's own retries go on for many minutes; see `call`.
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(5));
         // Just above the length of a quiet watch.
         config.read_timeout = Some(Duration::from_secs(300));
         config.reset_reader_on_write = true;
-        config.headers.push((axum::http::header::USER_AGENT, user_agent));
-        let address = config.cluster_url.to_string().trim_end_matches('/').to_owned();
-        Ok(Self { client: Client::try_from(config)?, address, mirrors: Arc::default(), watching: None })
+        config.headers = vec![(axum::http::header::USER_AGENT, format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?)];
+        Ok(Self::new(config, timeout)?)
+    }
+
+    /// The same cluster as whoever holds `token`, sharing nothing that was read. A client certificate
+    /// or an impersonation left over from the kubeconfig would win over the token.
+    pub fn as_holder_of(&self, token: &str) -> Result<Self, ClusterError> {
+        let mut config = Config::clone(&self.anonymous);
+        config.auth_info.token = Some(token.to_owned().into());
+        Self::new(config, self.timeout).map_err(|_| ClusterError::Unauthenticated)
+    }
+
+    fn new(config: Config, timeout: Duration) -> kube::Result<Self> {
+        let anonymous = Config { auth_info: AuthInfo::default(), default_namespace: "default".to_owned(), ..config.clone() };
+        Ok(Self {
+            address: config.cluster_url.to_string().trim_end_matches('/').to_owned(),
+            // Covers the start of a watch too, which would otherwise hang until the read timeout.
+            client: ClientBuilder::try_from(config)?.with_layer(&TimeoutLayer::new(timeout)).build(),
+            timeout,
+            anonymous: Arc::new(anonymous),
+            user: Arc::default(),
+            mirrors: Arc::default(),
+            watching: None,
+        })
     }
 
     pub fn default_namespace(&self) -> &str {
         self.client.default_namespace()
+    }
+
+    /// Makes one request, a few times if the cluster is busy or the connection breaks. Repeating is
+    /// safe, since every patch is guarded by `resourceVersion` and every new object has a fixed name.
+    async fn call<T, F: Future<Output = kube::Result<T>>>(&self, request: impl FnMut() -> F) -> Result<T, ClusterError> {
+        let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(3).with_jitter();
+        let may_pass = |error: &kube::Error| match error {
+            kube::Error::Api(status) => [429, 500, 502, 503, 504].contains(&status.code),
+            other => matches!(other, kube::Error::Service(_) | kube::Error::HyperError(_)),
+        };
+        match tokio::time::timeout(self.timeout, request.retry(pauses).when(may_pass)).await {
+            Ok(result) => Ok(result?),
+            Err(_) => Err(self.silence()),
+        }
+    }
+
+    fn silence(&self) -> ClusterError {
+        ClusterError::Unreachable(format!("no answer in {}", humantime::format_duration(self.timeout)))
     }
 }
 
@@ -78,14 +125,3 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes one request, a few times if the cluster is busy. Repeating is safe, since every
-/// patch is guarded by `resourceVersion`.
-async fn call<T, F: Future<Output = kube::Result<T>>>(request: impl FnMut() -> F) -> Result<T, ClusterError> {
-    let pauses =
-        ExponentialBuilder::new().with_min_delay(Duration::from_millis(200)).with_max_times(3).with_jitter();
-    let is_busy = |error: &kube::Error| matches!(error, kube::Error::Api(status) if [429, 503, 504].contains(&status.code));
-    match tokio::time::timeout(TIMEOUT, request.retry(pauses).when(is_busy)).await {
-        Ok(result) => Ok(result?),
-        Err(_) => Err(ClusterError::silent()),
-    }
-}

@@ -9,7 +9,7 @@ use shared::{
     objects::{Object, PackageManifest},
 };
 
-use super::{Cluster, ClusterError, Listing, call, read::list};
+use super::{Cluster, ClusterError, Listing};
 
 pub struct Image {
     pub media_type: String,
@@ -19,7 +19,7 @@ pub struct Image {
 impl Cluster {
     /// From one namespace, its own catalogs and the global ones; from all, each catalog once.
     pub async fn packages(&self, namespace: Option<&str>) -> Listing<PackageManifest> {
-        list(self.api(namespace), ListParams::default()).await.map_err(explain)
+        self.fetch(namespace, ListParams::default()).await.map_err(explain)
     }
 
     /// One name stands once in each catalog, and a plain get would return any of them.
@@ -31,13 +31,13 @@ impl Cluster {
         let filter = ListParams::default()
             .labels(&format!("catalog={},catalog-namespace={}", id.catalog, id.catalog_namespace))
             .fields(&format!("metadata.name={}", id.name));
-        let found = list::<PackageManifest>(self.api(Some(namespace)), filter).await.map_err(explain)?;
+        let found = self.fetch::<PackageManifest>(Some(namespace), filter).await.map_err(explain)?;
         Ok(found.into_iter().find(|package| package.name() == id.name))
     }
 
     pub async fn package_icon(&self, namespace: &str, name: &str) -> Result<Option<Image>, ClusterError> {
         let url = format!("{}/{name}/icon", self.api::<PackageManifest>(Some(namespace)).resource_url());
-        call(|| async {
+        self.call(|| async {
             let response = self
                 .client
                 .send(Request::get(&url).body(Body::empty()).map_err(kube::Error::HttpError)?)

@@ -8,7 +8,7 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::objects::Snapshot;
 
-use super::{Cluster, ClusterError, Listing, Lists, call, kinds::Listed, optional};
+use super::{Cluster, ClusterError, Listing, Lists, kinds::{Listed, Scope}, optional};
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
@@ -20,7 +20,13 @@ impl Cluster {
             field_selector: T::fields(),
             ..ListParams::default()
         };
-        list(self.api(namespace), filter).await.map_err(|error| T::list_error(error, namespace))
+        self.fetch(namespace, filter).await.map_err(|error| T::list_error(error, namespace))
+    }
+
+    pub(super) async fn fetch<T>(&self, namespace: Option<&str>, filter: ListParams) -> Listing<T>
+    where T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned {
+        let api = self.api::<T>(namespace);
+        Ok(self.call(|| api.list(&filter)).await?.into_iter().map(Arc::new).collect())
     }
 
     pub async fn get<T>(&self, namespace: &str, name: &str) -> Result<T, ClusterError>
@@ -28,7 +34,7 @@ impl Cluster {
         T: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + Debug + DeserializeOwned,
     {
         let api = self.api::<T>(Some(namespace));
-        call(|| api.get(name)).await
+        self.call(|| api.get(name)).await
     }
 
     pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> {
@@ -44,13 +50,13 @@ impl Cluster {
 
     pub async fn namespace_names(&self) -> Result<Vec<String>, ClusterError> {
         let (api, everything) = (Api::<Namespace>::all(self.client.clone()), ListParams::default());
-        let namespaces = call(|| api.list_metadata(&everything)).await?;
+        let namespaces = self.call(|| api.list_metadata(&everything)).await?;
         Ok(namespaces.into_iter().filter_map(|namespace| namespace.metadata.name).collect())
     }
 
     pub async fn namespace(&self, name: &str) -> Result<ObjectMeta, ClusterError> {
         let api = Api::<Namespace>::all(self.client.clone());
-        Ok(call(|| api.get_metadata(name)).await?.metadata)
+        Ok(self.call(|| api.get_metadata(name)).await?.metadata)
     }
 
     /// In all namespaces or, for a user who may not, in this one.
@@ -71,10 +77,7 @@ impl Cluster {
 
     /// The API server's, such as "linux/amd64".
     pub async fn platform(&self) -> Result<String, ClusterError> {
-        Ok(call(|| self.client.apiserver_version()).await?.platform)
+        Ok(self.call(|| self.client.apiserver_version()).await?.platform)
     }
 }
 
-pub(super) async fn list<T: Clone + Debug + DeserializeOwned>(api: Api<T>, filter: ListParams) -> Listing<T> {
-    Ok(call(|| api.list(&filter)).await?.into_iter().map(Arc::new).collect())
-}

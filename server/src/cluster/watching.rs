@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use super::{Changes, Cluster, ClusterError, Listing, Mirror, TIMEOUT, kinds::Listed, lock};
+use super::{Changes, Cluster, Listing, Mirror, kinds::Listed, lock};
 
 /// A kind and a namespace.
 type Key = (TypeId, Option<String>);
@@ -27,7 +27,7 @@ pub struct Watching {
 }
 
 impl Watching {
-    /// Waits for a change in anything that was read since the last call, and lets go of the rest.
+    /// Waits for a change in anything that was read since the last and lets go of the rest.
     pub async fn changed(&self) {
         lock(&self.held).retain(|_, (_, read)| std::mem::take(read));
         self.changes.next().await;
@@ -61,6 +61,6 @@ impl Cluster {
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }
-        tokio::time::timeout(TIMEOUT, mirror.loaded()).await.unwrap_or(Err(ClusterError::silent()))
+        tokio::time::timeout(self.timeout, mirror.loaded()).await.unwrap_or_else(|_| Err(self.silence()))
     }
 }

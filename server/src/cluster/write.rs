@@ -6,7 +6,7 @@ use shared::{
     unstick::Stuck,
 };
 
-use super::{Cluster, ClusterError, MANAGER, call, kinds::Listed};
+use super::{Cluster, ClusterError, MANAGER, journal::Entry, kinds::Listed};
 
 impl Cluster {
     /// Has the cluster check a merge patch, by its schema, RBAC and admission, and store nothing.
@@ -15,7 +15,8 @@ impl Cluster {
     }
 
     pub async fn apply<T: Listed + Object>(&self, before: &T, patch: &Value) -> Result<T, ClusterError> {
-        let stored = self.patch(before, patch, options()).await?;
+        let entry = Entry { verb: "patch", kind: &T::kind(&()), namespace: before.namespace(), name: before.name(), body: patch };
+ let stored = self.journal(entry, self.patch(before, patch, options())).await?;
         if stored.resource_version() == before.resource_version() {
             return Err(ClusterError::Refused(
                 "The cluster accepted the change but stored none of it. An admission policy may undo it."
@@ -32,13 +33,15 @@ impl Cluster {
         options: PatchParams,
     ) -> Result<T, ClusterError> {
         let (api, patch) = (self.api(Some(before.namespace())), Patch::Merge(patch));
-        call(|| api.patch(before.name(), &options, &patch)).await
+        self.call(|| api.patch(before.name(), &options, &patch)).await
     }
 
     pub async fn request_reinstall(&self, stuck: &Stuck<'_>) -> Result<(), ClusterError> {
-        let patch = Patch::Merge(stuck.status_patch(&format!("{:.0}", Timestamp::now())));
-        let (api, options) = (self.api::<Csv>(Some(stuck.csv.namespace())), options());
-        call(|| api.patch_status(stuck.csv.name(), &options, &patch)).await.map(drop)
+        let (csv, body) = (stuck.csv, stuck.status_patch(&format!("{:.0}", Timestamp::now())));
+ let patch = Patch::Merge(&body);
+ let entry = Entry { verb: "patch", kind: "ClusterServiceVersion", namespace: csv.namespace(), name: csv.name(), body: &body };
+        let (api, options) = (self.api::<Csv>(Some(csv.namespace())), options());
+        self.journal(entry, self.call(|| api.patch_status(csv.name(), &options, &patch))).await.map(drop)
     }
 }
 

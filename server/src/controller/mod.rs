@@ -2,6 +2,9 @@
 //!
 //! Dependencies never cross a namespace, so a namespace is the unit of work.
 
+mod leader;
+mod status;
+
 use std::{
     collections::{BTreeSet, HashMap},
     sync::Arc,
@@ -13,20 +16,25 @@ use tokio_util::{
     time::{DelayQueue, delay_queue::Key},
 };
 
-use crate::{
-    cluster::{Changes, ClusterError, Mirrors},
+pub use leader::run_elected;
+pub use status::Status;
+use status::Phase;
+
+use crate::{metrics::METRICS,
+    cluster::{Changes, Mirrors},
     usecases::{Berth, Memory},
 };
 
 const NAMESPACES_AT_ONCE: usize = 8;
 
-pub async fn run(berth: Berth, stop: CancellationToken) {
+pub async fn run(berth: &Berth, status: &Status, stop: CancellationToken) {
+status.set(Phase::Loading);
     let changes: Arc<Changes> = Arc::default();
     let mirrors = Mirrors::new(&berth.cluster, &changes);
     let mut queue = Queue::default();
     let mut memories: HashMap<String, Memory> = HashMap::new();
     let mut running = FuturesUnordered::new();
-    let mut health = None;
+    
     loop {
         tokio::select! {
             () = stop.cancelled() => break,
@@ -40,13 +48,14 @@ pub async fn run(berth: Berth, stop: CancellationToken) {
                 }
             }
         }
-        log_if_changed(&mut health, mirrors.health());
+        status.set(mirrors.health().map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active)));
         // Work waits while a watch is down, rather than be planned from a copy known to be old.
         while let Some(namespace) = queue.next_due()
             && let Some(Ok(snapshot)) = mirrors.snapshot(&namespace)
         {
             queue.start(&namespace);
-            let (berth, mut memory) = (&berth, memories.remove(&namespace).unwrap_or_default());
+METRICS.passes.inc();
+            let mut memory = memories.remove(&namespace).unwrap_or_default();
             running.push(async move {
                 let again_in = berth.reconcile(&namespace, &snapshot, &mut memory).await;
                 (namespace, memory, again_in)
@@ -54,20 +63,7 @@ pub async fn run(berth: Berth, stop: CancellationToken) {
         }
     }
     running.count().await;
-}
-
-type Health = Option<Result<(), ClusterError>>;
-
-fn log_if_changed(last: &mut Health, now: Health) {
-    match &now {
-        _ if *last == now => return,
-        Some(Ok(())) => tracing::info!("the controller is watching Subscriptions"),
-        Some(Err(error)) => {
-            tracing::warn!(%error, "the controller is waiting; saves still propagate at once")
-        }
-        None => {}
-    }
-    *last = now;
+status.set(Phase::Standby);
 }
 
 /// Each namespace is worked on by one pass at a time, and waits on at most one timer.

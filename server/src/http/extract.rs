@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use shared::{
-    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, UpdatesEdit},
+    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, SignIn, UpdatesEdit},
     config::Config,
     text::{quote, recognise},
     validate::{
@@ -21,7 +21,7 @@ use shared::{
     yaml::Pasted,
 };
 
-use super::problem::ApiError;
+use super::{access::not_signed_in, problem::ApiError};
 use crate::usecases::{Berth, Error, Target, Terms};
 
 pub const LARGEST_BODY: usize = 1 << 20;
@@ -35,7 +35,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Berth {
             .extensions
             .get()
             .cloned()
-            .ok_or_else(|| ApiError::new(StatusCode::UNAUTHORIZED, "Not signed in", "Sign in first."))
+            .ok_or_else(|| not_signed_in("Sign in first."))
     }
 }
 
@@ -184,6 +184,7 @@ payloads!(
     UpdatesEdit => parse_strictly,
     Install => parse_strictly,
     Pasted => parse_strictly,
+    SignIn => parse_strictly,
     Config => parse_strictly
 );
 

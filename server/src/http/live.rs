@@ -24,12 +24,14 @@ impl<T> IntoResponse for Events<T> {
 
 pub fn events<T: Serialize>(
     app: &App,
-    _caller: &Berth,
+    caller: &Berth,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
-    let mut last = String::new();
+    let (seat, mut last) = (app.streams.admit(caller.cluster.known_user().unwrap_or_default())?, String::new());
     let events = views.filter_map(move |view| {
-        let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
+        // The stream holds the seat.
+let _ = &seat;
+let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
         let news = serde_json::to_string(&update).ok().filter(|text| *text != last);
         ready(news.map(|text| {
             last = text;
@@ -38,5 +40,6 @@ pub fn events<T: Serialize>(
     });
     let stream =
         Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
-    Ok(Events(stream.into_response(), PhantomData))
+    // nginx would otherwise hold events back.
+Ok(Events(([("x-accel-buffering", "no")], stream).into_response(), PhantomData))
 }

@@ -34,7 +34,7 @@ impl From<Error> for ApiError {
             Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "Invalid config"),
             Error::Interrupted => (StatusCode::INTERNAL_SERVER_ERROR, "Interrupted"),
             Error::Cluster(Unreachable(_)) => (StatusCode::SERVICE_UNAVAILABLE, "Cluster unreachable"),
-            Error::Cluster(Unauthenticated) => (StatusCode::BAD_GATEWAY, "Credentials refused"),
+            Error::Cluster(Unauthenticated) => (StatusCode::UNAUTHORIZED, "Credentials refused"),
             Error::Cluster(NoOlm) => (StatusCode::NOT_FOUND, "OLM is not installed"),
             Error::Cluster(NoHyperShift) => (StatusCode::NOT_FOUND, "HyperShift is not installed"),
             Error::Unconfirmed(_) => (StatusCode::CONFLICT, "Rollout not confirmed"),

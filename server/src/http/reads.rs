@@ -3,13 +3,13 @@ use std::sync::Arc;
 use axum::{
     Extension, Json,
     extract::State,
-    http::header,
+    http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
 use serde_json::Value;
 use shared::api::{
     Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
-    Session,
+    Session, SignInOffer,
 };
 
 use shared::{
@@ -19,33 +19,37 @@ use shared::{
 };
 
 use super::{
-    App,
+    Access, App,
     extract::{Body, InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
 use crate::{
     cluster::Image,
-    usecases::{Berth, Error},
+    usecases::Berth,
 };
 
 type Reply<T> = Result<Json<T>, ApiError>;
-
-pub async fn ready(State(app): State<App>) -> Result<&'static str, ApiError> {
-    app.berth.cluster.platform().await.map_err(Error::from)?;
-    Ok("ok\n")
-}
 
 pub async fn openapi(Extension(document): Extension<Arc<Value>>) -> Json<Arc<Value>> {
     Json(document)
 }
 
-pub async fn session(State(app): State<App>, berth: Berth) -> Json<Session> {
+pub async fn sign_in_offer(State(app): State<App>) -> Json<SignInOffer> {
+    Json(SignInOffer { by_token: matches!(*app.access, Access::Token(_)) })
+}
+
+pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -> Json<Session> {
     let cluster = &berth.cluster;
+    let (user, no_controller) = tokio::join!(cluster.user(), app.controller.absence());
+    let user = user.ok().flatten();
+    let home = user.and_then(|name| name.strip_prefix("system:serviceaccount:")?.split(':').next()).filter(|_| cluster.default_namespace() == "default");
     Json(Session {
         cluster: cluster.address.clone(),
-        user: cluster.user_name().await,
-        default_namespace: cluster.default_namespace().to_owned(),
+        user: user.map(str::to_owned),
+        default_namespace: home.unwrap_or(cluster.default_namespace()).to_owned(),
         banner: app.banner.clone(),
+        can_sign_out: app.access.can_sign_out(&headers),
+        no_controller,
     })
 }
 
@@ -118,7 +122,7 @@ impl IntoResponse for Image {
         // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
         let headers = [
             (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
-            (header::CACHE_CONTROL, "private, max-age=3600"),
+            (header::CACHE_CONTROL, "private, max-age=3600"), (header::VARY, "cookie, authorization, x-forwarded-access-token"),
         ];
         (headers, [(header::CONTENT_TYPE, self.media_type)], self.bytes).into_response()
     }

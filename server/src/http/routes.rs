@@ -4,10 +4,10 @@ use aide::axum::{
     ApiRouter,
     routing::{delete_with, get_with, patch_with, post_with},
 };
-use axum::Json;
-use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, Report, SubscriptionView};
+use axum::{Json, extract::FromRef};
+use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, Report, SignedIn, SubscriptionView};
 
-use super::{App, reads, views, writes};
+use super::{App, access, probes::{self, Vitals}, reads, views, writes};
 
 /// A route with its summary.
 macro_rules! route {
@@ -123,10 +123,17 @@ pub fn guarded() -> ApiRouter<App> {
         .with_path_items(|item| item.security_requirement("bearer"))
 }
 
-/// Those that ignore credentials.
+/// Those that need no caller.
 pub fn open() -> ApiRouter<App> {
+    let sign_in = post_with(access::sign_in, |it| it.summary("Trade a Kubernetes token for a cookie").response::<200, Json<SignedIn>>())
+        .delete_with(access::sign_out, |it| it.summary("Drop the cookie").response::<200, Json<SignedIn>>())
+        .get_with(reads::sign_in_offer, |it| it.summary("How callers prove who they are"));
+    probes().api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document")).api_route("/api/v1/sign-in", sign_in)
+}
+
+pub fn probes<S: Clone + Send + Sync + 'static>() -> ApiRouter<S> where Vitals: FromRef<S> {
     ApiRouter::new()
-        .api_route("/healthz", route!(get_with, async || "ok\n", "Whether Berth runs"))
-        .api_route("/readyz", route!(get_with, reads::ready, "Whether Berth can work"))
-        .api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document"))
+        .api_route("/healthz", route!(get_with, probes::alive, "Whether Berth runs"))
+        .api_route("/readyz", route!(get_with, probes::ready, "Whether the cluster answers, and the controller can work"))
+        .api_route("/metrics", get_with(probes::metrics, |it| it.summary("Prometheus metrics").response::<200, String>()))
 }

@@ -7,7 +7,7 @@ use shared::{
     export::{Export, Exported},
     fit::Prospect,
     install::{self, Refusal, Site, Step},
-    text,
+    json::canonical, text,
 };
 
 use super::{Berth, Error, Result, Terms};
@@ -84,21 +84,23 @@ impl Berth {
             }
             for step in steps {
                 match if dry_run { Ok(()) } else { self.cluster.create(&step, false).await } {
-                    Ok(()) => {
-                        if !dry_run {
-                            tracing::info!(namespace, "created {}", step.change.subject());
-                        }
-                        created.push(step.change);
-                    }
+                    Ok(()) => created.push(step.change),
                     Err(ClusterError::Conflict)
                         if matches!(step.change.kind, ChangedKind::Role | ChangedKind::RoleBinding) => {}
-                    Err(ClusterError::Conflict) => continue 'plan,
+                    // A create whose reply was lost makes its own retry find the object.
+ Err(ClusterError::Conflict) if self.is_as_planned(&step).await => created.push(step.change),
+ Err(ClusterError::Conflict) => continue 'plan,
                     Err(error) => return Err(error.into()),
                 }
             }
             return Ok(report);
         }
         Err(ClusterError::Conflict.into())
+    }
+
+    async fn is_as_planned(&self, Step { change, object }: &Step) -> bool {
+        change.kind == ChangedKind::Subscription
+            && self.cluster.whole(change.kind, &change.namespace, &change.name).await.is_ok_and(|stored| canonical(&stored["spec"]) == canonical(&object["spec"]))
     }
 
     /// A dry run where there can be one. In a namespace that doesn't exist yet, only rights can be checked.

@@ -33,8 +33,6 @@ impl Berth {
     }
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<()> {
-        self.cluster.approve(namespace, plan, dry_run).await?;
-        tracing::info!(namespace, plan, dry_run, "approved an InstallPlan");
-        Ok(())
+        Ok(self.cluster.approve(namespace, plan, dry_run).await?)
     }
 }

@@ -17,7 +17,7 @@ impl Berth {
         F: Future<Output = Result<T>> + Send,
     {
         let (cluster, watching) = self.cluster.watched();
-        let berth = Self { cluster, ..self.clone() };
+        let berth = self.through(cluster);
         futures::stream::unfold(false, move |started| {
             let (next, watching) = (view(berth.clone()), watching.clone());
             async move {

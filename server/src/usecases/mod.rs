@@ -28,7 +28,7 @@ use std::{
 use futures::StreamExt;
 use shared::{
     install::Blocker,
-    objects::{Object, Subscription},
+    objects::Subscription,
     propagation::Note,
     save::Write,
     validate::FieldError,
@@ -106,6 +106,11 @@ impl Berth {
         Self { cluster, tasks: TaskTracker::new(), tries: Arc::default(), started: Instant::now() }
     }
 
+    /// The same, acting through `cluster`.
+    pub fn through(&self, cluster: Cluster) -> Self {
+        Self { cluster, ..self.clone() }
+    }
+
     /// Waits for saves and Events that are under way.
     pub async fn finish(&self) {
         self.tasks.close();
@@ -127,9 +132,9 @@ impl Berth {
         reason: &str,
     ) -> std::result::Result<(Subscription, Event), ClusterError> {
         let stored = self.cluster.apply(&write.before, &write.patch).await?;
-        let summary = write.change.summary();
-        tracing::info!(namespace = stored.namespace(), subscription = stored.name(), reason, "{summary}");
-        let event = Event::action(&stored, reason, &summary);
+        
+        
+        let event = Event::action(&stored, reason, &write.change.summary());
         Ok((stored, event))
     }
 

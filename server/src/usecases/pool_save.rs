@@ -20,7 +20,7 @@ impl Berth {
         let Target { namespace, name, is_current, terms: Terms { dry_run, with_fit, with_export } } = target;
         // Few users may read CRDs, so the dry run finds out whether this one has the field.
         let mut natively = true;
-        let mut sent = false;
+        let mut sent = None;
         for attempt in 0..ATTEMPTS {
             let (pool, hosting) = self.pool_in_hosting(namespace, name).await?;
             if let Some(cause) = hosting.blindness() {
@@ -29,7 +29,7 @@ impl Berth {
             let cluster = hosting.cluster_of(&pool);
             let plan = nodepool::plan(&pool, cluster, edit, natively);
             // A write whose reply was lost makes its own retry look stale.
-            let already_made = sent && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
+            let already_made = sent.is_some() && plan.as_ref().is_ok_and(|plan| plan.write.is_none());
             let mut etag = nodepool::etag(&pool);
             if !is_current(&etag) && !already_made {
                 return Err(Error::Stale);
@@ -42,7 +42,9 @@ impl Berth {
             {
                 ground.foresee(pool_prospect(&pool, &hosting), &edit.fields, &mut report);
             }
-            let Some((patch, change)) = write else { return Ok(Saved { report, etag }) };
+            let Some((patch, change)) = write else {
+ let (change, rollout) = sent.unzip();
+ return Ok(Saved { report: Report { changes: change.into_iter().collect(), rollout, ..report }, etag }) };
 
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {
@@ -56,10 +58,10 @@ impl Berth {
                     return Err(Error::Unconfirmed(rollout.message));
                 }
                 Ok(()) => {
-                    sent = true;
+                    sent = Some((change.clone(), rollout.clone()));
                     self.cluster.apply(&*pool, &patch).await.map(|stored| {
                         let summary = format!("{} {}", change.summary(), rollout.message);
-                        tracing::info!(namespace, nodepool = name, "{summary}");
+                        
                         self.publish_later(vec![Event::action(&stored, "PlacementSaved", &summary)]);
                         etag = nodepool::etag(&stored);
                     })

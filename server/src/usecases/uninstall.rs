@@ -26,7 +26,7 @@ impl Berth {
             let mut deleted = Vec::new();
             for object in by_hand().filter(|_| !dry_run) {
                 match berth.cluster.delete(namespace, object, false).await {
-                    Ok(()) => tracing::info!(namespace, "deleted {} {}", object.kind, object.name),
+                    Ok(()) => {}
                     Err(cause) if deleted.is_empty() => return Err(cause.into()),
                     Err(cause) => {
                         let done = format!(

@@ -40,11 +40,7 @@ impl Berth {
             Turn::Now => match self.cluster.request_reinstall(&stuck).await {
                 Ok(()) => {
                     let message = format!("Asked OLM to reinstall {csv}. {}.", stuck.message());
-                    tracing::info!(
-                        namespace = subscription.namespace(),
-                        subscription = subscription.name(),
-                        "{message}"
-                    );
+                    
                     Attempt::Made(Box::new((
                         unstick_change(&stuck),
                         Event::action(subscription, "ReinstallRequested", &message),

@@ -11,6 +11,35 @@ pub struct Session {
     pub user: Option<String>,
     pub default_namespace: String,
     pub banner: Option<String>,
+    /// Whether the caller came by the sign-in page.
+    pub can_sign_out: bool,
+    /// Why no controller is known to run; `None` where one is.
+    pub no_controller: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SignInOffer {
+    /// Whether callers bring their own Kubernetes token, rather than the launch token.
+    pub by_token: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SignedIn {
+    pub user: Option<String>,
+}
+
+/// It has no `Debug`, so that it can't end up in a log.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SignIn {
+    pub token: String,
+}
+
+impl SignIn {
+    /// Without what copying adds: line breaks, quotes, and the word Bearer.
+    pub fn bare_token(&self) -> String {
+        self.token.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("bearer")).collect::<String>().trim_matches(['"', '\'']).to_owned()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -29,7 +29,7 @@ impl Problem {
 
     /// Whether it is an answer about the thing asked for, rather than trouble in getting one.
     pub fn is_lasting(&self) -> bool {
-        (400..500).contains(&self.status)
+        (400..500).contains(&self.status) && ![401, 429].contains(&self.status)
     }
 
     /// Whether sending the same install again can't help until something else changes.

@@ -58,6 +58,7 @@ pub struct Status {
 #[serde(default)]
 struct StoredCsv {
     metadata: ObjectMeta,
+    #[serde(deserialize_with = "lenient")]
     spec: StoredSpec,
     #[serde(deserialize_with = "lenient")]
     status: Status,
@@ -218,6 +219,7 @@ pub(super) fn configurable_part(template: PodTemplateSpec) -> PodTemplateSpec {
 #[serde(default)]
 pub struct CsvDetails {
     pub metadata: ObjectMeta,
+    #[serde(deserialize_with = "lenient")]
     pub spec: DetailsSpec,
     #[serde(deserialize_with = "lenient")]
     pub status: History,

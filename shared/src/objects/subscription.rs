@@ -16,6 +16,7 @@ use crate::{
 pub struct Subscription {
     #[serde(deserialize_with = "slim_metadata")]
     pub metadata: ObjectMeta,
+    #[serde(deserialize_with = "lenient")]
     pub spec: Spec,
     #[serde(deserialize_with = "lenient")]
     pub status: Status,

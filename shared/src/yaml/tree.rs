@@ -56,6 +56,7 @@ pub fn documents(text: &str) -> Result<Vec<Document>, YamlError> {
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MOST_NODES },
         legacy_octal_numbers: true,
         with_snippet: false,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough,
     };
     let roots: Vec<Spanned<Node>> =
         serde_saphyr::from_multiple_with_options(&source, options).map_err(|error| {
@@ -111,11 +112,7 @@ fn convert(
         {
             "".into()
         }
-        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_)))
-            if matches!(place, Place::Text | Place::Label) =>
-        {
-            spelling().map_or(value.clone(), Value::from)
-        }
+        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_))) if matches!(place, Place::Text | Place::Label) => { spelling().map_or(value.clone(), Value::from) }
         Node::Scalar(value) => value.clone(),
         Node::List(items) => items
             .iter()
@@ -167,10 +164,15 @@ macro_rules! scalars {
 impl<'de> de::Visitor<'de> for NodeVisitor {
     type Value = Node;
 
-    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_str: &str);
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a value")
+    }
+
+    /// JSON has no infinity, but its spelling is still wanted.
+    fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
+        Ok(Node::Scalar(if value.is_finite() { value } else { f64::MAX }.into()))
     }
 
     fn visit_unit<E>(self) -> Result<Node, E> {

@@ -11,7 +11,10 @@ fn edit(own: Value, flag: &str, given: &[&str]) -> Result<(Value, Vec<String>), 
         "env" => &mut flags.env,
         _ => &mut flags.env_from,
     } = given.iter().map(|it| it.to_string()).collect();
-    flags.edit(&parse(own), &Config::default()).map(|(fields, warnings)| (json!(fields), warnings)).map_err(|errors| errors[0].message.clone())
+    flags
+        .edit(&parse(own), &Config::default())
+        .map(|(fields, warnings)| (json!(fields), warnings))
+        .map_err(|errors| errors[0].message.clone())
 }
 
 #[test]
@@ -31,12 +34,19 @@ fn flags_add_replace_and_remove_as_kubectls_do() {
         ("node-selector", &["role=, zone = y"], json!({"nodeSelector": {"role": "", "zone": "y"}})),
         ("node-selector", &["zone-"], json!({"nodeSelector": null})),
         ("env", &["A=x=y,z-", "B-"], json!({"env": [{"name": "A", "value": "x=y,z-"}]})),
-        ("env-from", &["Secret/s", "cm/c"], json!({"envFrom": [own["envFrom"][0], {"configMapRef": {"name": "c"}}]})),
+        (
+            "env-from",
+            &["Secret/s", "cm/c"],
+            json!({"envFrom": [own["envFrom"][0], {"configMapRef": {"name": "c"}}]}),
+        ),
         ("env-from", &["secret/s-"], json!({"envFrom": null})),
     ] {
         assert_eq!(edit(own.clone(), flag, given), Ok((expected, vec![])), "{given:?}");
     }
-    assert_eq!(edit(own, "env", &["C-"]).unwrap().1, ["\"C-\" removes nothing: it has no such entry of its own."]);
+    assert_eq!(
+        edit(own, "env", &["C-"]).unwrap().1,
+        ["\"C-\" removes nothing: it has no such entry of its own."]
+    );
 }
 
 #[test]
@@ -56,12 +66,25 @@ fn a_flag_that_makes_no_sense_says_why() {
 fn a_save_warns_where_git_will_undo_it() {
     let argo = json!([{"manager": "argocd-controller", "fieldsV1": {"f:spec": {}}}]);
     for (metadata, keeper) in [
-        (json!({"annotations": {"argocd.argoproj.io/tracking-id": "shop:group/Subscription:ns/a"}}), Some("Argo CD (application shop)")),
-        (json!({"labels": {"app.kubernetes.io/instance": "shop"}, "managedFields": argo}), Some("Argo CD (application shop)")),
+        (
+            json!({"annotations": {"argocd.argoproj.io/tracking-id": "shop:group/Subscription:ns/a"}}),
+            Some("Argo CD (application shop)"),
+        ),
+        (
+            json!({"labels": {"app.kubernetes.io/instance": "shop"}, "managedFields": argo}),
+            Some("Argo CD (application shop)"),
+        ),
         (json!({"labels": {"kustomize.toolkit.fluxcd.io/name": "shop"}}), Some("Flux (Kustomization shop)")),
         (json!({"labels": {"app.kubernetes.io/instance": "a-helm-release"}}), None),
     ] {
-        let warnings = World::of("a").patch("a", json!({"metadata": metadata})).save("a", selector("x")).unwrap().warnings;
-        assert_eq!(warnings.first().and_then(|it| it.split_once(" manages a,")).map(|(keeper, _)| keeper), keeper);
+        let warnings = World::of("a")
+            .patch("a", json!({"metadata": metadata}))
+            .save("a", selector("x"))
+            .unwrap()
+            .warnings;
+        assert_eq!(
+            warnings.first().and_then(|it| it.split_once(" manages a,")).map(|(keeper, _)| keeper),
+            keeper
+        );
     }
 }

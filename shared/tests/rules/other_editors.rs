@@ -24,24 +24,41 @@ fn fault_inputs<R: Row>(change: impl FnOnce(&mut R)) -> Vec<String> {
 #[test]
 fn resources_keep_claims_and_take_sloppy_units() {
     let mut stored = json!({"requests": {"cpu": 1, "memory": "1Gi"}, "limits": {"memory": "2Gi"}, "claims": [{"name": "c"}]});
-    let after = edited(&stored, |row: &mut ResourceRow| (row.name, row.request, row.limit) = ("Ephemeral-Storage".into(), "".into(), " 5 gi".into()));
+    let after = edited(&stored, |row: &mut ResourceRow| {
+        (row.name, row.request, row.limit) = ("Ephemeral-Storage".into(), "".into(), " 5 gi".into())
+    });
     (stored["requests"], stored["limits"]["ephemeral-storage"]) = (json!({"memory": "1Gi"}), "5Gi".into());
     assert_eq!(after, stored);
-    for (name, request, limit, input) in [("cpu", "2", "1", "request"), ("memory", "", "5MB", "limit"), ("gpu", "1", "", "name")] {
-        assert_eq!(fault_inputs(|row: &mut ResourceRow| (row.name, row.request, row.limit) = (name.into(), request.into(), limit.into())), [input]);
+    for (name, request, limit, input) in
+        [("cpu", "2", "1", "request"), ("memory", "", "5MB", "limit"), ("gpu", "1", "", "name")]
+    {
+        assert_eq!(
+            fault_inputs(|row: &mut ResourceRow| (row.name, row.request, row.limit) =
+                (name.into(), request.into(), limit.into())),
+            [input]
+        );
     }
 }
 
 #[test]
 fn volumes_and_mounts_keep_what_has_no_input() {
     let mut stored = json!([{"name": "a", "secret": {"secretName": "s", "defaultMode": 256}}, {"name": "b", "nfs": {"server": "n", "path": "/"}}]);
-    assert_eq!(edited(&stored, |row: &mut VolumeRow| row.set_kind("emptyDir"))[0], json!({"name": "a", "emptyDir": {}}));
+    assert_eq!(
+        edited(&stored, |row: &mut VolumeRow| row.set_kind("emptyDir"))[0],
+        json!({"name": "a", "emptyDir": {}})
+    );
     let after = edited(&stored, |row: &mut VolumeRow| row.source = " t ".into());
     stored[0]["secret"]["secretName"] = "t".into();
     assert_eq!(after, stored);
     let mount = json!([{"name": "a", "mountPath": "/a", "readOnly": true, "mountPropagation": "None"}]);
-    assert_eq!(edited(&mount, |row: &mut MountRow| row.read_only = false), json!([{"name": "a", "mountPath": "/a", "mountPropagation": "None"}]));
-    assert_eq!(fault_inputs(|row: &mut MountRow| row.sub_path = "../x".into()), ["mountPath", "name", "subPath"]);
+    assert_eq!(
+        edited(&mount, |row: &mut MountRow| row.read_only = false),
+        json!([{"name": "a", "mountPath": "/a", "mountPropagation": "None"}])
+    );
+    assert_eq!(
+        fault_inputs(|row: &mut MountRow| row.sub_path = "../x".into()),
+        ["mountPath", "name", "subPath"]
+    );
 }
 
 #[test]
@@ -62,5 +79,9 @@ fn node_affinity_is_edited_and_pod_affinity_is_kept() {
 
 #[test]
 fn an_annotations_value_is_any_text() {
-    assert_eq!(edited(&json!({"a": "1"}), |row: &mut AnnotationRow| (row.key, row.value) = (" b ".into(), " {\n}".into())), json!({"b": " {\n}"}));
+    assert_eq!(
+        edited(&json!({"a": "1"}), |row: &mut AnnotationRow| (row.key, row.value) =
+            (" b ".into(), " {\n}".into())),
+        json!({"b": " {\n}"})
+    );
 }

@@ -138,7 +138,7 @@ fn tolerating_everything_is_saved_with_a_warning() {
 fn a_summary_names_variables_without_their_values() {
     let body = json!({"env": [{"name": "TOKEN", "value": "hunter2"}], "annotations": {"a": "hunter2"}});
     let write = World::of("a").configure("a", tolerations(&["old"])).save("a", body).unwrap().write.unwrap();
-    assert_eq!(write.change.summary(), "Set: variable TOKEN. Changed: annotations, propagation.");
+    assert_eq!(write.change.summary(), "Set: variable TOKEN. Changed: annotation, propagation.");
 }
 
 #[test]

@@ -8,7 +8,11 @@ use shared::{
 use crate::fixtures::*;
 
 fn read(text: &str, fields: &[&str]) -> Reading {
-    yaml::read(&Pasted { text: text.to_owned(), fields: fields.iter().map(|it| it.to_string()).collect(), stored: Config::default() })
+    yaml::read(&Pasted {
+        text: text.to_owned(),
+        fields: fields.iter().map(|it| it.to_string()).collect(),
+        stored: Config::default(),
+    })
 }
 
 #[track_caller]
@@ -27,8 +31,13 @@ fn the_ordinary_spellings_of_a_toleration_all_read_the_same() {
     let clean = json!({"tolerations": [{"key": "gpu", "operator": "Equal", "value": "true", "effect": "NoSchedule"}]});
     let list = "- key: gpu\n  operator: Equal\n  value: \"true\"\n  effect: NoSchedule\n";
     let field = format!("tolerations:\n{list}");
-    let subscription = format!("apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata: {{name: a}}\nspec:\n  name: a\n  config:\n{}", indented(&field, "    "));
-    let patch = json!([{"op": "add", "path": "/spec/template/spec/tolerations/-", "value": clean["tolerations"][0]}]).to_string();
+    let subscription = format!(
+        "apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata: {{name: a}}\nspec:\n  name: a\n  config:\n{}",
+        indented(&field, "    ")
+    );
+    let patch =
+        json!([{"op": "add", "path": "/spec/template/spec/tolerations/-", "value": clean["tolerations"][0]}])
+            .to_string();
     for text in [
         list.to_owned(),
         field.clone(),
@@ -57,24 +66,52 @@ fn the_ordinary_spellings_of_a_toleration_all_read_the_same() {
 
 #[test]
 fn an_unquoted_value_stays_as_it_was_spelt() {
-    for spelling in ["8080", "true", "True", "yes", "off", "1.10", "0755", "089", "0x1F", "1e3", "1_000", "+1", ".inf", "12345678901234567890123", "2026-01-01"] {
-        let text = format!("# é\nenv:\n- name: A\n  value: {spelling}  # why\nannotations: {{a: {spelling}}}");
-        assert_eq!(config(&text, &[]), json!({"env": [{"name": "A", "value": spelling}], "annotations": {"a": spelling}}));
+    for spelling in [
+        "8080",
+        "true",
+        "True",
+        "yes",
+        "off",
+        "1.10",
+        "0755",
+        "089",
+        "0x1F",
+        "1e3",
+        "1_000",
+        "+1",
+        ".inf",
+        "12345678901234567890123",
+        "2026-01-01",
+    ] {
+        let text =
+            format!("# é\nenv:\n- name: A\n  value: {spelling}  # why\nannotations: {{a: {spelling}}}");
+        assert_eq!(
+            config(&text, &[]),
+            json!({"env": [{"name": "A", "value": spelling}], "annotations": {"a": spelling}})
+        );
     }
     let selector = json!({"nodeSelector": {"role": "", "gpu": "true", "Name": "1.0"}});
     assert_eq!(config("role:\ngpu: true\nName: 1.0", &["nodeSelector"]), selector);
     assert_eq!(config("role=,gpu=true\nName=1.0", &["nodeSelector"]), selector);
     assert_eq!(config("A=1\n", &["env", "envFrom"]), json!({"env": [{"name": "A", "value": "1"}]}));
     let volume = config("- name: a\n  secret: {secretName: 1, defaultMode: 0440, optional: true}", &[]);
-    assert_eq!(volume["volumes"][0]["secret"], json!({"secretName": "1", "defaultMode": 0o440, "optional": true}));
+    assert_eq!(
+        volume["volumes"][0]["secret"],
+        json!({"secretName": "1", "defaultMode": 0o440, "optional": true})
+    );
 }
 
 #[test]
 fn an_error_has_its_line_and_its_cause() {
-    let bomb: String = (1..12).map(|at| format!("a{at}: &a{at} [{}]\n", format!("*a{},", at - 1).repeat(9))).collect();
+    let bomb: String =
+        (1..12).map(|at| format!("a{at}: &a{at} [{}]\n", format!("*a{},", at - 1).repeat(9))).collect();
     for (text, line, cause) in [
         ("env: []\ntolerashons:\n- key: a", Some(2), "Write tolerations."),
-        ("tolerations:\n- key: a\n  operator: Exists\n- key: b\n  efect: NoSchedule", Some(5), "tolerations[1].efect: Unknown field. Write effect."),
+        (
+            "tolerations:\n- key: a\n  operator: Exists\n- key: b\n  efect: NoSchedule",
+            Some(5),
+            "tolerations[1].efect: Unknown field. Write effect.",
+        ),
         ("nodeSelector:\n  a: b\n  example.com/c: not ok", Some(3), "Spaces are not allowed."),
         ("- a:NoSchedule\n- b:Never", Some(2), "\"Never\" is not one of"),
         ("env:\n- name: A\n   value: b", Some(3), "can't be read as YAML"),
@@ -85,7 +122,10 @@ fn an_error_has_its_line_and_its_cause() {
         (&"[".repeat(100), Some(1), "can't be read as YAML"),
     ] {
         let errors = read(text, &[]).errors;
-        assert!(errors.len() == 1 && errors[0].line == line && errors[0].message.contains(cause), "{cause}: {errors:?}");
+        assert!(
+            errors.len() == 1 && errors[0].line == line && errors[0].message.contains(cause),
+            "{cause}: {errors:?}"
+        );
     }
     assert!(read(&format!("a0: &a0 x\n{bomb}"), &[]).errors[0].message.contains("can't be read as YAML"));
 }
@@ -93,8 +133,14 @@ fn an_error_has_its_line_and_its_cause() {
 #[test]
 fn an_editor_takes_only_its_own_fields_and_no_inherited_entry() {
     let reading = read("nodeSelector: {a: b}\nenv: [{name: A}]", &["nodeSelector"]);
-    assert_eq!((json!(reading.config), reading.left_out), (json!({"nodeSelector": {"a": "b"}}), vec!["env".to_owned()]));
-    assert_eq!(read("env: [{name: A}]", &["tolerations"]).errors[0].message, "This has env, and no tolerations.");
+    assert_eq!(
+        (json!(reading.config), reading.left_out),
+        (json!({"nodeSelector": {"a": "b"}}), vec!["env".to_owned()])
+    );
+    assert_eq!(
+        read("env: [{name: A}]", &["tolerations"]).errors[0].message,
+        "This has env, and no tolerations."
+    );
 
     let mut world = World::of("a>b");
     world.configure("b", tolerations(&["own"])).offer("a", tolerations(&["passed"])).settle();
@@ -106,7 +152,8 @@ fn an_editor_takes_only_its_own_fields_and_no_inherited_entry() {
 #[test]
 fn an_odd_stored_entry_comes_back_as_it_was() {
     let stored: Config = parse(json!({"tolerations": [{"key": "a b", "operator": "exists", "effect": ""}]}));
-    let reading = yaml::read(&Pasted { text: yaml::write(&stored), fields: Vec::new(), stored: stored.clone() });
+    let reading =
+        yaml::read(&Pasted { text: yaml::write(&stored), fields: Vec::new(), stored: stored.clone() });
     assert_eq!((reading.config, reading.errors), (stored, vec![]));
 }
 

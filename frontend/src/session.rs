@@ -1,0 +1,97 @@
+//! Who is signed in. A call that meets a 401 waits here for a sign-in and is sent again, so an
+//! expired token loses nothing that was typed.
+
+use gloo_timers::future::TimeoutFuture;
+use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
+use serde_json::json;
+use shared::api::{Problem, Session, SignIn, SignInOffer, SignedIn};
+
+use crate::{
+    api,
+    ui::{Hint, Modal, ProblemAlert},
+};
+
+const REFRESH_MILLIS: u32 = 20_000;
+
+thread_local! {
+    static WANTED: ArcRwSignal<bool> = ArcRwSignal::new(false);
+}
+
+/// Returns true once the user has signed in, and false at once where Berth has no sign-in.
+pub async fn sign_in_again() -> bool {
+    if !api::get_openly::<SignInOffer>(api::SIGN_IN).await.is_ok_and(|offer| offer.by_token) {
+        return false;
+    }
+    let wanted = WANTED.with(Clone::clone);
+    wanted.set(true);
+    while wanted.get_untracked() {
+        TimeoutFuture::new(100).await;
+    }
+    true
+}
+
+/// `None` until it is known.
+#[derive(Clone, Copy)]
+pub struct CurrentSession(pub Memo<Option<Session>>);
+
+impl CurrentSession {
+    /// Asks again now and then, since a controller can come and go.
+    pub fn follow() -> Self {
+        let session = RwSignal::new(None);
+        spawn_local(async move {
+            loop {
+                if let Ok(found) = api::get::<Session>(api::SESSION).await {
+                    session.set(Some(found));
+                }
+                TimeoutFuture::new(REFRESH_MILLIS).await;
+            }
+        });
+        Self(Memo::new(move |_| session.get()))
+    }
+}
+
+pub fn sign_out() {
+    spawn_local(async {
+        if api::sign_out().await.is_ok() {
+            drop(window().location().set_href("/"));
+        }
+    });
+}
+
+/// Stands over the page and any dialog, which stay as they are.
+#[component]
+pub fn SignInDialog(session: CurrentSession) -> impl IntoView {
+    let wanted = RwSignal::from(WANTED.with(Clone::clone));
+    let is_wanted = Memo::new(move |_| wanted.get());
+    let form = move || {
+        let (token, failure) = (RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
+        let before = session.0.get_untracked();
+        let subject = if before.is_some() { "Your token has expired. Nothing that you typed is lost." } else { "Berth does only what you may do yourself." };
+        let submit = move |event: SubmitEvent| {
+            event.prevent_default();
+            let (request, before) = (json!(SignIn { token: token.get_untracked() }), before.clone());
+            spawn_local(async move {
+                match api::sign_in(request).await {
+                    Err(problem) => _ = failure.try_set(Some(problem)),
+                    // Somebody else must not get the last user's page, nor send their edit.
+                    Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => drop(window().location().reload()),
+                    Ok(_) => wanted.set(false),
+                }
+            });
+        };
+        view! {
+            <Modal title="Sign in to Berth" subject class="sign-in">
+                <form class="modal-form" on:submit=submit>
+                    <div class="pf-v6-c-modal-box__body stack-sm">
+                        <label for="token">"Your Kubernetes token"</label>
+                        <span class="pf-v6-c-form-control"><input id="token" type="password" autocomplete="off" autofocus bind:value=token /></span>
+                        <Hint>"Get one with "<code>"oc whoami -t"</code>" or "<code>"kubectl create token NAME"</code>". It is kept only in an encrypted cookie."</Hint>
+                        {move || failure.get().map(|problem| view! { <ProblemAlert problem /> })}
+                    </div>
+                    <footer class="pf-v6-c-modal-box__footer"><button type="submit" class="pf-v6-c-button pf-m-primary">"Sign in"</button></footer>
+                </form>
+            </Modal>
+        }
+    };
+    move || is_wanted.get().then(|| untrack(form))
+}

@@ -1,0 +1,103 @@
+//! `token` mode: each caller's own Kubernetes token, from a header or from an encrypted cookie.
+
+use std::{
+    collections::HashMap,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
+use axum_extra::{
+    extract::cookie::{Cookie, Key, PrivateCookieJar, SameSite},
+    headers::{Authorization, HeaderMapExt, authorization::Bearer},
+};
+use sha2::{Digest, Sha256, Sha512};
+use shared::api::{SignIn, SignedIn};
+
+use super::{Access, not_signed_in};
+use crate::{
+    cluster::{Cluster, lock},
+    http::{App, extract::Body, problem::ApiError},
+    usecases::{Berth, Error},
+};
+
+const COOKIE: &str = "berth-session";
+/// Encrypted and encoded, it must fit a cookie's 4 KiB.
+const LONGEST_TOKEN: usize = 2800;
+/// How long a token's connection is reused. Each call is still judged by the cluster.
+const REUSE: Duration = Duration::from_secs(60);
+const MOST_CONNECTIONS: usize = 1000;
+
+pub struct Tokens {
+    key: Key,
+    /// By the token's digest. Watches belong to a connection, so no two tokens share one.
+    connections: Mutex<HashMap<[u8; 32], (Cluster, Instant)>>,
+}
+
+pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
+    let bearer = headers.typed_get::<Authorization<Bearer>>().map(|bearer| bearer.token().to_owned());
+    bearer.or_else(|| Some(headers.get("x-forwarded-access-token")?.to_str().ok()?.to_owned()))
+}
+
+impl Tokens {
+    /// Replicas with the same `secret` read each other's cookies.
+    pub fn new(secret: &[u8]) -> Self {
+        Self { key: Key::from(&Sha512::digest(secret)), connections: Mutex::default() }
+    }
+
+    fn jar(&self, headers: &HeaderMap) -> PrivateCookieJar {
+        PrivateCookieJar::from_headers(headers, self.key.clone())
+    }
+
+    pub(super) async fn caller(&self, own: &Berth, headers: &HeaderMap) -> Result<Berth, ApiError> {
+        let token = in_headers(headers).or_else(|| Some(self.jar(headers).get(COOKIE)?.value().to_owned()));
+        Ok(own.through(self.connect(own, &token.unwrap_or_default()).await?))
+    }
+
+    /// Only a token that the cluster accepts is remembered.
+    async fn connect(&self, own: &Berth, token: &str) -> Result<Cluster, ApiError> {
+        // To the cluster, an empty token would mean the anonymous user.
+        if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(not_signed_in("Sign in, or send a Kubernetes token as Authorization: Bearer."));
+        }
+        let digest = Sha256::digest(token).into();
+        if let Some((cluster, _)) = lock(&self.connections).get(&digest).filter(|(_, since)| since.elapsed() < REUSE) {
+            return Ok(cluster.clone());
+        }
+        let cluster = own.cluster.as_holder_of(token).map_err(Error::from)?;
+        cluster.user().await.map_err(Error::from)?;
+        let mut connections = lock(&self.connections);
+        connections.retain(|_, (_, since)| since.elapsed() < REUSE);
+        if connections.len() < MOST_CONNECTIONS {
+            connections.insert(digest, (cluster.clone(), Instant::now()));
+        }
+        Ok(cluster)
+    }
+}
+
+fn tokens(app: &App) -> Result<&Tokens, ApiError> {
+    match &*app.access {
+        Access::Token(tokens) => Ok(tokens),
+        Access::Local(_) => Err(ApiError::new(StatusCode::NOT_FOUND, "Not found", "Signing in is for --auth token.")),
+    }
+}
+
+pub async fn sign_in(State(app): State<App>, headers: HeaderMap, Body(request): Body<SignIn>) -> Result<Response, ApiError> {
+    let (tokens, token) = (tokens(&app)?, request.bare_token());
+    if token.len() > LONGEST_TOKEN {
+        return Err(ApiError::bad_request(format!("A cookie holds a token of at most {LONGEST_TOKEN} characters. Put a login proxy in front of Berth.")));
+    }
+    let user = tokens.connect(&app.own, &token).await?.user().await.map_err(Error::from)?.map(str::to_owned);
+    let cookie = Cookie::build((COOKIE, token)).path("/").http_only(true).same_site(SameSite::Strict).secure(app.origins.is_secure(&headers));
+    Ok((tokens.jar(&headers).add(cookie), Json(SignedIn { user })).into_response())
+}
+
+/// The token itself stays valid: it is the cluster's to revoke.
+pub async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response, ApiError> {
+    Ok((tokens(&app)?.jar(&headers).remove(Cookie::build(COOKIE).path("/")), Json(SignedIn { user: None })).into_response())
+}
