@@ -101,7 +101,7 @@ async fn a_controller_killed_midway_is_finished_by_the_next() -> Result<()> {
 
     let mut berth = Berth::controller(&sandbox).await?;
     space.offer("a", with(&["first", "kept"])).await?;
-    berth.line_after("ConfigPropagated").await?;
+    berth.line_after("outcome=\"done\"").await?;
     berth.stop(Signal::KILL).await?;
     assert_eq!(space.config("c7").await?, with(&["own"]));
 

@@ -1,12 +1,15 @@
 //! The built `berth` against a real control plane and a real browser. Each test has a cluster of its own.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod access;
 mod api;
 mod api_faults;
 mod browser;
+mod chart;
 mod cli;
 mod controller;
 mod export;
+mod faults;
 mod fit;
 mod install;
 mod nodepools;

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 use crate::support::*;
 
 /// A kubeconfig whose contexts "one" and "two" point at loopback ports where nothing listens.
-fn dead_end() -> Result<NamedTempFile> {
+pub fn dead_end() -> Result<NamedTempFile> {
     let file = NamedTempFile::new()?;
     let cluster =
         json!({"name": "none", "cluster": {"server": format!("http://127.0.0.1:{}", free_port()?)}});

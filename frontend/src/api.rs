@@ -2,9 +2,14 @@
 
 use gloo_net::http::{Request, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use shared::api::{Edit, Install, OperatorSummary, PackageId, PlacementEdit, Problem, Removal, Report, SignedIn};
+use shared::api::{
+    Edit, Install, OperatorSummary, PackageId, PlacementEdit, Problem, Removal, Report, SignedIn,
+};
 
-use crate::{paths::{package_query, segment}, session::sign_in_again};
+use crate::{
+    paths::{package_query, segment},
+    session::sign_in_again,
+};
 
 pub type Reply<T> = Result<T, Problem>;
 
@@ -128,12 +133,16 @@ pub async fn install(namespace: String, request: Install, dry_run: bool) -> Repl
 }
 
 pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {
-    body(send(|| Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?).await
+    body(send(|| Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?)
+        .await
 }
 
 pub async fn delete(url: String, etag: String, dry_run: bool) -> Reply<Removal> {
-    body(send(|| Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build()).await?)
-        .await
+    body(
+        send(|| Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build())
+            .await?,
+    )
+    .await
 }
 
 pub fn no_server() -> Problem {

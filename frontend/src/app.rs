@@ -9,13 +9,13 @@ use leptos_router::{
 use shared::api::Session;
 
 use crate::{
-    session::{CurrentSession, SignInDialog, sign_out},
     pages::{
         CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
         OverviewPage, PoolPage, PoolsPage,
     },
     paths,
-    ui::{Button, Variant, EmptyState, Glyph, Icon},
+    session::{CurrentSession, SignInDialog, sign_out},
+    ui::{Button, EmptyState, Glyph, Icon, Variant},
 };
 
 #[component]
@@ -23,7 +23,7 @@ pub fn App() -> impl IntoView {
     let current = CurrentSession::follow();
     provide_context(current);
     let session = current.0;
-let banner = move || {
+    let banner = move || {
         let text = session.get()?.banner?;
         Some(
             view! { <aside class="pf-v6-c-banner pf-m-yellow" aria-label="About this cluster">{text}</aside> },

@@ -66,7 +66,11 @@ pub fn SignInDialog(session: CurrentSession) -> impl IntoView {
     let form = move || {
         let (token, failure) = (RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
         let before = session.0.get_untracked();
-        let subject = if before.is_some() { "Your token has expired. Nothing that you typed is lost." } else { "Berth does only what you may do yourself." };
+        let subject = if before.is_some() {
+            "Your token has expired. Nothing that you typed is lost."
+        } else {
+            "Berth does only what you may do yourself."
+        };
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
             let (request, before) = (json!(SignIn { token: token.get_untracked() }), before.clone());
@@ -74,7 +78,9 @@ pub fn SignInDialog(session: CurrentSession) -> impl IntoView {
                 match api::sign_in(request).await {
                     Err(problem) => _ = failure.try_set(Some(problem)),
                     // Somebody else must not get the last user's page, nor send their edit.
-                    Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => drop(window().location().reload()),
+                    Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => {
+                        drop(window().location().reload())
+                    }
                     Ok(_) => wanted.set(false),
                 }
             });

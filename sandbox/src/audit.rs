@@ -10,6 +10,7 @@ use crate::text;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub agent: String,
+    pub user: String,
     pub verb: String,
     /// With its subresource, as in `clusterserviceversions/status`.
     pub resource: String,
@@ -47,6 +48,7 @@ pub fn read(log: &Path) -> Result<Vec<Call>> {
         let object = &event["objectRef"];
         Call {
             agent: text(&event["userAgent"]).to_owned(),
+            user: text(&event["user"]["username"]).to_owned(),
             verb: text(&event["verb"]).to_owned(),
             resource: [text(&object["resource"]), text(&object["subresource"])]
                 .join("/")

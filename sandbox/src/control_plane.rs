@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf, process::Command, time::Duration};
 use anyhow::{Context, Result, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rustix::process::Signal;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{Call, Objects, Process, audit, free_port, pki::Pki};
@@ -31,9 +31,13 @@ impl User {
     }
 }
 
+/// Its place among the processes.
+const API_SERVER: usize = 1;
+
 pub struct ControlPlane {
     pub(crate) pki: Pki,
     processes: Vec<Process>,
+    api_server_flags: String,
     dir: TempDir,
 }
 
@@ -54,7 +58,8 @@ impl ControlPlane {
 
     async fn start_once() -> Result<Self> {
         let dir = tempfile::Builder::new().prefix("berth-sandbox-").tempdir()?;
-        let mut plane = Self { pki: Pki::new()?, processes: Vec::new(), dir };
+        let mut plane =
+            Self { pki: Pki::new()?, processes: Vec::new(), api_server_flags: String::new(), dir };
         let (port, etcd, peer) = (free_port()?, loopback_url()?, loopback_url()?);
         plane.write_files(port)?;
         plane.run(
@@ -65,28 +70,38 @@ impl ControlPlane {
                  --heartbeat-interval=10 --election-timeout=100"
             ),
         )?;
-        plane.run(
-            "kube-apiserver",
-            &format!(
-                "--etcd-servers={etcd} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} \
-                 --tls-cert-file=tls.crt --tls-private-key-file=tls.key --token-auth-file=tokens.csv \
+        plane.api_server_flags = format!(
+            "--etcd-servers={etcd} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} \
+                 --tls-cert-file=tls.crt --tls-private-key-file=tls.key --token-auth-file=tokens.csv --client-ca-file=ca.crt \
                  --authorization-mode=RBAC --service-account-issuer=https://kubernetes.default.svc \
                  --service-account-key-file=tokens.pub --service-account-signing-key-file=tokens.key \
                  --service-cluster-ip-range=10.96.0.0/24 --endpoint-reconciler-type=none \
                  --disable-admission-plugins=TaintNodesByCondition --audit-policy-file=audit.json --audit-log-path=audit.log"
-            ),
-        )?;
+        );
+        plane.start_api_server().await?;
+        Ok(plane)
+    }
 
-        let objects = plane.objects().await?;
+    /// Kills it, and starts it again on the same data.
+    pub async fn restart_api_server(&mut self) -> Result<()> {
+        self.processes.remove(API_SERVER);
+        self.start_api_server().await
+    }
+
+    async fn start_api_server(&mut self) -> Result<()> {
+        self.run("kube-apiserver", &self.api_server_flags.clone())?;
+        self.processes[API_SERVER..].rotate_right(1);
+
+        let objects = self.objects().await?;
         for _ in 0..1200 {
-            plane.processes.iter_mut().try_for_each(Process::ensure_running)?;
+            self.processes.iter_mut().try_for_each(Process::ensure_running)?;
             if objects.is_ready().await {
                 break;
             }
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         ensure!(objects.is_ready().await, "kube-apiserver did not become ready");
-        Ok(plane)
+        Ok(())
     }
 
     /// Starts the scheduler and the controllers that turn Deployments into pods.
@@ -102,9 +117,37 @@ impl ControlPlane {
         self.file(&format!("{}.kubeconfig", user.name()))
     }
 
+    pub fn token(&self, user: User) -> Result<String> {
+        Ok(crate::text(&self.settings(user)?["users"][0]["user"]["token"]).to_owned())
+    }
+
+    /// A kubeconfig like the admin's, with other credentials.
+    pub fn kubeconfig_with(&self, name: &str, credentials: Value, namespace: &str) -> Result<PathBuf> {
+        let (mut settings, path) = (self.settings(User::Admin)?, self.file(&format!("{name}.kubeconfig")));
+        (settings["users"][0]["user"], settings["contexts"][0]["context"]["namespace"]) =
+            (credentials, namespace.into());
+        fs::write(&path, settings.to_string())?;
+        Ok(path)
+    }
+
+    /// For an admin with a client certificate.
+    pub fn certified_kubeconfig(&self) -> Result<PathBuf> {
+        let [certificate, key] =
+            [&self.pki.admin.0, &self.pki.admin.1].map(|pem| BASE64_STANDARD.encode(pem));
+        self.kubeconfig_with(
+            "certified",
+            json!({"client-certificate-data": certificate, "client-key-data": key}),
+            "default",
+        )
+    }
+
+    fn settings(&self, user: User) -> Result<Value> {
+        Ok(serde_json::from_slice(&fs::read(self.kubeconfig(user))?)?)
+    }
+
     /// `STOP` makes a cluster that hangs, and `CONT` brings it back.
     pub fn signal_api_server(&self, signal: Signal) -> Result<()> {
-        self.processes.get(1).context("the API server is not running")?.signal(signal)
+        self.processes.get(API_SERVER).context("the API server is not running")?.signal(signal)
     }
 
     /// A path in the folder that goes when the sandbox does.
@@ -149,6 +192,7 @@ impl ControlPlane {
         }
         for (name, content) in [
             ("tokens.csv", tokens),
+            ("ca.crt", self.pki.ca.clone()),
             ("tls.crt", self.pki.certificate.clone()),
             ("tls.key", self.pki.key.clone()),
             ("tokens.key", self.pki.token_key.serialize_pem()),

@@ -20,6 +20,7 @@ use tokio::task::JoinSet;
 pub use audit::Call;
 pub use control_plane::{ControlPlane, User};
 pub use objects::{Kind, Objects, items, kinds, text};
+pub use pki::Pki;
 pub use process::{Process, free_port};
 pub use standins::{OlmOptions, render_vm};
 
@@ -57,6 +58,11 @@ impl Sandbox {
     /// OLM's own CRDs where there is reference data, and otherwise small ones.
     pub async fn install_crds(&self) -> Result<()> {
         crds::install(&self.objects, "olm", true).await
+    }
+
+    /// OLM's CRDs with no schema, which take any object.
+    pub async fn install_lax_crds(&self) -> Result<()> {
+        crds::install(&self.objects, "olm", false).await
     }
 
     /// HyperShift's and KubeVirt's CRDs, and nothing that acts on them. HyperShift's own take the API server seconds.

@@ -6,6 +6,8 @@ pub struct Pki {
     pub ca: String,
     pub certificate: String,
     pub key: String,
+    /// A client certificate for a cluster admin, and its key.
+    pub admin: (String, String),
     /// Signs service account tokens.
     pub token_key: KeyPair,
 }
@@ -19,7 +21,11 @@ impl Pki {
         let key = KeyPair::generate()?;
         let certificate =
             CertificateParams::new(["127.0.0.1".to_owned(), "localhost".to_owned()])?.signed_by(&key, &ca)?;
+        let (mut admin, admin_key) = (CertificateParams::default(), KeyPair::generate()?);
+        admin.distinguished_name.push(DnType::CommonName, "certified-admin");
+        admin.distinguished_name.push(DnType::OrganizationName, "system:masters");
         Ok(Self {
+            admin: (admin.signed_by(&admin_key, &ca)?.pem(), admin_key.serialize_pem()),
             ca: ca.pem(),
             certificate: certificate.pem(),
             key: key.serialize_pem(),

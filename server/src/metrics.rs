@@ -4,7 +4,12 @@ use std::{sync::LazyLock, time::Duration};
 
 use prometheus_client::{
     encoding::text::encode,
-    metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::{Histogram, exponential_buckets}},
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
     registry::Registry,
 };
 
@@ -31,16 +36,26 @@ impl Metrics {
             controller_active: Gauge::default(),
             registry: Registry::with_prefix("berth"),
         };
-        it.registry.register("http_request_duration_seconds", "The time to answer a request", it.requests.clone());
+        it.registry.register(
+            "http_request_duration_seconds",
+            "The time to answer a request",
+            it.requests.clone(),
+        );
         it.registry.register("writes", "Writes to the cluster", it.writes.clone());
         it.registry.register("live_streams", "Open live routes", it.streams.clone());
         it.registry.register("controller_passes", "Passes over a namespace", it.passes.clone());
-        it.registry.register("controller_active", "1 while this process's controller acts, with its watches up", it.controller_active.clone());
+        it.registry.register(
+            "controller_active",
+            "1 while this process's controller acts, with its watches up",
+            it.controller_active.clone(),
+        );
         it
     }
 
     pub fn count_request(&self, route: &str, status: u16, took: Duration) {
-        self.requests.get_or_create(&vec![("route", route.to_owned()), ("status", status.to_string())]).observe(took.as_secs_f64());
+        self.requests
+            .get_or_create(&vec![("route", route.to_owned()), ("status", status.to_string())])
+            .observe(took.as_secs_f64());
     }
 
     pub fn count_write(&self, kind: &str, outcome: &str) {

@@ -100,12 +100,25 @@ pub fn merge_patch(before: &Value, after: &Value) -> Value {
 
 /// The fields that a patch or a new object sets, such as `spec.config.env`, and nothing of their values.
 pub fn field_paths(written: &Value) -> Vec<String> {
-    const HOLDERS: [&str; 6] = ["metadata", "metadata.annotations", "spec", "spec.config", "spec.platform", "spec.platform.kubevirt"];
-    const IDENTITY: [&str; 5] = ["apiVersion", "kind", "metadata.name", "metadata.namespace", "metadata.resourceVersion"];
+    const HOLDERS: [&str; 6] = [
+        "metadata",
+        "metadata.annotations",
+        "spec",
+        "spec.config",
+        "spec.platform",
+        "spec.platform.kubevirt",
+    ];
+    const IDENTITY: [&str; 5] =
+        ["apiVersion", "kind", "metadata.name", "metadata.namespace", "metadata.resourceVersion"];
     fn below(path: &str, value: &Value) -> Vec<String> {
         match value.as_object().filter(|_| path.is_empty() || HOLDERS.contains(&path)) {
-            Some(members) => members.iter().flat_map(|(name, value)| below(format!("{path}.{name}").trim_start_matches('.'), value)).collect(),
-            None => Some(path.to_owned()).filter(|path| !IDENTITY.contains(&path.as_str())).into_iter().collect(),
+            Some(members) => members
+                .iter()
+                .flat_map(|(name, value)| below(format!("{path}.{name}").trim_start_matches('.'), value))
+                .collect(),
+            None => {
+                Some(path.to_owned()).filter(|path| !IDENTITY.contains(&path.as_str())).into_iter().collect()
+            }
         }
     }
     below("", written)

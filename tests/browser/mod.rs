@@ -11,4 +11,5 @@ mod nodepools;
 mod overview;
 mod page_objects;
 mod pages;
+mod sign_in;
 mod tree;

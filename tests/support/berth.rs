@@ -70,7 +70,11 @@ impl Berth {
 
     pub fn command() -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_berth"));
-        command.env("BERTH_TOKEN", TOKEN).env("NO_PROXY", "127.0.0.1").env_remove("RUST_LOG");
+        command
+            .env("BERTH_TOKEN", TOKEN)
+            .env("BERTH_COOKIE_SECRET", TOKEN.repeat(4))
+            .env("NO_PROXY", "127.0.0.1")
+            .env_remove("RUST_LOG");
         command
     }
 
@@ -98,14 +102,24 @@ impl Berth {
         .await
     }
 
+    /// With no more rights than the chart gives it.
     pub async fn controller(sandbox: &Sandbox) -> Result<Self> {
-        let berth = Self::spawn(
-            Self::command()
-                .arg("controller")
-                .env("KUBECONFIG", sandbox.control_plane.kubeconfig(User::Admin)),
-        )?;
-        berth.line_after("the controller is ").await?;
+        let berth = Self::controller_on(&super::install_chart(sandbox, "").await?, &[])?;
+        berth.line_after("the controller is watching").await?;
         Ok(berth)
+    }
+
+    pub fn controller_on(kubeconfig: &Path, flags: &[&str]) -> Result<Self> {
+        Self::spawn(Self::command().arg("controller").args(flags).env("KUBECONFIG", kubeconfig))
+    }
+
+    /// For a team, itself started on an admin's client certificate.
+    pub async fn for_team(sandbox: &Sandbox, flags: &[&str]) -> Result<Self> {
+        Self::serve(
+            &sandbox.control_plane.certified_kubeconfig()?,
+            &[&["--auth", "token", "--no-controller"], flags].concat(),
+        )
+        .await
     }
 
     /// Runs a command that prints the console's link.
@@ -115,7 +129,7 @@ impl Berth {
         Ok(berth)
     }
 
-    fn spawn(command: &mut Command) -> Result<Self> {
+    pub fn spawn(command: &mut Command) -> Result<Self> {
         let log = NamedTempFile::new()?;
         Ok(Self { process: Process::logged(command, log.path())?, link: String::new(), _log: log })
     }
@@ -143,7 +157,7 @@ impl Berth {
     }
 
     pub fn origin(&self) -> &str {
-        self.link.split_once("/?").unwrap().0
+        self.link.rsplit_once('/').unwrap().0
     }
 
     pub fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {

@@ -1,6 +1,8 @@
 mod berth;
+mod chart;
 mod demo;
 mod pools;
+mod proxy;
 mod space;
 
 use std::fmt::Debug;
@@ -10,8 +12,10 @@ use sandbox::{Call, Sandbox, eventually};
 use serde_json::{Value, json};
 
 pub use berth::{Berth, Ended, Reply, TOKEN};
+pub use chart::{CHART, install_chart};
 pub use demo::Demo;
 pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
+pub use proxy::{Fault, Proxy};
 pub use space::Space;
 
 pub const PROPAGATE: &str = "berth.console/propagate";

@@ -120,7 +120,10 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
             Dialog::Pool(_) => (ChangedKind::NodePool, api::pool(&namespace, &name)),
             _ => (ChangedKind::Subscription, api::subscription(&namespace, &name)),
         };
-        let (title, class) = (dialog.title(), if matches!(dialog, Dialog::Config(..) | Dialog::Pool(_)) { "wide" } else { "" });
+        let (title, class) = (
+            dialog.title(),
+            if matches!(dialog, Dialog::Config(..) | Dialog::Pool(_)) { "wide" } else { "" },
+        );
         let (dialog, url) = (StoredValue::new(dialog), StoredValue::new(url));
         let stored = LocalResource::new(move || read(dialog.get_value(), url.get_value()));
         let subject = move |base: Basis| Subject { kind, url, base: RwSignal::new(base), on_saved, on_close };

@@ -31,8 +31,8 @@ pub use pool::PoolPage;
 pub use pools::PoolsPage;
 
 use crate::{
-    session::CurrentSession,
     live::Live,
+    session::CurrentSession,
     ui::{Alert, Loading, ProblemState},
 };
 

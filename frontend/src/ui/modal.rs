@@ -10,8 +10,9 @@ pub fn Modal(
     #[prop(into)] title: Signal<String>,
     #[prop(into)] subject: Signal<String>,
     #[prop(optional)] class: &'static str,
-/// Without it, the dialog can't be closed.
-#[prop(optional)] on_close: Option<Callback<()>>,
+    /// Without it, the dialog can't be closed.
+    #[prop(optional)]
+    on_close: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
@@ -30,7 +31,8 @@ pub fn Modal(
         event.prevent_default();
         on_close.into_iter().for_each(|on_close| on_close.run(()));
     };
-    let reopen = move |_: web_sys::Event| drop(dialog.try_get_untracked().flatten().map(|dialog| dialog.show_modal()));
+    let reopen =
+        move |_: web_sys::Event| drop(dialog.try_get_untracked().flatten().map(|dialog| dialog.show_modal()));
     let id = unique_id();
     view! {
         <dialog node_ref=dialog class=format!("pf-v6-c-modal-box {class}") aria-labelledby=id.clone() on:cancel=cancel on:close=reopen>

@@ -39,13 +39,22 @@ pub struct Options {
     listen: Option<SocketAddr>,
 }
 
-pub async fn run(berth: &Berth, Options { election, listen }: Options, stop: CancellationToken) -> Result<()> {
+pub async fn run(
+    berth: &Berth,
+    Options { election, listen }: Options,
+    stop: CancellationToken,
+) -> Result<()> {
     let status = Status::new(&berth.cluster, true);
     let probes = async {
         let Some(address) = listen else { return Ok(()) };
         let listener = Listener::bind(address, None).await?;
         println!("Probes and metrics: http://{}", listener.address()?);
-        listener.serve(http::probe_router(Vitals { cluster: berth.cluster.clone(), controller: status.clone() }), stop.clone()).await
+        listener
+            .serve(
+                http::probe_router(Vitals { cluster: berth.cluster.clone(), controller: status.clone() }),
+                stop.clone(),
+            )
+            .await
     };
     tokio::try_join!(probes, async {
         election.run(berth, &status, stop.clone()).await;

@@ -13,7 +13,8 @@ pub enum Format {
 pub fn start(format: Format, is_service: bool) {
     let level = if is_service { "info" } else { "off" };
     // Berth reports the client's failures itself, once.
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| format!("{level},kube_client=off,kube_runtime=off").into());
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| format!("{level},kube_client=off,kube_runtime=off").into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
     match format {
         Format::Text => logs.with_ansi(stderr().is_terminal()).init(),

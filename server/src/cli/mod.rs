@@ -2,8 +2,8 @@
 
 mod controller;
 mod doctor;
-mod logging;
 mod exit;
+mod logging;
 mod output;
 mod report;
 mod serve;
@@ -39,7 +39,14 @@ pub struct Arguments {
     #[arg(long, global = true, default_value = "15s", value_parser = humantime::parse_duration, value_name = "DURATION")]
     request_timeout: Duration,
     /// The format of the log, which goes to standard error
-    #[arg(long, global = true, value_enum, ignore_case = true, default_value = "text", value_name = "FORMAT")]
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        ignore_case = true,
+        default_value = "text",
+        value_name = "FORMAT"
+    )]
     log_format: logging::Format,
     #[command(subcommand)]
     command: Command,
@@ -76,8 +83,7 @@ impl Arguments {
         Self::from_arg_matches(&Self::command().bin_name(name).get_matches())
             .unwrap_or_else(|error| error.exit())
     }
-
-    }
+}
 
 /// An object on the command line.
 #[derive(Args)]
@@ -96,16 +102,26 @@ impl Named {
 }
 
 pub async fn run(arguments: Arguments) -> Result<Exit> {
-    logging::start(arguments.log_format, matches!(arguments.command, Command::Serve(_) | Command::Controller(_)));
+    logging::start(
+        arguments.log_format,
+        matches!(arguments.command, Command::Serve(_) | Command::Controller(_)),
+    );
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
         return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
     }
-    let berth = Berth::new(Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context, arguments.request_timeout).await?);
+    let berth = Berth::new(
+        Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context, arguments.request_timeout)
+            .await?,
+    );
     let exit = match arguments.command {
-        Command::Serve(options) => serve::run(&berth, options, arguments.request_timeout, stop_on_signal()?).await.map(|()| Exit::Done),
-        Command::Controller(options) => controller::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done),
+        Command::Serve(options) => serve::run(&berth, options, arguments.request_timeout, stop_on_signal()?)
+            .await
+            .map(|()| Exit::Done),
+        Command::Controller(options) => {
+            controller::run(&berth, options, stop_on_signal()?).await.map(|()| Exit::Done)
+        }
         Command::Doctor(options) => doctor::run(&berth, options).await,
         Command::Tree(options) => tree::run(&berth, options).await,
         Command::Set(command) => set::run(&berth, *command).await,

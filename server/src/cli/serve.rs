@@ -72,7 +72,9 @@ pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: Cance
         "--auth local acts with your own credentials, so it is for loopback only. For a team, use --auth token"
     );
     let origins = Origins { hosts: host, tls: tls_cert.is_some() };
-    let listener = Listener::bind(listen, tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles { certificate, key })).await?;
+    let listener =
+        Listener::bind(listen, tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles { certificate, key }))
+            .await?;
     let (address, scheme) = (listener.address()?, if origins.tls { "https" } else { "http" });
     let (link, access) = match auth {
         Auth::Local => {
@@ -86,14 +88,26 @@ pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: Cance
     }
     println!("Berth is ready: {link}");
     let status = Status::new(&berth.cluster, election.leader_elect);
-    let app = App { own: berth.clone(), access: Arc::new(access), origins: Arc::new(origins), controller: status.clone(), streams: Streams::default(), banner, stop: stop.clone() };
+    let app = App {
+        own: berth.clone(),
+        access: Arc::new(access),
+        origins: Arc::new(origins),
+        controller: status.clone(),
+        streams: Streams::default(),
+        banner,
+        stop: stop.clone(),
+    };
     let controller = async {
         if !no_controller {
             election.run(berth, &status, stop.clone()).await;
         }
         Ok(())
     };
-    tokio::try_join!(listener.serve(http::router(app, timeout * CALLS_IN_A_REQUEST), stop.clone()), controller).map(drop)
+    tokio::try_join!(
+        listener.serve(http::router(app, timeout * CALLS_IN_A_REQUEST), stop.clone()),
+        controller
+    )
+    .map(drop)
 }
 
 fn cookie_secret() -> Result<Vec<u8>> {
@@ -101,6 +115,9 @@ fn cookie_secret() -> Result<Vec<u8>> {
         tracing::warn!("{COOKIE_SECRET} is not set, so a sign-in holds only for this process");
         return Ok(rand::random::<[u8; SHORTEST_SECRET]>().to_vec());
     };
-    ensure!(secret.trim().len() >= SHORTEST_SECRET, "{COOKIE_SECRET} needs at least {SHORTEST_SECRET} characters");
+    ensure!(
+        secret.trim().len() >= SHORTEST_SECRET,
+        "{COOKIE_SECRET} needs at least {SHORTEST_SECRET} characters"
+    );
     Ok(secret.trim().into())
 }

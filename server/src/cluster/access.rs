@@ -14,16 +14,24 @@ const CSVS: &str = "clusterserviceversions";
 
 impl Cluster {
     /// Asked once. `None` on a cluster too old to say; it refuses bad credentials all the same.
-pub async fn user(&self) -> Result<Option<&str>, ClusterError> {
-    let (api, options, question) = (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
-    let ask = async || Ok::<_, ClusterError>(visible(self.call(|| api.create(&options, &question)).await)?.and_then(|it| it.status?.user_info?.username));
-    Ok(self.user.get_or_try_init(ask).await?.as_deref())
-}
+    pub async fn user(&self) -> Result<Option<&str>, ClusterError> {
+        let (api, options, question) =
+            (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
+        let ask = async || {
+            Ok::<_, ClusterError>(
+                visible(self.call(|| api.create(&options, &question)).await)?
+                    .and_then(|it| it.status?.user_info?.username),
+            )
+        };
+        Ok(self.user.get_or_try_init(ask).await?.as_deref())
+    }
 
-/// The same, where it has been asked already.
-pub fn known_user(&self) -> Option<&str> { self.user.get()?.as_deref() }
+    /// The same, where it has been asked already.
+    pub fn known_user(&self) -> Option<&str> {
+        self.user.get()?.as_deref()
+    }
 
-/// Which of these Subscriptions the user may patch. A role may name single ones.
+    /// Which of these Subscriptions the user may patch. A role may name single ones.
     pub async fn editable(&self, namespace: &str, names: &[String]) -> Result<Editable, ClusterError> {
         let may_patch = |name| self.may_patch(ChangedKind::Subscription, Some(namespace), name);
         if may_patch(None).await? {

@@ -1,7 +1,5 @@
 use std::error::Error;
 
-
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ClusterError {
     #[error("Berth can't reach the cluster: {0}.")]
@@ -30,8 +28,7 @@ impl ClusterError {
     pub fn is_lack_of(&self, field: &str) -> bool {
         matches!(self, Self::Refused(cause) if cause.contains(&format!("unknown field \"{field}\"")))
     }
-
-    }
+}
 
 impl From<kube::Error> for ClusterError {
     fn from(error: kube::Error) -> Self {

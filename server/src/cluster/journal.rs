@@ -16,7 +16,11 @@ pub(super) struct Entry<'a> {
 }
 
 impl Cluster {
-    pub(super) async fn journal<T>(&self, Entry { verb, kind, namespace, name, body }: Entry<'_>, write: impl Future<Output = Result<T, ClusterError>>) -> Result<T, ClusterError> {
+    pub(super) async fn journal<T>(
+        &self,
+        Entry { verb, kind, namespace, name, body }: Entry<'_>,
+        write: impl Future<Output = Result<T, ClusterError>>,
+    ) -> Result<T, ClusterError> {
         let (result, user) = tokio::join!(write, self.user());
         let outcome = match &result {
             Ok(_) => "done",

@@ -15,7 +15,11 @@ impl Listed for Lease {
 
 impl Cluster {
     /// In the context's namespace, which in a pod is its own.
-    pub async fn lease(&self, identity: &str, duration: Duration) -> kube_lease_manager::Result<LeaseManager> {
+    pub async fn lease(
+        &self,
+        identity: &str,
+        duration: Duration,
+    ) -> kube_lease_manager::Result<LeaseManager> {
         let seconds = duration.as_secs().max(2);
         LeaseManagerBuilder::new(self.client.clone(), LEASE)
             .with_namespace(self.default_namespace())

@@ -26,12 +26,15 @@ pub(super) fn resource(kind: ChangedKind) -> ApiResource {
 impl Cluster {
     /// An object that exists already gives [`ClusterError::Conflict`].
     pub async fn create(&self, step: &Step, dry_run: bool) -> Result<(), ClusterError> {
-        self.post(
-            self.dynamic(step.change.kind, &step.change.namespace).resource_url(),
-            &step.object,
-            dry_run,
-        )
-        .await
+        let Change { kind, namespace, name, .. } = &step.change;
+        let (api, kind) = (self.dynamic(*kind, namespace), kind.to_string());
+        let create = self.post(api.resource_url(), &step.object, dry_run);
+        if dry_run {
+            create.await
+        } else {
+            self.journal(Entry { verb: "create", kind: &kind, namespace, name, body: &step.object }, create)
+                .await
+        }
     }
 
     /// Has the cluster judge a Deployment, and store nothing. It validates before it looks for one of that name.
@@ -71,8 +74,8 @@ impl Cluster {
             DeleteParams { dry_run, preconditions, ..DeleteParams::background() },
         );
         let (delete, kind) = (self.call(|| api.delete(&object.name, &options)), object.kind.to_string());
- let entry = Entry { verb: "delete", kind: &kind, namespace, name: &object.name, body: &json!({}) };
- match if dry_run { delete.await } else { self.journal(entry, delete).await } {
+        let entry = Entry { verb: "delete", kind: &kind, namespace, name: &object.name, body: &json!({}) };
+        match if dry_run { delete.await } else { self.journal(entry, delete).await } {
             Ok(_) | Err(ClusterError::NotFound(_)) => Ok(()),
             Err(error) => Err(error),
         }
@@ -80,11 +83,11 @@ impl Cluster {
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<(), ClusterError> {
         let body = json!({"spec": {"approved": true}});
-let (api, patch) = (self.api::<InstallPlan>(Some(namespace)), Patch::Merge(&body));
+        let (api, patch) = (self.api::<InstallPlan>(Some(namespace)), Patch::Merge(&body));
         let options = PatchParams { dry_run, ..PatchParams::apply(MANAGER) };
         let approve = self.call(|| api.patch(plan, &options, &patch));
- let entry = Entry { verb: "patch", kind: "InstallPlan", namespace, name: plan, body: &body };
- if dry_run { approve.await } else { self.journal(entry, approve).await }.map(drop)
+        let entry = Entry { verb: "patch", kind: "InstallPlan", namespace, name: plan, body: &body };
+        if dry_run { approve.await } else { self.journal(entry, approve).await }.map(drop)
     }
 
     fn dynamic(&self, kind: ChangedKind, namespace: &str) -> Api<DynamicObject> {

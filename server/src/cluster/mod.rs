@@ -3,8 +3,8 @@
 mod access;
 mod error;
 mod events;
-mod kinds;
 mod journal;
+mod kinds;
 mod lease;
 mod lifecycle;
 mod mirror;
@@ -23,7 +23,8 @@ use anyhow::{Context, Result};
 use backon::{ExponentialBuilder, Retryable};
 use kube::{
     Client, Config,
-    client::ClientBuilder, config::{AuthInfo, KubeConfigOptions, Kubeconfig},
+    client::ClientBuilder,
+    config::{AuthInfo, KubeConfigOptions, Kubeconfig},
 };
 
 use tokio::sync::OnceCell;
@@ -58,12 +59,18 @@ pub struct Cluster {
 
 impl Cluster {
     /// Calls nothing yet, so that Berth can start while the cluster is down, and say so.
-    pub async fn connect(kubeconfig: Option<&Path>, context: Option<String>, timeout: Duration) -> Result<Self> {
+    pub async fn connect(
+        kubeconfig: Option<&Path>,
+        context: Option<String>,
+        timeout: Duration,
+    ) -> Result<Self> {
         let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
         let mut config = match kubeconfig {
             Some(path) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
             None if options.context.is_some() => Config::from_kubeconfig(&options).await?,
-            None => Config::infer().await.context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
+            None => Config::infer()
+                .await
+                .context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
         };
         // kube's own retries go on for many minutes; see `call`.
         config.default_retry = false;
@@ -71,7 +78,10 @@ impl Cluster {
         // Just above the length of a quiet watch.
         config.read_timeout = Some(Duration::from_secs(300));
         config.reset_reader_on_write = true;
-        config.headers = vec![(axum::http::header::USER_AGENT, format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?)];
+        config.headers = vec![(
+            axum::http::header::USER_AGENT,
+            format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?,
+        )];
         Ok(Self::new(config, timeout)?)
     }
 
@@ -84,7 +94,8 @@ impl Cluster {
     }
 
     fn new(config: Config, timeout: Duration) -> kube::Result<Self> {
-        let anonymous = Config { auth_info: AuthInfo::default(), default_namespace: "default".to_owned(), ..config.clone() };
+        let mut anonymous = config.clone();
+        (anonymous.auth_info, anonymous.default_namespace) = (AuthInfo::default(), "default".to_owned());
         Ok(Self {
             address: config.cluster_url.to_string().trim_end_matches('/').to_owned(),
             // Covers the start of a watch too, which would otherwise hang until the read timeout.
@@ -103,8 +114,14 @@ impl Cluster {
 
     /// Makes one request, a few times if the cluster is busy or the connection breaks. Repeating is
     /// safe, since every patch is guarded by `resourceVersion` and every new object has a fixed name.
-    async fn call<T, F: Future<Output = kube::Result<T>>>(&self, request: impl FnMut() -> F) -> Result<T, ClusterError> {
-        let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(3).with_jitter();
+    async fn call<T, F: Future<Output = kube::Result<T>>>(
+        &self,
+        request: impl FnMut() -> F,
+    ) -> Result<T, ClusterError> {
+        let pauses = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(100))
+            .with_max_times(3)
+            .with_jitter();
         let may_pass = |error: &kube::Error| match error {
             kube::Error::Api(status) => [429, 500, 502, 503, 504].contains(&status.code),
             other => matches!(other, kube::Error::Service(_) | kube::Error::HyperError(_)),
@@ -124,4 +141,3 @@ impl Cluster {
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-

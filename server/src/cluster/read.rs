@@ -8,7 +8,11 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::objects::Snapshot;
 
-use super::{Cluster, ClusterError, Listing, Lists, kinds::{Listed, Scope}, optional};
+use super::{
+    Cluster, ClusterError, Listing, Lists,
+    kinds::{Listed, Scope},
+    optional,
+};
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
@@ -24,7 +28,9 @@ impl Cluster {
     }
 
     pub(super) async fn fetch<T>(&self, namespace: Option<&str>, filter: ListParams) -> Listing<T>
-    where T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned {
+    where
+        T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
+    {
         let api = self.api::<T>(namespace);
         Ok(self.call(|| api.list(&filter)).await?.into_iter().map(Arc::new).collect())
     }
@@ -80,4 +86,3 @@ impl Cluster {
         Ok(self.call(|| self.client.apiserver_version()).await?.platform)
     }
 }
-

@@ -15,8 +15,14 @@ impl Cluster {
     }
 
     pub async fn apply<T: Listed + Object>(&self, before: &T, patch: &Value) -> Result<T, ClusterError> {
-        let entry = Entry { verb: "patch", kind: &T::kind(&()), namespace: before.namespace(), name: before.name(), body: patch };
- let stored = self.journal(entry, self.patch(before, patch, options())).await?;
+        let entry = Entry {
+            verb: "patch",
+            kind: &T::kind(&()),
+            namespace: before.namespace(),
+            name: before.name(),
+            body: patch,
+        };
+        let stored = self.journal(entry, self.patch(before, patch, options())).await?;
         if stored.resource_version() == before.resource_version() {
             return Err(ClusterError::Refused(
                 "The cluster accepted the change but stored none of it. An admission policy may undo it."
@@ -38,8 +44,14 @@ impl Cluster {
 
     pub async fn request_reinstall(&self, stuck: &Stuck<'_>) -> Result<(), ClusterError> {
         let (csv, body) = (stuck.csv, stuck.status_patch(&format!("{:.0}", Timestamp::now())));
- let patch = Patch::Merge(&body);
- let entry = Entry { verb: "patch", kind: "ClusterServiceVersion", namespace: csv.namespace(), name: csv.name(), body: &body };
+        let patch = Patch::Merge(&body);
+        let entry = Entry {
+            verb: "patch",
+            kind: "ClusterServiceVersion",
+            namespace: csv.namespace(),
+            name: csv.name(),
+            body: &body,
+        };
         let (api, options) = (self.api::<Csv>(Some(csv.namespace())), options());
         self.journal(entry, self.call(|| api.patch_status(csv.name(), &options, &patch))).await.map(drop)
     }

@@ -11,7 +11,11 @@ use crate::{cluster::ClusterError, usecases::Berth};
 const PAUSE: Duration = Duration::from_secs(2);
 
 pub async fn run_elected(berth: &Berth, status: &Status, duration: Duration, stop: CancellationToken) {
-    let identity = format!("{}-{}", std::env::var("HOSTNAME").unwrap_or("berth".to_owned()), hex::encode(rand::random::<[u8; 4]>()));
+    let identity = format!(
+        "{}-{}",
+        std::env::var("HOSTNAME").unwrap_or("berth".to_owned()),
+        hex::encode(rand::random::<[u8; 4]>())
+    );
     while !stop.is_cancelled() {
         if let Err(error) = term(berth, status, &identity, duration, &stop).await {
             status.set(Phase::Waiting(ClusterError::Failed(format!("The Lease can't be used: {error}"))));
@@ -21,8 +25,17 @@ pub async fn run_elected(berth: &Berth, status: &Status, duration: Duration, sto
 }
 
 /// Waits for the Lease, and leads until it is lost or can't be renewed.
-async fn term(berth: &Berth, status: &Status, identity: &str, duration: Duration, stop: &CancellationToken) -> kube_lease_manager::Result<()> {
-    let Some(lease) = stop.run_until_cancelled(berth.cluster.lease(identity, duration)).await.transpose()? else { return Ok(()) };
+async fn term(
+    berth: &Berth,
+    status: &Status,
+    identity: &str,
+    duration: Duration,
+    stop: &CancellationToken,
+) -> kube_lease_manager::Result<()> {
+    let Some(lease) = stop.run_until_cancelled(berth.cluster.lease(identity, duration)).await.transpose()?
+    else {
+        return Ok(());
+    };
     status.set(Phase::Standby);
     tracing::info!(identity, "waiting for the Lease");
     if stop.run_until_cancelled(lease.changed()).await.transpose()? != Some(true) {

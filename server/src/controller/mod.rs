@@ -17,24 +17,25 @@ use tokio_util::{
 };
 
 pub use leader::run_elected;
-pub use status::Status;
 use status::Phase;
+pub use status::Status;
 
-use crate::{metrics::METRICS,
+use crate::{
     cluster::{Changes, Mirrors},
+    metrics::METRICS,
     usecases::{Berth, Memory},
 };
 
 const NAMESPACES_AT_ONCE: usize = 8;
 
 pub async fn run(berth: &Berth, status: &Status, stop: CancellationToken) {
-status.set(Phase::Loading);
+    status.set(Phase::Loading);
     let changes: Arc<Changes> = Arc::default();
     let mirrors = Mirrors::new(&berth.cluster, &changes);
     let mut queue = Queue::default();
     let mut memories: HashMap<String, Memory> = HashMap::new();
     let mut running = FuturesUnordered::new();
-    
+
     loop {
         tokio::select! {
             () = stop.cancelled() => break,
@@ -48,13 +49,17 @@ status.set(Phase::Loading);
                 }
             }
         }
-        status.set(mirrors.health().map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active)));
+        status.set(
+            mirrors
+                .health()
+                .map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active)),
+        );
         // Work waits while a watch is down, rather than be planned from a copy known to be old.
         while let Some(namespace) = queue.next_due()
             && let Some(Ok(snapshot)) = mirrors.snapshot(&namespace)
         {
             queue.start(&namespace);
-METRICS.passes.inc();
+            METRICS.passes.inc();
             let mut memory = memories.remove(&namespace).unwrap_or_default();
             running.push(async move {
                 let again_in = berth.reconcile(&namespace, &snapshot, &mut memory).await;
@@ -63,7 +68,7 @@ METRICS.passes.inc();
         }
     }
     running.count().await;
-status.set(Phase::Standby);
+    status.set(Phase::Standby);
 }
 
 /// Each namespace is worked on by one pass at a time, and waits on at most one timer.

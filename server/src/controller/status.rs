@@ -36,7 +36,9 @@ impl Status {
         match &phase {
             _ if *last == phase => return,
             Phase::Active => tracing::info!("the controller is watching Subscriptions"),
-            Phase::Waiting(error) => tracing::warn!(%error, "the controller is waiting; saves still propagate at once"),
+            Phase::Waiting(error) => {
+                tracing::warn!(%error, "the controller is waiting; saves still propagate at once")
+            }
             Phase::Standby | Phase::Loading => {}
         }
         METRICS.controller_active.set((phase == Phase::Active).into());
@@ -46,8 +48,12 @@ impl Status {
     /// Why the process is not ready. A cluster without OLM leaves the controller nothing to do.
     pub fn fault(&self) -> Option<String> {
         match &*lock(&self.phase) {
-            Phase::Loading if self.required => Some("The controller is still listing the cluster.".to_owned()),
-            Phase::Waiting(error) if self.required && *error != ClusterError::NoOlm => Some(error.to_string()),
+            Phase::Loading if self.required => {
+                Some("The controller is still listing the cluster.".to_owned())
+            }
+            Phase::Waiting(error) if self.required && *error != ClusterError::NoOlm => {
+                Some(error.to_string())
+            }
             _ => None,
         }
     }
@@ -56,8 +62,12 @@ impl Status {
     pub async fn absence(&self) -> Option<String> {
         let phase = lock(&self.phase).clone();
         let cause = match phase {
-            Phase::Active | Phase::Loading | Phase::Waiting(ClusterError::NoOlm | ClusterError::Unreachable(_)) => return None,
-            Phase::Waiting(ClusterError::Forbidden(_)) => "This one lacks rights, and no other holds the Lease.",
+            Phase::Active
+            | Phase::Loading
+            | Phase::Waiting(ClusterError::NoOlm | ClusterError::Unreachable(_)) => return None,
+            Phase::Waiting(ClusterError::Forbidden(_)) => {
+                "This one lacks rights, and no other holds the Lease."
+            }
             _ => "None holds the Lease.",
         };
         let namespace = self.required.then(|| self.cluster.default_namespace());

@@ -31,11 +31,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Berth {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
-        parts
-            .extensions
-            .get()
-            .cloned()
-            .ok_or_else(|| not_signed_in("Sign in first."))
+        parts.extensions.get().cloned().ok_or_else(|| not_signed_in("Sign in first."))
     }
 }
 

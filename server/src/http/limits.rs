@@ -23,10 +23,17 @@ const STREAMS_IN_ALL: usize = 2000;
 pub async fn time(State(longest): State<Duration>, request: Request, next: Next) -> Response {
     let (route, start) = (request.extensions().get::<MatchedPath>().cloned(), Instant::now());
     let response = tokio::time::timeout(longest, next.run(request)).await.unwrap_or_else(|_| {
-        let detail = format!("The request took more than {}. A save that had begun goes on.", humantime::format_duration(longest));
+        let detail = format!(
+            "The request took more than {}. A save that had begun goes on.",
+            humantime::format_duration(longest)
+        );
         ApiError::new(StatusCode::GATEWAY_TIMEOUT, "Too slow", detail).into_response()
     });
-    METRICS.count_request(route.as_ref().map_or("page", MatchedPath::as_str), response.status().as_u16(), start.elapsed());
+    METRICS.count_request(
+        route.as_ref().map_or("page", MatchedPath::as_str),
+        response.status().as_u16(),
+        start.elapsed(),
+    );
     response
 }
 
@@ -40,8 +47,12 @@ pub struct Seat(Streams, String);
 impl Streams {
     pub fn admit(&self, user: &str) -> Result<Seat, ApiError> {
         let mut open = lock(&self.0);
-        if open.get(user).is_some_and(|own| *own >= STREAMS_EACH) || open.values().sum::<usize>() >= STREAMS_IN_ALL {
-            let detail = format!("One user may have {STREAMS_EACH} live views open, and all together {STREAMS_IN_ALL}. Close some.");
+        if open.get(user).is_some_and(|own| *own >= STREAMS_EACH)
+            || open.values().sum::<usize>() >= STREAMS_IN_ALL
+        {
+            let detail = format!(
+                "One user may have {STREAMS_EACH} live views open, and all together {STREAMS_IN_ALL}. Close some."
+            );
             return Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, "Too many live views", detail));
         }
         *open.entry(user.to_owned()).or_default() += 1;

@@ -1,6 +1,10 @@
 //! Accepting connections, with or without TLS.
 
-use std::{net::{SocketAddr, TcpListener}, path::PathBuf, time::Duration};
+use std::{
+    net::{SocketAddr, TcpListener},
+    path::PathBuf,
+    time::Duration,
+};
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -27,7 +31,9 @@ type Pem = (Vec<u8>, Vec<u8>);
 
 impl TlsFiles {
     async fn read(&self) -> Result<Pem> {
-        let read = async |path: &PathBuf| tokio::fs::read(path).await.with_context(|| format!("can't read {}", path.display()));
+        let read = async |path: &PathBuf| {
+            tokio::fs::read(path).await.with_context(|| format!("can't read {}", path.display()))
+        };
         Ok((read(&self.certificate).await?, read(&self.key).await?))
     }
 
@@ -56,10 +62,14 @@ impl Listener {
         let mut tls = None;
         if let Some(files) = files {
             let pem = files.read().await?;
-            let config = RustlsConfig::from_pem(pem.0.clone(), pem.1.clone()).await.context("can't use the certificate and its key")?;
+            let config = RustlsConfig::from_pem(pem.0.clone(), pem.1.clone())
+                .await
+                .context("can't use the certificate and its key")?;
             tls = Some((files, config, pem));
         }
-        let socket = tokio::net::TcpListener::bind(address).await.with_context(|| format!("can't listen on {address} (choose another with --listen)"))?;
+        let socket = tokio::net::TcpListener::bind(address)
+            .await
+            .with_context(|| format!("can't listen on {address} (choose another with --listen)"))?;
         Ok(Self { socket: socket.into_std()?, tls })
     }
 
@@ -73,7 +83,9 @@ impl Listener {
         server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(LONGEST_WAIT_FOR_HEADERS);
         let serving = async {
             let service = router.into_make_service();
-            let Some((files, config, pem)) = self.tls else { return server.acceptor(NoDelayAcceptor).serve(service).await };
+            let Some((files, config, pem)) = self.tls else {
+                return server.acceptor(NoDelayAcceptor).serve(service).await;
+            };
             tokio::select! {
                 ended = server.acceptor(RustlsAcceptor::new(config.clone()).acceptor(NoDelayAcceptor)).serve(service) => ended,
                 () = files.follow(config, pem) => Ok(()),

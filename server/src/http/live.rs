@@ -27,11 +27,12 @@ pub fn events<T: Serialize>(
     caller: &Berth,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
-    let (seat, mut last) = (app.streams.admit(caller.cluster.known_user().unwrap_or_default())?, String::new());
+    let (seat, mut last) =
+        (app.streams.admit(caller.cluster.known_user().unwrap_or_default())?, String::new());
     let events = views.filter_map(move |view| {
         // The stream holds the seat.
-let _ = &seat;
-let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
+        let _ = &seat;
+        let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
         let news = serde_json::to_string(&update).ok().filter(|text| *text != last);
         ready(news.map(|text| {
             last = text;
@@ -41,5 +42,5 @@ let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), 
     let stream =
         Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
     // nginx would otherwise hold events back.
-Ok(Events(([("x-accel-buffering", "no")], stream).into_response(), PhantomData))
+    Ok(Events(([("x-accel-buffering", "no")], stream).into_response(), PhantomData))
 }

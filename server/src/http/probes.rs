@@ -22,9 +22,12 @@ pub async fn alive() -> &'static str {
 
 pub async fn ready(State(vitals): State<Vitals>) -> Result<&'static str, ApiError> {
     vitals.cluster.platform().await.map_err(Error::from)?;
-    vitals.controller.fault().map_or(Ok("ok\n"), |fault| Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "Controller not ready", fault)))
+    vitals.controller.fault().map_or(Ok("ok\n"), |fault| {
+        Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "Controller not ready", fault))
+    })
 }
 
 pub async fn metrics() -> Response {
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], METRICS.text()).into_response()
+    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], METRICS.text())
+        .into_response()
 }

@@ -23,10 +23,7 @@ use super::{
     extract::{Body, InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
-use crate::{
-    cluster::Image,
-    usecases::Berth,
-};
+use crate::{cluster::Image, usecases::Berth};
 
 type Reply<T> = Result<Json<T>, ApiError>;
 
@@ -42,7 +39,9 @@ pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -
     let cluster = &berth.cluster;
     let (user, no_controller) = tokio::join!(cluster.user(), app.controller.absence());
     let user = user.ok().flatten();
-    let home = user.and_then(|name| name.strip_prefix("system:serviceaccount:")?.split(':').next()).filter(|_| cluster.default_namespace() == "default");
+    let home = user
+        .and_then(|name| name.strip_prefix("system:serviceaccount:")?.split(':').next())
+        .filter(|_| cluster.default_namespace() == "default");
     Json(Session {
         cluster: cluster.address.clone(),
         user: user.map(str::to_owned),
@@ -122,7 +121,8 @@ impl IntoResponse for Image {
         // An SVG from a stranger is a document, and must run nothing if it is opened by itself.
         let headers = [
             (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
-            (header::CACHE_CONTROL, "private, max-age=3600"), (header::VARY, "cookie, authorization, x-forwarded-access-token"),
+            (header::CACHE_CONTROL, "private, max-age=3600"),
+            (header::VARY, "cookie, authorization, x-forwarded-access-token"),
         ];
         (headers, [(header::CONTENT_TYPE, self.media_type)], self.bytes).into_response()
     }

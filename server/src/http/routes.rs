@@ -5,9 +5,15 @@ use aide::axum::{
     routing::{delete_with, get_with, patch_with, post_with},
 };
 use axum::{Json, extract::FromRef};
-use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, Report, SignedIn, SubscriptionView};
+use shared::api::{
+    Installation, Isolation, Operators, Overview, PoolView, Pools, Report, SignedIn, SubscriptionView,
+};
 
-use super::{App, access, probes::{self, Vitals}, reads, views, writes};
+use super::{
+    App, access,
+    probes::{self, Vitals},
+    reads, views, writes,
+};
 
 /// A route with its summary.
 macro_rules! route {
@@ -125,15 +131,28 @@ pub fn guarded() -> ApiRouter<App> {
 
 /// Those that need no caller.
 pub fn open() -> ApiRouter<App> {
-    let sign_in = post_with(access::sign_in, |it| it.summary("Trade a Kubernetes token for a cookie").response::<200, Json<SignedIn>>())
-        .delete_with(access::sign_out, |it| it.summary("Drop the cookie").response::<200, Json<SignedIn>>())
-        .get_with(reads::sign_in_offer, |it| it.summary("How callers prove who they are"));
-    probes().api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document")).api_route("/api/v1/sign-in", sign_in)
+    let sign_in = post_with(access::sign_in, |it| {
+        it.summary("Trade a Kubernetes token for a cookie").response::<200, Json<SignedIn>>()
+    })
+    .delete_with(access::sign_out, |it| it.summary("Drop the cookie").response::<200, Json<SignedIn>>())
+    .get_with(reads::sign_in_offer, |it| it.summary("How callers prove who they are"));
+    probes()
+        .api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document"))
+        .api_route("/api/v1/sign-in", sign_in)
 }
 
-pub fn probes<S: Clone + Send + Sync + 'static>() -> ApiRouter<S> where Vitals: FromRef<S> {
+pub fn probes<S: Clone + Send + Sync + 'static>() -> ApiRouter<S>
+where
+    Vitals: FromRef<S>,
+{
     ApiRouter::new()
         .api_route("/healthz", route!(get_with, probes::alive, "Whether Berth runs"))
-        .api_route("/readyz", route!(get_with, probes::ready, "Whether the cluster answers, and the controller can work"))
-        .api_route("/metrics", get_with(probes::metrics, |it| it.summary("Prometheus metrics").response::<200, String>()))
+        .api_route(
+            "/readyz",
+            route!(get_with, probes::ready, "Whether the cluster answers, and the controller can work"),
+        )
+        .api_route(
+            "/metrics",
+            get_with(probes::metrics, |it| it.summary("Prometheus metrics").response::<200, String>()),
+        )
 }

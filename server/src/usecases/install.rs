@@ -7,7 +7,8 @@ use shared::{
     export::{Export, Exported},
     fit::Prospect,
     install::{self, Refusal, Site, Step},
-    json::canonical, text,
+    json::canonical,
+    text,
 };
 
 use super::{Berth, Error, Result, Terms};
@@ -88,8 +89,10 @@ impl Berth {
                     Err(ClusterError::Conflict)
                         if matches!(step.change.kind, ChangedKind::Role | ChangedKind::RoleBinding) => {}
                     // A create whose reply was lost makes its own retry find the object.
- Err(ClusterError::Conflict) if self.is_as_planned(&step).await => created.push(step.change),
- Err(ClusterError::Conflict) => continue 'plan,
+                    Err(ClusterError::Conflict) if self.is_as_planned(&step).await => {
+                        created.push(step.change)
+                    }
+                    Err(ClusterError::Conflict) => continue 'plan,
                     Err(error) => return Err(error.into()),
                 }
             }
@@ -100,7 +103,11 @@ impl Berth {
 
     async fn is_as_planned(&self, Step { change, object }: &Step) -> bool {
         change.kind == ChangedKind::Subscription
-            && self.cluster.whole(change.kind, &change.namespace, &change.name).await.is_ok_and(|stored| canonical(&stored["spec"]) == canonical(&object["spec"]))
+            && self
+                .cluster
+                .whole(change.kind, &change.namespace, &change.name)
+                .await
+                .is_ok_and(|stored| canonical(&stored["spec"]) == canonical(&object["spec"]))
     }
 
     /// A dry run where there can be one. In a namespace that doesn't exist yet, only rights can be checked.

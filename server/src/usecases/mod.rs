@@ -26,13 +26,7 @@ use std::{
 };
 
 use futures::StreamExt;
-use shared::{
-    install::Blocker,
-    objects::Subscription,
-    propagation::Note,
-    save::Write,
-    validate::FieldError,
-};
+use shared::{install::Blocker, objects::Subscription, propagation::Note, save::Write, validate::FieldError};
 use tokio_util::task::TaskTracker;
 
 pub use reconcile::Memory;
@@ -132,8 +126,7 @@ impl Berth {
         reason: &str,
     ) -> std::result::Result<(Subscription, Event), ClusterError> {
         let stored = self.cluster.apply(&write.before, &write.patch).await?;
-        
-        
+
         let event = Event::action(&stored, reason, &write.change.summary());
         Ok((stored, event))
     }

@@ -43,8 +43,12 @@ impl Berth {
                 ground.foresee(pool_prospect(&pool, &hosting), &edit.fields, &mut report);
             }
             let Some((patch, change)) = write else {
- let (change, rollout) = sent.unzip();
- return Ok(Saved { report: Report { changes: change.into_iter().collect(), rollout, ..report }, etag }) };
+                let (change, rollout) = sent.unzip();
+                return Ok(Saved {
+                    report: Report { changes: change.into_iter().collect(), rollout, ..report },
+                    etag,
+                });
+            };
 
             let rollout = nodepool::rollout(&pool, cluster, Timestamp::now());
             let outcome = match self.cluster.rehearse(&*pool, &patch).await {
@@ -61,7 +65,7 @@ impl Berth {
                     sent = Some((change.clone(), rollout.clone()));
                     self.cluster.apply(&*pool, &patch).await.map(|stored| {
                         let summary = format!("{} {}", change.summary(), rollout.message);
-                        
+
                         self.publish_later(vec![Event::action(&stored, "PlacementSaved", &summary)]);
                         etag = nodepool::etag(&stored);
                     })

@@ -155,7 +155,12 @@ impl Pass {
             return;
         }
         // The cause goes in the Event alone, since a refusal can quote a value.
-        tracing::warn!(namespace = subscription.namespace(), subscription = subscription.name(), reason, "will try again");
+        tracing::warn!(
+            namespace = subscription.namespace(),
+            subscription = subscription.name(),
+            reason,
+            "will try again"
+        );
         self.findings.push(Event::finding(subscription, reason, &error.to_string()));
         self.look_again(Duration::from_secs(1 << self.history.failures.min(6)));
         self.history.failures += 1;

@@ -40,7 +40,7 @@ impl Berth {
             Turn::Now => match self.cluster.request_reinstall(&stuck).await {
                 Ok(()) => {
                     let message = format!("Asked OLM to reinstall {csv}. {}.", stuck.message());
-                    
+
                     Attempt::Made(Box::new((
                         unstick_change(&stuck),
                         Event::action(subscription, "ReinstallRequested", &message),

@@ -38,7 +38,12 @@ pub struct SignIn {
 impl SignIn {
     /// Without what copying adds: line breaks, quotes, and the word Bearer.
     pub fn bare_token(&self) -> String {
-        self.token.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("bearer")).collect::<String>().trim_matches(['"', '\'']).to_owned()
+        self.token
+            .split_whitespace()
+            .filter(|word| !word.eq_ignore_ascii_case("bearer"))
+            .collect::<String>()
+            .trim_matches(['"', '\''])
+            .to_owned()
     }
 }
 

@@ -112,7 +112,11 @@ fn convert(
         {
             "".into()
         }
-        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_))) if matches!(place, Place::Text | Place::Label) => { spelling().map_or(value.clone(), Value::from) }
+        Node::Scalar(value @ (Value::Bool(_) | Value::Number(_)))
+            if matches!(place, Place::Text | Place::Label) =>
+        {
+            spelling().map_or(value.clone(), Value::from)
+        }
         Node::Scalar(value) => value.clone(),
         Node::List(items) => items
             .iter()

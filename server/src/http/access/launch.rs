@@ -46,7 +46,13 @@ impl LaunchToken {
         let cookie = Cookie::build((self.cookie_name.clone(), self.cookie_value.clone()));
         // With one leading slash, so that it can't be read as another host.
         let page = format!("/{}", uri.path().trim_start_matches(['/', '\\']));
-        Some((CookieJar::new().add(cookie.path("/").http_only(true).same_site(SameSite::Strict)), Redirect::to(&page)).into_response())
+        Some(
+            (
+                CookieJar::new().add(cookie.path("/").http_only(true).same_site(SameSite::Strict)),
+                Redirect::to(&page),
+            )
+                .into_response(),
+        )
     }
 
     pub(super) fn admits(&self, headers: &HeaderMap) -> bool {
@@ -62,4 +68,3 @@ impl LaunchToken {
 fn same(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
 }
-

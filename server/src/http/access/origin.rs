@@ -23,7 +23,8 @@ pub struct Origins {
 impl Origins {
     /// Whether the browser's connection is encrypted, to Berth or to a proxy before it.
     pub fn is_secure(&self, headers: &HeaderMap) -> bool {
-        self.tls || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"))
+        self.tls
+            || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"))
     }
 }
 
@@ -33,14 +34,27 @@ pub async fn refuse_foreign(State(app): State<App>, request: Request, next: Next
     let refuse = |detail| ApiError::new(StatusCode::FORBIDDEN, "Forbidden", detail).into_response();
     let is_own = |host: &Host| match host.hostname().trim_matches(['[', ']']).parse::<IpAddr>() {
         Ok(address) => address.is_loopback() || !matches!(*app.access, Access::Local(_)),
-        Err(_) => origins.hosts.iter().map(String::as_str).chain(["localhost"]).any(|name| name.eq_ignore_ascii_case(host.hostname())),
+        Err(_) => origins
+            .hosts
+            .iter()
+            .map(String::as_str)
+            .chain(["localhost"])
+            .any(|name| name.eq_ignore_ascii_case(host.hostname())),
     };
     // HTTP/2 has the host in the address.
-    let Some(host) = headers.typed_get::<Host>().or_else(|| request.uri().authority().cloned().map(Host::from)).filter(is_own) else {
+    let Some(host) = headers
+        .typed_get::<Host>()
+        .or_else(|| request.uri().authority().cloned().map(Host::from))
+        .filter(is_own)
+    else {
         return refuse("Berth doesn't answer to this host name. With --auth token, --host adds one.");
     };
     let own_origin = format!("{}://{host}", if origins.is_secure(headers) { "https" } else { "http" });
-    if headers.get_all(header::ORIGIN).iter().any(|origin| !origin.as_bytes().eq_ignore_ascii_case(own_origin.as_bytes())) {
+    if headers
+        .get_all(header::ORIGIN)
+        .iter()
+        .any(|origin| !origin.as_bytes().eq_ignore_ascii_case(own_origin.as_bytes()))
+    {
         return refuse("Berth takes no requests from other sites.");
     }
     next.run(request).await

@@ -66,7 +66,9 @@ impl Tokens {
             return Err(not_signed_in("Sign in, or send a Kubernetes token as Authorization: Bearer."));
         }
         let digest = Sha256::digest(token).into();
-        if let Some((cluster, _)) = lock(&self.connections).get(&digest).filter(|(_, since)| since.elapsed() < REUSE) {
+        if let Some((cluster, _)) =
+            lock(&self.connections).get(&digest).filter(|(_, since)| since.elapsed() < REUSE)
+        {
             return Ok(cluster.clone());
         }
         let cluster = own.cluster.as_holder_of(token).map_err(Error::from)?;
@@ -83,21 +85,34 @@ impl Tokens {
 fn tokens(app: &App) -> Result<&Tokens, ApiError> {
     match &*app.access {
         Access::Token(tokens) => Ok(tokens),
-        Access::Local(_) => Err(ApiError::new(StatusCode::NOT_FOUND, "Not found", "Signing in is for --auth token.")),
+        Access::Local(_) => {
+            Err(ApiError::new(StatusCode::NOT_FOUND, "Not found", "Signing in is for --auth token."))
+        }
     }
 }
 
-pub async fn sign_in(State(app): State<App>, headers: HeaderMap, Body(request): Body<SignIn>) -> Result<Response, ApiError> {
+pub async fn sign_in(
+    State(app): State<App>,
+    headers: HeaderMap,
+    Body(request): Body<SignIn>,
+) -> Result<Response, ApiError> {
     let (tokens, token) = (tokens(&app)?, request.bare_token());
     if token.len() > LONGEST_TOKEN {
-        return Err(ApiError::bad_request(format!("A cookie holds a token of at most {LONGEST_TOKEN} characters. Put a login proxy in front of Berth.")));
+        return Err(ApiError::bad_request(format!(
+            "A cookie holds a token of at most {LONGEST_TOKEN} characters. Put a login proxy in front of Berth."
+        )));
     }
     let user = tokens.connect(&app.own, &token).await?.user().await.map_err(Error::from)?.map(str::to_owned);
-    let cookie = Cookie::build((COOKIE, token)).path("/").http_only(true).same_site(SameSite::Strict).secure(app.origins.is_secure(&headers));
+    let cookie = Cookie::build((COOKIE, token))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Strict)
+        .secure(app.origins.is_secure(&headers));
     Ok((tokens.jar(&headers).add(cookie), Json(SignedIn { user })).into_response())
 }
 
 /// The token itself stays valid: it is the cluster's to revoke.
 pub async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response, ApiError> {
-    Ok((tokens(&app)?.jar(&headers).remove(Cookie::build(COOKIE).path("/")), Json(SignedIn { user: None })).into_response())
+    Ok((tokens(&app)?.jar(&headers).remove(Cookie::build(COOKIE).path("/")), Json(SignedIn { user: None }))
+        .into_response())
 }

@@ -1,0 +1,127 @@
+//! Stands between Berth and the sandbox's API server, and spoils calls on request.
+
+use std::{
+    fs,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+use anyhow::Result;
+use axum::{
+    Json, Router,
+    body::{Body, Bytes, to_bytes},
+    extract::{Request, State},
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use futures::{StreamExt, stream};
+use kube::{Client, Config, config::Kubeconfig};
+use sandbox::{Sandbox, User};
+use serde_json::json;
+use tokio::{net::TcpListener, sync::watch};
+use tokio_util::task::AbortOnDropHandle;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Status(u16),
+    /// No reply ever comes.
+    Silence,
+    /// The call is made, and the connection breaks before its reply.
+    LostReply,
+}
+
+#[derive(Clone)]
+struct Shared {
+    client: Client,
+    /// Each spoils the next call whose method and address, such as "PATCH /apis/…", have all its words.
+    faults: Arc<Mutex<Vec<(String, Fault)>>>,
+    /// Open watches end when this changes, with these last words.
+    ending: watch::Sender<String>,
+}
+
+pub struct Proxy {
+    pub kubeconfig: PathBuf,
+    shared: Shared,
+    _server: AbortOnDropHandle<std::io::Result<()>>,
+}
+
+impl Proxy {
+    pub async fn start(sandbox: &Sandbox) -> Result<Self> {
+        let mut config = Config::from_custom_kubeconfig(
+            Kubeconfig::read_from(sandbox.control_plane.kubeconfig(User::Admin))?,
+            &Default::default(),
+        )
+        .await?;
+        (config.default_retry, config.proxy_url) = (false, None);
+        let shared =
+            Shared { client: config.try_into()?, faults: Arc::default(), ending: watch::Sender::default() };
+        let (listener, kubeconfig) =
+            (TcpListener::bind("127.0.0.1:0").await?, sandbox.control_plane.file("proxy.kubeconfig"));
+        let cluster =
+            json!({"name": "it", "cluster": {"server": format!("http://{}", listener.local_addr()?)}});
+        let context = json!({"name": "it", "context": {"cluster": "it", "user": "it"}});
+        fs::write(&kubeconfig, json!({"clusters": [cluster], "contexts": [context], "users": [{"name": "it", "user": {}}], "current-context": "it"}).to_string())?;
+        let router = Router::new().fallback(forward).with_state(shared.clone());
+        Ok(Self {
+            kubeconfig,
+            shared,
+            _server: AbortOnDropHandle::new(tokio::spawn(axum::serve(listener, router).into_future())),
+        })
+    }
+
+    /// Never a dry run.
+    pub fn spoil(&self, words: &str, fault: Fault, times: usize) {
+        self.shared.faults.lock().unwrap().extend(vec![(words.to_owned(), fault); times]);
+    }
+
+    pub fn faults_left(&self) -> usize {
+        self.shared.faults.lock().unwrap().len()
+    }
+
+    pub fn cut_watches(&self) {
+        self.shared.ending.send_replace("{\"type\": \"MODIF".to_owned());
+    }
+
+    pub fn expire_watches(&self) {
+        self.shared.ending.send_replace(json!({"type": "ERROR", "object": status(410)}).to_string() + "\n");
+    }
+}
+
+fn status(code: u16) -> serde_json::Value {
+    json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "reason": "Injected", "message": "injected"})
+}
+
+async fn forward(State(shared): State<Shared>, request: Request) -> Response {
+    let call = format!("{} {}", request.method(), request.uri());
+    let fault = {
+        let mut faults = shared.faults.lock().unwrap();
+        let due = faults.iter().position(|(words, _)| {
+            words.split(' ').all(|word| call.contains(word)) && !call.contains("dryRun")
+        });
+        due.map(|at| faults.remove(at).1)
+    };
+    match fault {
+        Some(Fault::Status(code)) => {
+            return (StatusCode::from_u16(code).unwrap(), Json(status(code))).into_response();
+        }
+        Some(Fault::Silence) => return std::future::pending().await,
+        _ => {}
+    }
+    let ((mut parts, body), mut ending) = (request.into_parts(), shared.ending.subscribe());
+    parts.headers.remove(header::HOST);
+    let request = Request::from_parts(parts, to_bytes(body, usize::MAX).await.unwrap().into());
+    let Ok(reply) = shared.client.send(request).await else { return StatusCode::BAD_GATEWAY.into_response() };
+    reply.map(|body| match fault {
+        Some(_) => Body::from_stream(stream::iter([Err::<Bytes, _>("lost")])),
+        None if call.contains("watch=true") => {
+            let last_words = stream::once(async move { Ok(Bytes::from(shared.ending.borrow().clone())) });
+            Body::from_stream(
+                Body::new(body)
+                    .into_data_stream()
+                    .take_until(async move { ending.changed().await })
+                    .chain(last_words),
+            )
+        }
+        None => Body::new(body),
+    })
+}
