@@ -3,6 +3,8 @@
 
 TOOLCHAIN := $(CURDIR)/.toolchain
 READY := .toolchain/.ready
+AXE_VERSION := 4.14.1
+AXE := .toolchain/share/axe/$(AXE_VERSION)
 MICROMAMBA_VERSION := 2.3.3-0
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
 
@@ -15,16 +17,21 @@ CARGO := "$(TOOLCHAIN)/bin/cargo"
 WASM := --package frontend --target wasm32-unknown-unknown
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test lint check build static toolchain
+.PHONY: demo test bench lint check build static toolchain
 
 demo: $(READY)
 	$(SILENCE)
 	$(CARGO) build --locked
 	@exec target/debug/berth-sandbox $(ARGS)
 
-test: $(READY)
+test: $(READY) $(AXE)
 	$(SILENCE)
 	$(CARGO) test --locked --no-fail-fast -- $(ARGS)
+
+bench: $(READY)
+	$(SILENCE)
+	$(CARGO) build --locked --release
+	$(CARGO) bench --locked --bench system -- $(ARGS)
 
 lint: $(READY)
 	$(CARGO) fmt --all --check
@@ -49,7 +56,13 @@ static: $(READY)
 	install -D target/release/berth target/static/berth
 	! x86_64-conda-linux-gnu-readelf --dynamic --program-headers target/static/berth | grep -E 'NEEDED|INTERP'
 
-toolchain: $(READY)
+toolchain: $(READY) $(AXE)
+
+# The accessibility checker that the browser tests run.
+$(AXE): $(READY)
+	rm -rf $(@D) && mkdir -p $(@D)
+	cd $(@D) && npm pack --silent axe-core@$(AXE_VERSION) && tar -xzf *.tgz --strip-components=1 package/axe.min.js
+	touch $@
 
 $(READY): environment.yml | $(filter .micromamba/%,$(CONDA))
 	@echo "Installing the toolchain into .toolchain (about 3 GB)."

@@ -14,4 +14,6 @@ dependencies:
   - gtk3
   - alsa-lib
   - xorg-libxtst
+  # For npm, which fetches axe.
+  - nodejs=24
   - shellcheck=0.11.0

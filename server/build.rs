@@ -7,6 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use brotli::enc::BrotliEncoderParams;
+use walkdir::WalkDir;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -30,6 +32,25 @@ fn main() -> Result<()> {
         .generate(&bundle)?;
     // In a file of its own, because the CSP allows no inline script.
     fs::write(bundle.join("boot.js"), "import start from './frontend.js';\nstart();\n")?;
+    [Path::new("../assets/public"), &bundle]
+        .into_iter()
+        .try_for_each(|folder| compress(folder, &out_dir.join("brotli"), release))
+}
+
+/// Puts a compressed copy of each file under `into`, at the same path.
+fn compress(folder: &Path, into: &Path, release: bool) -> Result<()> {
+    // Fonts are compressed already, and a debug build's wasm would hold up every edit.
+    let (kinds, quality): (&[&str], _) =
+        if release { (&["css", "js", "wasm"], 11) } else { (&["css", "js"], 1) };
+    for entry in WalkDir::new(folder) {
+        let path = entry?.into_path();
+        if kinds.iter().any(|kind| path.extension().is_some_and(|own| own == *kind)) {
+            let copy = into.join(path.strip_prefix(folder)?);
+            fs::create_dir_all(copy.parent().unwrap_or(into))?;
+            let options = BrotliEncoderParams { quality, ..BrotliEncoderParams::default() };
+            brotli::BrotliCompress(&mut fs::File::open(&path)?, &mut fs::File::create(copy)?, &options)?;
+        }
+    }
     Ok(())
 }
 

@@ -82,17 +82,19 @@ async fn other_hosts_and_origins_are_refused_and_the_csp_is_everywhere() -> Resu
             );
         }
     }
-    let stylesheet = berth.get("/assets/berth.css").await?;
-    assert_eq!(
-        Reply::to(
-            berth
-                .request(Method::GET, "/assets/berth.css")
-                .header("If-None-Match", stylesheet.header("etag"))
-        )
-        .await?
-        .status,
-        304
-    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn assets_come_compressed_to_those_who_ask_and_only_once() -> Result<()> {
+    let berth = Berth::serve(dead_end()?.path(), &[]).await?;
+    for (accepted, encoding) in [("gzip, deflate, br, zstd", "br"), ("gzip", ""), ("br;q=0", "")] {
+        let request = || berth.request(Method::GET, "/assets/berth.css").header("Accept-Encoding", accepted);
+        let first = Reply::to(request()).await?;
+        assert_eq!((first.header("content-encoding"), first.header("content-type")), (encoding, "text/css"));
+        assert_eq!(text(&first.body).contains(".masthead"), encoding.is_empty());
+        assert_eq!(Reply::to(request().header("If-None-Match", first.header("etag"))).await?.status, 304);
+    }
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The frame around every page, and the routes.
 
-use leptos::prelude::*;
+use leptos::{html::Main, prelude::*};
 use leptos_router::{
     components::{Route, Router, Routes},
     hooks::use_location,
@@ -37,16 +37,18 @@ pub fn App() -> impl IntoView {
             </aside>
         })
     };
+    let main = NodeRef::<Main>::new();
     view! {
         <SignInDialog session=current />
         <Router>
             <div class="frame">
+                <SkipLink main />
                 {banner}
                 {controller}
                 <div class="pf-v6-c-page pf-m-no-sidebar">
                     <Masthead session />
                     <div class="pf-v6-c-page__main-container pf-m-fill">
-                        <main class="pf-v6-c-page__main" tabindex="-1">
+                        <main class="pf-v6-c-page__main" tabindex="0" node_ref=main>
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
                             <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
@@ -72,6 +74,15 @@ pub fn App() -> impl IntoView {
     }
 }
 
+/// Also puts the focus on each new page, since the link that had it may be gone.
+#[component]
+fn SkipLink(main: NodeRef<Main>) -> impl IntoView {
+    let (path, enter) =
+        (use_location().pathname, move || drop(main.get_untracked().map(|main| main.focus())));
+    Effect::watch(move || path.track(), move |(), _, _| enter(), false);
+    view! { <button type="button" class="pf-v6-c-button pf-m-primary skip" on:click=move |_| enter()>"Skip to content"</button> }
+}
+
 #[component]
 fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
     // The links keep the namespace that is being browsed.
@@ -86,7 +97,7 @@ fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
         let current = move || parts.contains(&part().as_str());
         view! {
             <li class="pf-v6-c-nav__item">
-                <a class="pf-v6-c-nav__link" class:pf-m-current=current href=move || page(namespace().as_deref())>{label}</a>
+                <a class="pf-v6-c-nav__link" class:pf-m-current=current aria-current=move || current().then_some("page") href=move || page(namespace().as_deref())>{label}</a>
             </li>
         }
     };

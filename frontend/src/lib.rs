@@ -9,6 +9,7 @@ mod paths;
 mod session;
 mod settled;
 mod ui;
+mod unsaved;
 mod widgets;
 
 use leptos::prelude::*;
@@ -18,6 +19,7 @@ use wasm_bindgen::prelude::*;
 fn start() {
     console_error_panic_hook::set_once();
     follow_colour_scheme();
+    unsaved::watch_exits();
     if let Some(placeholder) = document().get_element_by_id("starting") {
         placeholder.remove();
     }

@@ -1,6 +1,9 @@
 //! The console's own addresses.
 
-use shared::api::{OperatorSummary, PackageId};
+use shared::{
+    api::{OperatorSummary, PackageId},
+    catalog::Filter,
+};
 
 pub fn overview(namespace: Option<&str>) -> String {
     namespace.map_or_else(|| "/".to_owned(), |_| scoped(namespace, "overview"))
@@ -43,9 +46,11 @@ pub fn catalog(namespace: Option<&str>) -> String {
     scoped(namespace, "catalog")
 }
 
-/// The catalog with a package's panel open.
-pub fn package(namespace: Option<&str>, id: &PackageId) -> String {
-    format!("{}?{}", catalog(namespace), package_query(id))
+/// The catalog, filtered, and with a package's panel open if one is given.
+pub fn catalog_view(namespace: Option<&str>, filter: &Filter, open: Option<&PackageId>) -> String {
+    let filters = filter.parameters().into_iter().map(|(name, value)| format!("{name}={}", segment(value)));
+    let query: Vec<String> = filters.chain(open.map(package_query)).collect();
+    format!("{}{}{}", catalog(namespace), if query.is_empty() { "" } else { "?" }, query.join("&"))
 }
 
 pub fn install(namespace: Option<&str>, id: &PackageId, channel: &str, version: &str) -> String {

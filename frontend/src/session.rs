@@ -9,6 +9,7 @@ use shared::api::{Problem, Session, SignIn, SignInOffer, SignedIn};
 use crate::{
     api,
     ui::{Hint, Modal, ProblemAlert},
+    unsaved,
 };
 
 const REFRESH_MILLIS: u32 = 20_000;
@@ -52,7 +53,8 @@ impl CurrentSession {
 
 pub fn sign_out() {
     spawn_local(async {
-        if api::sign_out().await.is_ok() {
+        if unsaved::may_discard() && api::sign_out().await.is_ok() {
+            unsaved::forget();
             drop(window().location().set_href("/"));
         }
     });
@@ -79,7 +81,8 @@ pub fn SignInDialog(session: CurrentSession) -> impl IntoView {
                     Err(problem) => _ = failure.try_set(Some(problem)),
                     // Somebody else must not get the last user's page, nor send their edit.
                     Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => {
-                        drop(window().location().reload())
+                        unsaved::forget();
+                        drop(window().location().reload());
                     }
                     Ok(_) => wanted.set(false),
                 }

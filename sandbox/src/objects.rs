@@ -181,9 +181,13 @@ impl Objects {
         Api::all_with(self.client.clone(), &kind.resource())
     }
 
+    /// The answer to a GET, unparsed.
+    pub async fn read_raw(&self, path: &str) -> Result<String> {
+        Ok(self.client.request_text(axum::http::Request::get(path).body(Vec::new())?).await?)
+    }
+
     pub(crate) async fn is_ready(&self) -> bool {
-        let Ok(request) = axum::http::Request::get("/readyz").body(Vec::new()) else { return false };
-        self.client.request_text(request).await.is_ok()
+        self.read_raw("/readyz").await.is_ok()
     }
 
     fn post_options(&self) -> PostParams {

@@ -37,6 +37,9 @@ async fn a_viewer_searches_a_thousand_packages_and_is_offered_no_install() -> Re
 
     browser.client.back().await?;
     browser.count_becomes("//dialog", 0).await?;
+    browser.client.refresh().await?;
+    browser.count_becomes(TILES, 1).await?;
+    assert_eq!(browser.value(KEYWORD).await?, " TABLE ", "the filters are in the address");
     browser.click(&button("Storage")).await?;
     browser.click(&button("Clear all filters")).await?;
     browser.shows(MAIN, "1014 items").await?;

@@ -5,8 +5,6 @@ use serde_json::json;
 use super::{driver::Browser, page_objects::*};
 use crate::support::*;
 
-const ESCAPE: &str = "\u{E00C}";
-
 #[tokio::test]
 async fn the_tolerations_editor_checks_as_you_type_and_spares_what_is_stored() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
@@ -59,9 +57,6 @@ async fn the_tolerations_editor_checks_as_you_type_and_spares_what_is_stored() -
     dialog.save().await?;
     assert_eq!(space.config("a").await?, json!({"tolerations": [{"operator": "Exists"}]}));
 
-    tab.edit("Node selector").await?.add(&format!("discarded{ESCAPE}")).await?;
-    browser.count_becomes("//dialog", 0).await?;
-    becomes("Edit node selector", || browser.run("return document.activeElement.title")).await?;
     browser.assert_no_errors().await
 }
 
@@ -139,5 +134,28 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     browser.shows(&fact("Upgrade status"), "1 requires approval").await?;
     browser.click(&link("Tablestore")).await?;
     browser.shows(&fact("Update approval"), "Functioning as manual").await?;
+    browser.assert_no_errors().await
+}
+
+#[tokio::test]
+async fn two_hundred_rows_with_long_names_fit_and_one_can_be_edited() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let variable = |at: usize| json!({"name": format!("V{}{at}", "ERY_LONG_".repeat(at % 12)), "value": "value ".repeat(at % 40)});
+    let mut env: Vec<_> = (1..=200).map(variable).collect();
+    space.configure("a", json!({"env": env})).await?;
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+    let mut browser = Browser::start(true).await?;
+    browser.sign_in(&berth).await?;
+    let tab = SubscriptionTab::open(&browser, "one", "a").await?;
+    browser.screenshot("many-entries-dark").await?;
+
+    let dialog = tab.edit("Environment variables").await?;
+    browser.fill(&dialog.section(VARIABLES).input(200, "Value"), "x").await?;
+    dialog.previews("200=x").await?;
+    browser.save_screenshot("many-rows-dark").await?;
+    dialog.save().await?;
+    env[199]["value"] = "x".into();
+    assert_eq!(space.config("a").await?, json!({"env": env}));
     browser.assert_no_errors().await
 }

@@ -2,10 +2,10 @@
 
 use std::{env, fs, path::PathBuf, process::Command};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fantoccini::{
     Client, ClientBuilder, Locator,
-    actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
+    actions::{InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
     elements::Element,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -20,6 +20,7 @@ pub struct Browser {
     pub client: Client,
     origin: String,
     firefox: Option<Pid>,
+    toolchain: PathBuf,
     _driver: Process,
     _profile: TempDir,
 }
@@ -56,7 +57,14 @@ impl Browser {
         let firefox = client
             .capabilities()
             .and_then(|all| Pid::from_raw(all.get("moz:processID")?.as_i64()?.try_into().ok()?));
-        let browser = Self { client, origin: String::new(), firefox, _driver: driver, _profile: profile };
+        let browser = Self {
+            client,
+            origin: String::new(),
+            firefox,
+            toolchain: bin.with_file_name(""),
+            _driver: driver,
+            _profile: profile,
+        };
         browser.resize(1400, 1000).await?;
         Ok(browser)
     }
@@ -183,15 +191,58 @@ impl Browser {
         Ok(self.find(xpath).await?.prop("value").await?.unwrap_or_default())
     }
 
-    /// Also checks that nothing on the page needs scrolling sideways.
+    /// Also checks that nothing on the page needs scrolling sideways, and that axe finds nothing serious.
     pub async fn screenshot(&self, name: &str) -> Result<()> {
         self.save_screenshot(name).await?;
         let overflowing = "return [...document.querySelectorAll('html, main, .pf-v6-c-modal-box__body')].filter((it) => it.scrollWidth > it.clientWidth + 1).length";
         ensure!(self.run(overflowing).await? == 0, "{name} is wider than its window");
-        self.assert_no_errors().await
+        self.assert_no_errors().await?;
+        self.assert_accessible().await.with_context(|| name.to_owned())
     }
 
-    async fn save_screenshot(&self, name: &str) -> Result<()> {
+    async fn assert_accessible(&self) -> Result<()> {
+        if self.run("return !window.axe").await? == true {
+            let axe = fs::read_to_string(self.toolchain.join("share/axe/axe.min.js"))
+                .context("no axe; run the tests with `make test`")?;
+            self.run(&axe).await?;
+        }
+        let check = "return window.axe.run({preload: false, resultTypes: ['violations']}).then(({violations}) => violations
+            .filter((it) => ['serious', 'critical'].includes(it.impact))
+            .flatMap((it) => it.nodes.slice(0, 3).map((node) => `${it.id}: ${node.html} ${node.failureSummary}`)))";
+        let found = self.run(check).await?;
+        ensure!(found == json!([]), "{found:#}");
+        Ok(())
+    }
+
+    /// Answers the question whether to discard edits.
+    pub async fn discard(&self, agreed: bool) -> Result<()> {
+        let question = eventually("a question", || async { Ok(self.client.get_alert_text().await?) }).await?;
+        ensure!(question == "Discard your unsaved changes?", "{question}");
+        Ok(if agreed { self.client.accept_alert().await } else { self.client.dismiss_alert().await }?)
+    }
+
+    /// Sends keys to whatever has the focus.
+    pub async fn keys(&self, keys: &str) -> Result<()> {
+        let strokes = keys.replace('\t', "\u{E004}").replace('\n', "\u{E007}");
+        let keyboard = strokes.chars().fold(KeyActions::new("keyboard".to_owned()), |keyboard, value| {
+            keyboard.then(KeyAction::Down { value }).then(KeyAction::Up { value })
+        });
+        Ok(self.client.perform_actions(keyboard).await?)
+    }
+
+    /// Presses Tab until the element has the focus.
+    pub async fn tab_to(&self, xpath: &str) -> Result<()> {
+        let wanted = self.find(&format!("{xpath}[not(@disabled)]")).await?.element_id();
+        for _ in 0..150 {
+            if self.client.active_element().await?.element_id() == wanted {
+                return Ok(());
+            }
+            self.keys("\t").await?;
+        }
+        bail!("Tab does not reach {xpath}")
+    }
+
+    pub async fn save_screenshot(&self, name: &str) -> Result<()> {
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
         fs::create_dir_all(&folder)?;
         self.run("return document.fonts.ready.then(() => null)").await?;

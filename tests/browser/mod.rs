@@ -6,6 +6,8 @@ mod dialogs;
 mod driver;
 mod environment;
 mod install;
+mod keyboard;
+mod leaving;
 mod main_job;
 mod nodepools;
 mod overview;

@@ -8,6 +8,8 @@ pub const MAIN: &str = "//main";
 pub const DIALOG: &str = "//dialog[@open]";
 pub const TREE: &str = "//table[@aria-label='Dependency tree']";
 
+pub const ESCAPE: &str = "\u{E00C}";
+
 pub const LEAVE_PENDING: &str = "Go ahead, and leave pods Pending";
 pub const VARIABLES: &str = "Single values (env)";
 pub const SOURCES: &str = "All values (envFrom)";

@@ -40,6 +40,10 @@ impl Space {
 
     /// A Subscription and its CSV `<name>.v1`, as OLM leaves them.
     pub async fn install(&self, name: &str, required: &[&str]) -> Result<()> {
+        self.install_from(name, &self.csv(name, required)).await
+    }
+
+    pub fn csv(&self, name: &str, required: &[&str]) -> Value {
         let required = required
             .iter()
             .map(|package| json!({"type": "olm.package.required", "value": {"packageName": package}}));
@@ -49,7 +53,11 @@ impl Space {
         let deployments = json!([{"name": name, "spec": deployment_spec(name)}]);
         csv["spec"] = json!({"displayName": name, "version": "1.0.0", "install": {"strategy": "deployment", "spec": {"deployments": deployments}}});
         csv["status"] = json!({"phase": "Succeeded"});
-        self.objects.ensure(&csv).await?;
+        csv
+    }
+
+    pub async fn install_from(&self, name: &str, csv: &Value) -> Result<()> {
+        self.objects.ensure(csv).await?;
         let mut subscription = self.object(SUBSCRIPTION, name);
         subscription["spec"] =
             json!({"name": name, "channel": "stable", "source": "catalog", "sourceNamespace": "olm"});
@@ -58,12 +66,17 @@ impl Space {
         self.objects.ensure(&subscription).await.map(drop)
     }
 
-    /// Makes an installed operator look as if no node took its pod.
-    pub async fn strand(&self, name: &str) -> Result<()> {
+    /// An installed operator's Deployment.
+    pub async fn deploy(&self, name: &str) -> Result<()> {
         let mut deployment = self.object(DEPLOYMENT, name);
         deployment["metadata"]["labels"] = json!({"olm.owner": format!("{name}.v1")});
         deployment["spec"] = deployment_spec(name);
-        self.objects.ensure(&deployment).await?;
+        self.objects.ensure(&deployment).await.map(drop)
+    }
+
+    /// Makes an installed operator look as if no node took its pod.
+    pub async fn strand(&self, name: &str) -> Result<()> {
+        self.deploy(name).await?;
         let status = json!({"status": {"phase": "Installing", "reason": "InstallWaiting"}});
         self.objects.patch_status(&self.object(CSV, &format!("{name}.v1")), &status).await.map(drop)
     }

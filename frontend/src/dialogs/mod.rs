@@ -10,6 +10,7 @@ mod uninstall;
 mod updates;
 
 use leptos::prelude::*;
+use leptos_router::hooks::use_location;
 use shared::{
     api::{ChangedKind, Fix, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone},
     config::Entry,
@@ -19,6 +20,7 @@ use shared::{
 use crate::{
     api,
     ui::{Alert, Loading, Modal, ProblemAlert},
+    unsaved,
 };
 use config::ConfigForm;
 use inheritance::InheritanceForm;
@@ -109,7 +111,13 @@ enum Stored {
 /// Stands outside the page's live content, so that no update can take away what was typed.
 #[component]
 pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
-    let on_close = Callback::new(move |()| dialogs.open.set(None));
+    let on_close = Callback::new(move |()| {
+        if unsaved::may_discard() {
+            dialogs.open.set(None);
+        }
+    });
+    let path = use_location().pathname;
+    Effect::watch(move || path.track(), move |(), _, _| dialogs.open.set(None), false);
     let on_saved = Callback::new(move |report| {
         dialogs.saved.set(Some(report));
         dialogs.open.set(None);

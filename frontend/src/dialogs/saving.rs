@@ -8,6 +8,7 @@ use super::subject::{Basis, Subject};
 use crate::{
     api::{self, Patch, Reply},
     settled::Settled,
+    unsaved,
 };
 
 #[derive(Clone, Copy)]
@@ -27,6 +28,8 @@ pub struct Saving {
 impl Saving {
     pub fn new(subject: Subject, edit: Signal<Option<Patch>>) -> Self {
         let (edit, newer) = (Memo::new(move |_| edit.get()), RwSignal::new(None));
+        let at_first = edit.get_untracked();
+        unsaved::guard(move || *edit.read() != at_first);
         let preview = Settled::new(
             move || edit.get().filter(|_| newer.read().is_none()),
             move |edit: Patch| async move { send(subject, newer, &edit, true).await },

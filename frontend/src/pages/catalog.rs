@@ -1,7 +1,10 @@
 //! The catalog: tiles, with search and filters.
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
+use leptos_router::{
+    NavigateOptions,
+    hooks::{use_navigate, use_query_map},
+};
 use shared::{
     api::{Catalog, Tile},
     catalog::{self, Facet, Filter, Sort},
@@ -33,7 +36,10 @@ pub fn CatalogPage() -> impl IntoView {
 fn CatalogIn(namespace: Option<String>) -> impl IntoView {
     let scope = StoredValue::new(namespace.clone());
     let catalog = LocalResource::new(move || api::get::<Catalog>(api::catalog(scope.get_value().as_deref())));
-    let filter = RwSignal::new(Filter::default());
+    let query = use_query_map();
+    let in_address =
+        Memo::new(move |_| Filter::from_parameters(|name| query.read().get_all(name).unwrap_or_default()));
+    let filter = RwSignal::new(in_address.get_untracked());
     let failed = failed_in(namespace.is_none(), paths::catalog);
     let content = move || {
         match catalog.get() {
@@ -46,9 +52,25 @@ fn CatalogIn(namespace: Option<String>) -> impl IntoView {
     }
     };
     let (chosen, navigate) = (package_in_address(), StoredValue::new_local(use_navigate()));
-    let close = Callback::new(move |()| {
-        navigate.read_value()(&paths::catalog(scope.get_value().as_deref()), Default::default())
-    });
+    let show_tiles = move |replace| {
+        let address = paths::catalog_view(scope.get_value().as_deref(), &filter.read_untracked(), None);
+        navigate.read_value()(
+            &address,
+            NavigateOptions { replace, scroll: false, ..NavigateOptions::default() },
+        );
+    };
+    Effect::watch(
+        move || filter.get(),
+        move |filter, _, _| {
+            if *filter != in_address.get_untracked() {
+                show_tiles(true)
+            }
+        },
+        false,
+    );
+    // Back, and the link in the masthead, change the address alone.
+    Effect::watch(move || in_address.get(), move |found, _, _| filter.set(found.clone()), false);
+    let close = Callback::new(move |()| show_tiles(false));
     let uninstalled = Callback::new(move |()| {
         catalog.refetch();
         close.run(());
@@ -82,12 +104,11 @@ fn Browser(
         .chain(catalog::categories(&tiles.read_value()).into_iter().map(Some))
         .map(category)
         .collect_view();
-    let sort = move |label: String| {
-        filter.write().sort = Sort::ALL.into_iter().find(|sort| sort.label() == label).unwrap_or_default()
-    };
+    let sort = move |label: String| filter.write().sort = Sort::labelled(&label);
     let shown = move || found.read().iter().copied().take(limit.get()).collect::<Vec<_>>();
-    let card =
-        move |at: usize| tiles.read_value().get(at).cloned().map(|found| tile(found, scope.get_value()));
+    let card = move |at: usize| {
+        tiles.read_value().get(at).cloned().map(|found| tile(found, scope.get_value(), filter))
+    };
     view! {
         <div class="section catalog">
             <div class="wrap catalog-toolbar">
@@ -142,9 +163,9 @@ fn FacetGroup(facet: Facet, options: Vec<(String, usize)>, filter: RwSignal<Filt
     })
 }
 
-fn tile(tile: Tile, namespace: Option<String>) -> impl IntoView {
-    let (link, icon) =
-        (paths::package(namespace.as_deref(), &tile.id), api::package_icon(namespace.as_deref(), &tile.id));
+fn tile(tile: Tile, namespace: Option<String>, filter: RwSignal<Filter>) -> impl IntoView {
+    let (id, icon) = (tile.id.clone(), api::package_icon(namespace.as_deref(), &tile.id));
+    let link = move || paths::catalog_view(namespace.as_deref(), &filter.read(), Some(&id));
     let state = catalog::state(&tile).map(|text| view! { <Label text colour="green" /> });
     view! {
         <a class="tile" href=link>

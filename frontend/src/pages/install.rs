@@ -18,6 +18,7 @@ use crate::{
     paths,
     settled::Settled,
     ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
+    unsaved,
     widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings, export_panel},
 };
 
@@ -60,6 +61,10 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         |namespace: String| api::get::<InstallSite>(api::install_site(&namespace)),
     );
     let advanced = Advanced::new(namespace);
+    let at_first = form.get_untracked();
+    unsaved::guard(move || {
+        *form.read() != at_first || advanced.editors.changes().is_none_or(|config| !config.is_empty())
+    });
     let request = Memo::new(move |_| {
         let request =
             form.read().request(&site.current()?.ok()?, advanced.editors.changes()?, &advanced.passed_on());

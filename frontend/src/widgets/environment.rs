@@ -12,6 +12,7 @@ use crate::ui::{
     Alert, Button, Checkbox, Choice, Combo, Glyph, Hint, Select, Status, TextArea, TextInput, Variant,
     self_labelled,
 };
+use crate::unsaved;
 
 /// Edits any container's `env` and `envFrom`. It knows nothing of what they are for.
 #[component]
@@ -35,6 +36,7 @@ pub fn EnvironmentEditor(
     let proxy = Memo::new(move |_| proxy_warning(variables.read().value().as_array()?));
     // `None` while the box for pasting is closed.
     let pasted = RwSignal::new(None::<String>);
+    unsaved::guard(move || pasted.read().as_ref().is_some_and(|text| !text.trim().is_empty()));
     let paste = move |after: Option<RowId>, text: String| match parse_dotenv(&text) {
         Ok(rows) => {
             variables.write().insert(after, rows);

@@ -15,21 +15,39 @@ struct Static;
 #[folder = "$OUT_DIR/bundle"]
 struct Frontend;
 
+/// Copies of the others, compressed by the build.
+#[derive(Embed)]
+#[folder = "$OUT_DIR/brotli"]
+struct Brotli;
+
 /// Every page is the same document; the frontend reads the path.
 pub async fn page() -> Html<&'static str> {
     Html(include_str!("../../../assets/index.html"))
 }
 
+/// A browser asks again on each visit, so that an upgrade shows at once, and gets a 304.
 pub async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
-    let Some(file) = Static::get(&path).or_else(|| Frontend::get(&path)) else {
+    let compressed = Brotli::get(&path).filter(|_| accepts_brotli(&headers));
+    let encoding = compressed.is_some().then_some([(header::CONTENT_ENCODING, "br")]);
+    let Some(file) = compressed.or_else(|| Static::get(&path)).or_else(|| Frontend::get(&path)) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let etag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
-    let unchanged = headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == etag);
-    let caching = [(header::ETAG, etag), (header::CACHE_CONTROL, "no-cache".to_owned())];
-    match unchanged {
+    let caching = [
+        (header::ETAG, etag.as_str()),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::VARY, "accept-encoding"),
+    ];
+    match headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == etag) {
         true => (StatusCode::NOT_MODIFIED, caching).into_response(),
-        false => (caching, [(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data)
-            .into_response(),
+        false => {
+            (caching, encoding, [(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response()
+        }
     }
+}
+
+/// As browsers ask for it. Whoever weighs their choices gets the plain file.
+fn accepts_brotli(headers: &HeaderMap) -> bool {
+    let accepted = headers.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
+    accepted.is_some_and(|list| list.split(',').any(|coding| coding.trim() == "br"))
 }

@@ -26,6 +26,10 @@ impl Facet {
         Self::ValidSubscription,
     ];
 
+    fn parameter(self) -> String {
+        self.label().to_lowercase().replace(' ', "-")
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Source => "Source",
@@ -73,6 +77,10 @@ pub enum Sort {
 impl Sort {
     pub const ALL: [Self; 3] = [Self::Relevance, Self::Ascending, Self::Descending];
 
+    pub fn labelled(label: &str) -> Self {
+        Self::ALL.into_iter().find(|sort| sort.label() == label).unwrap_or_default()
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Relevance => "Relevance",
@@ -93,6 +101,31 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// `values` gives those of one parameter of a page's address.
+    pub fn from_parameters(values: impl Fn(&str) -> Vec<String>) -> Self {
+        let picks = |facet: Facet| values(&facet.parameter()).into_iter().map(move |value| (facet, value));
+        Self {
+            keyword: values("q").pop().unwrap_or_default(),
+            category: values("category").pop(),
+            picked: Facet::ALL.into_iter().flat_map(picks).collect(),
+            sort: Sort::labelled(&values("sort").pop().unwrap_or_default()),
+        }
+    }
+
+    pub fn parameters(&self) -> Vec<(String, &str)> {
+        let sort = if self.sort == Sort::default() { "" } else { self.sort.label() };
+        let single = [
+            ("q", self.keyword.as_str()),
+            ("category", self.category.as_deref().unwrap_or_default()),
+            ("sort", sort),
+        ];
+        let single = single
+            .into_iter()
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(name, value)| (name.to_owned(), value));
+        single.chain(self.picked.iter().map(|(facet, value)| (facet.parameter(), value.as_str()))).collect()
+    }
+
     pub fn toggle(&mut self, facet: Facet, value: String) {
         let choice = (facet, value);
         if !self.picked.remove(&choice) {

@@ -106,28 +106,56 @@ pub fn tolerates(toleration: &Toleration, taint: &Taint) -> bool {
 }
 
 impl Demand {
-    /// Nodes are judged one by one only in what differs among them.
     pub fn shares<'a>(&'a self, group: &'a NodeGroup) -> Vec<Share<'a>> {
-        let common = self.obstacles_of_group(group);
+        Self::shares_of_each([self], group).pop().unwrap_or_default()
+    }
+
+    /// Pods that ask the same of a single node, as a parent's children do, go through the nodes once.
+    pub fn shares_of_each<'a>(
+        demands: impl IntoIterator<Item = &'a Self>,
+        group: &'a NodeGroup,
+    ) -> Vec<Vec<Share<'a>>> {
+        let mut judged: Vec<(_, Vec<Share>)> = Vec::new();
+        let shares = |demand: &'a Self| {
+            let asked = (&demand.selector, &demand.imposed, demand.terms(), demand.scarce_in(group));
+            let at = judged.iter().position(|(known, _)| *known == asked).unwrap_or_else(|| {
+                let shares = demand.shares_by_node(group, &asked.3);
+                judged.push((asked, shares));
+                judged.len() - 1
+            });
+            let (common, mut shares) = (demand.obstacles_of_group(group), judged[at].1.clone());
+            shares.iter_mut().for_each(|share| drop(share.obstacles.splice(..0, common.clone())));
+            shares
+        };
+        demands.into_iter().map(shares).collect()
+    }
+
+    /// The requests that not all nodes of `group` can meet.
+    fn scarce_in(&self, group: &NodeGroup) -> Amounts {
         let mut scarce = self.requests();
         scarce.insert("pods".to_owned(), 1000.0);
         scarce.retain(|name, amount| *amount > group.least.get(name).copied().unwrap_or_default());
-        let share =
-            |own: Vec<Obstacle<'a>>, nodes| Share { obstacles: [common.clone(), own].concat(), nodes };
+        scarce
+    }
 
+    /// Nodes are judged one by one only where they differ in something that it asks for.
+    fn shares_by_node<'a>(&'a self, group: &'a NodeGroup, scarce: &Amounts) -> Vec<Share<'a>> {
         if scarce.is_empty() && !self.tells_nodes_apart(group) {
-            let own = group.nodes.first().map(|node| self.obstacles_of_node(group, node, &scarce));
-            return vec![share(own.unwrap_or_default(), (0..group.nodes.len()).collect())];
+            let obstacles = group.nodes.first().map(|node| self.obstacles_of_node(group, node, scarce));
+            return vec![Share {
+                obstacles: obstacles.unwrap_or_default(),
+                nodes: (0..group.nodes.len()).collect(),
+            }];
         }
-        let mut found: Vec<(Vec<Obstacle>, Vec<usize>)> = Vec::new();
+        let mut shares: Vec<Share> = Vec::new();
         for (at, node) in group.nodes.iter().enumerate() {
-            let own = self.obstacles_of_node(group, node, &scarce);
-            match found.iter_mut().find(|(known, _)| *known == own) {
-                Some((_, nodes)) => nodes.push(at),
-                None => found.push((own, vec![at])),
+            let obstacles = self.obstacles_of_node(group, node, scarce);
+            match shares.iter_mut().find(|share| share.obstacles == obstacles) {
+                Some(share) => share.nodes.push(at),
+                None => shares.push(Share { obstacles, nodes: vec![at] }),
             }
         }
-        found.into_iter().map(|(own, nodes)| share(own, nodes)).collect()
+        shares
     }
 
     /// The names of the nodes that can take it.

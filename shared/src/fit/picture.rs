@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fleet, NodeGroup, Obstacle, Share, Workload};
+use super::{Demand, Fleet, NodeGroup, Obstacle, Share, Workload};
 use crate::{
     api::{Badge, Fit, Rejection, Report, Tone},
     config::taint_text,
@@ -36,7 +36,7 @@ impl Picture {
         let shares: Vec<Vec<Vec<Share>>> = fleet
             .groups
             .iter()
-            .map(|group| workloads.iter().map(|it| it.demand.shares(group)).collect())
+            .map(|group| Demand::shares_of_each(workloads.iter().map(|it| &it.demand), group))
             .collect();
         let lands = |at: usize, test: fn(&NodeGroup) -> bool| {
             fleet

@@ -59,3 +59,22 @@ fn filters_narrow_and_a_name_outranks_a_mention() {
         assert_eq!(filter.apply(&tiles), expected, "{filter:?}");
     }
 }
+
+#[test]
+fn a_filter_comes_back_whole_from_an_address() {
+    let picked =
+        Facet::ALL.into_iter().flat_map(|facet| ["a", "b & c"].map(|value| (facet, value.to_owned())));
+    let full = Filter {
+        keyword: " x ".into(),
+        category: Some("Storage".into()),
+        picked: picked.collect(),
+        sort: Sort::Descending,
+    };
+    assert_eq!(Filter::default().parameters(), []);
+    for filter in [Filter::default(), full] {
+        let parameters = filter.parameters();
+        let values =
+            |name: &str| parameters.iter().filter(|it| it.0 == name).map(|it| it.1.to_owned()).collect();
+        assert_eq!(Filter::from_parameters(values), filter);
+    }
+}
