@@ -6,8 +6,9 @@ use std::{
     process::Command,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use brotli::enc::BrotliEncoderParams;
+use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -19,22 +20,37 @@ fn main() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
     require_target()?;
-    let wasm = compile(&out_dir, release)?;
+    let wasm = fs::read(compile(&out_dir, release)?)?;
 
-    let bundle = out_dir.join("bundle");
+    let [bundle, compressed] = ["bundle", "brotli"].map(|name| out_dir.join(name));
+    for stale in [&bundle, &compressed].into_iter().filter(|folder| folder.exists()) {
+        fs::remove_dir_all(stale)?;
+    }
+    // A page from before an upgrade must find no part of another build: it would run as its own.
+    let build = hex::encode(&Sha256::digest(&wasm)[..8]);
+    split(&wasm, &out_dir.join("frontend.wasm"), &bundle.join(&build))?;
+    // In a file of its own, because the CSP allows no inline script.
+    fs::write(bundle.join("boot.js"), format!("import start from './{build}/frontend.js';\nstart();\n"))?;
+    [Path::new("../assets/public"), &bundle]
+        .into_iter()
+        .try_for_each(|folder| compress(folder, &compressed, release))
+}
+
+/// Makes the first download, with its JavaScript, and the parts that `frontend/src/later.rs` declares.
+fn split(wasm: &[u8], scratch: &Path, into: &Path) -> Result<()> {
+    let mut options = wasm_split_cli_support::Options::new(wasm);
+    (options.output_dir, options.main_out_path, options.main_module) = (into, scratch, "./frontend.js");
+    wasm_split_cli_support::transform(options).map_err(|error| anyhow!("{error:#}"))?;
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(wasm)
+        .input_path(scratch)
         .web(true)?
         .typescript(false)
         .omit_default_module_path(false)
+        .keep_lld_exports(true)
+        .demangle(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(&bundle)?;
-    // In a file of its own, because the CSP allows no inline script.
-    fs::write(bundle.join("boot.js"), "import start from './frontend.js';\nstart();\n")?;
-    [Path::new("../assets/public"), &bundle]
-        .into_iter()
-        .try_for_each(|folder| compress(folder, &out_dir.join("brotli"), release))
+        .generate(into)
 }
 
 /// Puts a compressed copy of each file under `into`, at the same path.
@@ -84,7 +100,8 @@ fn compile(out_dir: &Path, release: bool) -> Result<PathBuf> {
         .args(["build", "--locked", "--package=frontend", "--target", TARGET, "--profile", profile])
         .envs([("CARGO_TARGET_DIR", &target_dir), ("CARGO_BUILD_BUILD_DIR", &target_dir)])
         // Leptos then boxes its views, which keeps their types small and the build quick.
-        .env("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1ferase_components")
+        // Splitting needs the relocations.
+        .env("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1ferase_components\x1f-Clink-arg=--emit-relocs")
         .status()
         .context("starting cargo")?;
     ensure!(status.success(), "the frontend did not compile");

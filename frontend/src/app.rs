@@ -9,10 +9,8 @@ use leptos_router::{
 use shared::api::Session;
 
 use crate::{
-    pages::{
-        CatalogPage, CsvPage, InstallPage, InstallationPage, IsolationPage, OperatorPage, OperatorsPage,
-        OverviewPage, PoolPage, PoolsPage,
-    },
+    later,
+    pages::OverviewPage,
     paths,
     session::{CurrentSession, SignInDialog, sign_out},
     ui::{Button, EmptyState, Glyph, Icon, Variant},
@@ -52,19 +50,19 @@ pub fn App() -> impl IntoView {
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
                             <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
-                                <Route path=path!("/operators") view=OperatorsPage />
-                                <Route path=path!("/ns/:namespace/operators") view=OperatorsPage />
-                                <Route path=path!("/nodepools") view=PoolsPage />
-                            <Route path=path!("/ns/:namespace/nodepools") view=PoolsPage />
-                            <Route path=path!("/ns/:namespace/nodepools/:name") view=PoolPage />
-                            <Route path=path!("/isolation") view=IsolationPage />
-                            <Route path=path!("/catalog") view=CatalogPage />
-                                <Route path=path!("/ns/:namespace/catalog") view=CatalogPage />
-                                <Route path=path!("/catalog/install") view=InstallPage />
-                                <Route path=path!("/ns/:namespace/catalog/install") view=InstallPage />
-                                <Route path=path!("/ns/:namespace/operators/:name/installation") view=InstallationPage />
-                                <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=OperatorPage />
-                                <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=CsvPage />
+                                <Route path=path!("/operators") view=later::operators />
+                                <Route path=path!("/ns/:namespace/operators") view=later::operators />
+                                <Route path=path!("/nodepools") view=later::pools />
+                            <Route path=path!("/ns/:namespace/nodepools") view=later::pools />
+                            <Route path=path!("/ns/:namespace/nodepools/:name") view=later::pool />
+                            <Route path=path!("/isolation") view=later::isolation />
+                            <Route path=path!("/catalog") view=later::catalog />
+                                <Route path=path!("/ns/:namespace/catalog") view=later::catalog />
+                                <Route path=path!("/catalog/install") view=later::install />
+                                <Route path=path!("/ns/:namespace/catalog/install") view=later::install />
+                                <Route path=path!("/ns/:namespace/operators/:name/installation") view=later::installation />
+                                <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=later::operator />
+                                <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=later::csv />
                             </Routes>
                         </main>
                     </div>

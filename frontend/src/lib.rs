@@ -3,6 +3,7 @@
 mod api;
 mod app;
 mod dialogs;
+mod later;
 mod live;
 mod pages;
 mod paths;

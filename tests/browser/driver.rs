@@ -10,7 +10,7 @@ use fantoccini::{
 };
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustix::process::{Pid, Signal, kill_process};
-use sandbox::{Process, eventually, free_port};
+use sandbox::{Process, eventually, free_port, text};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -230,14 +230,21 @@ impl Browser {
         Ok(self.client.perform_actions(keyboard).await?)
     }
 
-    /// Presses Tab until the element has the focus.
+    /// Presses Tab, or Shift+Tab, until the element has the focus. Going round would leave the page for Firefox's own bar.
     pub async fn tab_to(&self, xpath: &str) -> Result<()> {
-        let wanted = self.find(&format!("{xpath}[not(@disabled)]")).await?.element_id();
-        for _ in 0..150 {
-            if self.client.active_element().await?.element_id() == wanted {
-                return Ok(());
-            }
-            self.keys("\t").await?;
+        let wanted = serde_json::to_value(self.find(&format!("{xpath}[not(@disabled)]")).await?)?;
+        let side = "const place = document.activeElement.compareDocumentPosition(arguments[0]);
+            return place == 0 ? 'here' : place & Node.DOCUMENT_POSITION_PRECEDING ? 'before' : 'after'";
+        let (shift, tab) = ('\u{E008}', '\u{E004}');
+        for _ in 0..100 {
+            let keys = KeyActions::new("keyboard".to_owned());
+            let keys = match text(&self.client.execute(side, vec![wanted.clone()]).await?) {
+                "here" => return Ok(()),
+                "before" => keys.then(KeyAction::Down { value: shift }),
+                _ => keys,
+            };
+            let keys = keys.then(KeyAction::Down { value: tab }).then(KeyAction::Up { value: tab });
+            self.client.perform_actions(keys.then(KeyAction::Up { value: shift })).await?;
         }
         bail!("Tab does not reach {xpath}")
     }

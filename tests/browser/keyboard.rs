@@ -54,7 +54,9 @@ async fn installing_editing_uninstalling_and_placing_vms_need_no_mouse() -> Resu
     browser.has_focus("(//dialog//input[@aria-label='Key'])[last()][../../../../*[2]]").await?;
     browser.keys("by=keyboard\t").await?;
     browser.shows(&format!("{DIALOG}//section[@aria-busy='false']"), "by=keyboard").await?;
-    assert!(browser.tab_to(&pencil).await.is_err(), "the dialog keeps the focus");
+    let escape =
+        "document.querySelector('nav a').focus(); return document.activeElement.closest('dialog') == null";
+    assert_eq!(browser.run(escape).await?, false, "the dialog keeps the focus");
     activate(&browser, &button("Save")).await?;
     browser.shows(&tree_row("Route Planner"), "by=keyboard").await?;
     browser.has_focus(&pencil).await?;

@@ -121,3 +121,18 @@ async fn every_kind_of_trouble_gets_a_plain_message() -> Result<()> {
     browser.shows(MAIN, "Cluster unreachable").await?;
     browser.screenshot("unreachable").await
 }
+
+#[tokio::test]
+async fn a_part_of_the_console_that_cannot_be_loaded_says_so_and_loads_later() -> Result<()> {
+    let kubeconfig = crate::serve::dead_end()?;
+    let mut berth = Berth::serve(kubeconfig.path(), &[]).await?;
+    let browser = Browser::signed_in(&berth).await?;
+    berth.stop(Signal::TERM).await?;
+    browser.click("//nav//a[.='NodePools']").await?;
+    browser.shows(MAIN, "This part of the console did not load").await?;
+
+    let _again =
+        Berth::serve_at(berth.origin().trim_start_matches("http://"), kubeconfig.path(), &[]).await?;
+    browser.click("//nav//a[.='Isolation']").await?;
+    browser.shows(MAIN, "Can two hosted clusters share hardware?").await
+}

@@ -1,5 +1,6 @@
 //! The dialogs that edit a Subscription or a NodePool.
 
+mod body;
 mod config;
 mod inheritance;
 mod pool;
@@ -12,22 +13,18 @@ mod updates;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 use shared::{
-    api::{ChangedKind, Fix, InheritanceEdit, PlacementEdit, PoolView, Report, SubscriptionView, Tone},
+    api::{ChangedKind, Fix, PlacementEdit, Report, Tone},
     config::Entry,
     editors::Section,
 };
 
 use crate::{
-    api,
-    ui::{Alert, Loading, Modal, ProblemAlert},
+    api, later,
+    ui::{Alert, Modal},
     unsaved,
 };
-use config::ConfigForm;
-use inheritance::InheritanceForm;
-use pool::PoolForm;
-use subject::{Basis, Subject};
+pub use body::{Opened, body};
 pub use uninstall::UninstallDialog;
-use updates::{ApprovalForm, ChannelForm};
 
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
@@ -102,12 +99,6 @@ pub fn SavedAlert(dialogs: Dialogs) -> impl IntoView {
     }
 }
 
-#[derive(Clone)]
-enum Stored {
-    Subscription(Box<SubscriptionView>),
-    Pool(Box<PoolView>, PlacementEdit),
-}
-
 /// Stands outside the page's live content, so that no update can take away what was typed.
 #[component]
 pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
@@ -132,55 +123,9 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
             dialog.title(),
             if matches!(dialog, Dialog::Config(..) | Dialog::Pool(_)) { "wide" } else { "" },
         );
-        let (dialog, url) = (StoredValue::new(dialog), StoredValue::new(url));
-        let stored = LocalResource::new(move || read(dialog.get_value(), url.get_value()));
-        let subject = move |base: Basis| Subject { kind, url, base: RwSignal::new(base), on_saved, on_close };
-        let content = move || match stored.get() {
-            None => view! { <Loading /> }.into_any(),
-            Some(Err(problem)) => {
-                view! { <div class="pf-v6-c-modal-box__body"><ProblemAlert problem /></div> }.into_any()
-            }
-            Some(Ok(Stored::Pool(view, fix))) => {
-                view! { <PoolForm subject=subject(Basis::from(&*view)) view=*view fix /> }.into_any()
-            }
-            Some(Ok(Stored::Subscription(view))) => {
-                untrack(|| form(dialog.get_value(), subject(Basis::from(&*view)), *view))
-            }
-        };
-        Some(view! { <Modal title subject=format!("{kind} {name}") class on_close>{content}</Modal> })
-    }
-}
-
-async fn read(dialog: Dialog, url: String) -> api::Reply<Stored> {
-    Ok(match dialog {
-        Dialog::Pool(fix) => Stored::Pool(api::get(url).await?, fix),
-        _ => Stored::Subscription(api::get(url).await?),
-    })
-}
-
-fn form(dialog: Dialog, subject: Subject, view: SubscriptionView) -> AnyView {
-    let nothing = InheritanceEdit::default();
-    let inheritance = |edit, explanation| view! { <InheritanceForm subject edit explanation /> }.into_any();
-    match dialog {
-        Dialog::Pool(_) => ().into_any(),
-        Dialog::Config(sections, fix) => view! { <ConfigForm subject view sections fix /> }.into_any(),
-        Dialog::Channel => view! { <ChannelForm subject updates=view.updates /> }.into_any(),
-        Dialog::Approval => view! { <ApprovalForm subject updates=view.updates /> }.into_any(),
-        Dialog::Inherit(true) => inheritance(
-            InheritanceEdit { inherit: Some(true), ..nothing },
-            "It will take what its parents pass on, and pass that through to the operators that it depends on.",
-        ),
-        Dialog::Inherit(false) => inheritance(
-            InheritanceEdit { inherit: Some(false), ..nothing },
-            "It will give back what it inherited, and pass nothing through. Its pods may then find no node.",
-        ),
-        Dialog::Keep(entry) => inheritance(
-            InheritanceEdit { keep: vec![entry], ..nothing },
-            "The entry becomes this Subscription's own. No pod moves.",
-        ),
-        Dialog::Drop(entry) => inheritance(
-            InheritanceEdit { drop: vec![entry], ..nothing },
-            "The entry is removed. Its pods may then find no node.",
-        ),
+        let opened = Opened { dialog, kind, url, on_saved, on_close };
+        Some(
+            view! { <Modal title subject=format!("{kind} {name}") class on_close>{later::dialog_body(opened)}</Modal> },
+        )
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     dialogs::{Dialog, Dialogs},
     paths,
     ui::{Button, Columns, Hint, Label, Status, Switch, Variant},
+    widgets::a_few_at_a_time,
 };
 
 #[component]
@@ -54,7 +55,7 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
         let actions = may_edit.get().then_some(open);
         view! {
             {entries.is_empty().then(|| view! { <span class="subtle">"None"</span> })}
-            {entries.into_iter().map(|placed| entry(placed, actions)).collect_view()}
+            {a_few_at_a_time("entries", 12, Signal::stored(entries), move |placed| entry(placed, actions).into_any())}
             {notes.into_iter().map(note).collect_view()}
         }
     };
@@ -103,7 +104,7 @@ fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync 
         [("Keep", Dialog::Keep(entry.clone())), ("Drop", Dialog::Drop(entry.clone()))]
             .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })
     });
-    view! { <div class="entry"><span class="subtle">{entry.part.label()}</span><code>{entry.text()}</code><Label text colour />{actions}</div> }
+    view! { <li class="entry"><span class="subtle">{entry.part.label()}</span><code>{entry.text()}</code><Label text colour />{actions}</li> }
 }
 
 fn note(note: Note) -> impl IntoView {
