@@ -90,9 +90,14 @@ pub async fn page_load() -> Result<()> {
     heading("Loading the front page of the demo");
     let demo = Demo::start().await?;
     let browser = Browser::signed_in(&demo.berth).await?;
+    browser.shows(MAIN, "What runs where").await?;
     let first = files_loaded(&browser).await?;
     browser.visit(demo.berth.origin()).await?;
+    browser.shows(MAIN, "What runs where").await?;
     let second = files_loaded(&browser).await?;
+    browser.click(&link("OpenShift Data Foundation")).await?;
+    SubscriptionTab(&browser).edit("Tolerations").await?;
+    let later = files_loaded(&browser).await?;
 
     let total = |files: &Value, size: &str, ending: &str| {
         let sizes = items(files)
@@ -107,11 +112,11 @@ pub async fn page_load() -> Result<()> {
     }
     figure("baseline: uncompressed", total(&first, "decodedBodySize", ""));
     figure("sent on the second visit, headers and all", total(&second, "transferSize", ""));
+    figure("sent once the Subscription tab and an editor are opened too", total(&later, "transferSize", ""));
     Ok(())
 }
 
 async fn files_loaded(browser: &Browser) -> Result<Value> {
-    browser.shows(MAIN, "What runs where").await?;
     let script = "return document.fonts.ready.then(() =>
         performance.getEntriesByType('resource').filter((it) => it.name.includes('/assets/')).map((it) => it.toJSON()))";
     browser.run(script).await

@@ -96,6 +96,6 @@ impl Listener {
             handle.graceful_shutdown(Some(GRACE));
             Ok(())
         };
-        Ok(tokio::try_join!(serving, stopping)?.0)
+        Ok(tokio::try_join!(serving, stopping).map(drop)?)
     }
 }

@@ -32,7 +32,7 @@ pub fn events<T: Serialize>(
     let events = views.filter_map(move |view| {
         // The stream holds the seat.
         let _ = &seat;
-        let update = view.map_or_else(|error| Update::Problem(ApiError::from(error).0), Update::View);
+        let update = view.map_or_else(|error| Update::Problem(*ApiError::from(error).0), Update::View);
         let news = serde_json::to_string(&update).ok().filter(|text| *text != last);
         ready(news.map(|text| {
             last = text;

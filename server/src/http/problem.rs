@@ -9,11 +9,11 @@ use shared::{api::Problem, validate::FieldError};
 
 use crate::{cluster::ClusterError, usecases::Error};
 
-pub struct ApiError(pub Problem);
+pub struct ApiError(pub Box<Problem>);
 
 impl ApiError {
     pub fn new(status: StatusCode, title: &str, detail: impl ToString) -> Self {
-        Self(Problem::new(status.as_u16(), title, detail))
+        Self(Problem::new(status.as_u16(), title, detail).into())
     }
 
     pub fn bad_request(detail: impl ToString) -> Self {
@@ -26,7 +26,9 @@ impl From<Error> for ApiError {
         use ClusterError::*;
         let (status, title) = match &error {
             Error::Partial { cause, .. } => {
-                return Self(Problem { detail: error.to_string(), ..Self::from((**cause).clone()).0 });
+                return Self(
+                    Problem { detail: error.to_string(), ..*Self::from((**cause).clone()).0 }.into(),
+                );
             }
             Error::Blocked(blocker) => (StatusCode::CONFLICT, blocker.title.as_str()),
             Error::NotFound(_) | Error::Cluster(NotFound(_)) => (StatusCode::NOT_FOUND, "Not found"),
@@ -50,7 +52,7 @@ impl From<Error> for ApiError {
             Error::Cluster(Refused(message)) => problem.errors = vec![FieldError::new("", message)],
             _ => {}
         }
-        Self(problem)
+        Self(problem.into())
     }
 }
 

@@ -213,7 +213,7 @@ impl Demand {
         let taints = group
             .taints
             .iter()
-            .filter(|taint| !is_tolerated(taint) && !(group.cordoned && **taint == cordon));
+            .filter(|taint| !(is_tolerated(taint) || (group.cordoned && **taint == cordon)));
         clashes
             .chain((group.cordoned && !is_tolerated(&cordon)).then_some(Obstacle::Cordoned))
             .chain(taints.map(Obstacle::Taint))

@@ -40,7 +40,8 @@ impl Template {
         let now = self.render()?;
         let in_order = |own: &[Value]| own.iter().map(meaning).eq(wanted.iter().map(meaning));
         let in_any_order = |own: &[Value]| meanings(own) == meanings(wanted);
-        let ways: [(Option<Candidate>, &dyn Fn(&[Value]) -> bool); 4] = [
+        type Test<'a> = &'a dyn Fn(&[Value]) -> bool;
+        let ways: [(Option<Candidate>, Test); 4] = [
             (
                 natively.then(|| Candidate { native: wanted.to_vec(), operations: stripped(&now, false) }),
                 &in_order,

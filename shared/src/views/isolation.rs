@@ -97,7 +97,7 @@ pub fn isolation(
 
 /// Those that are shared now come first.
 fn overlaps(nodes: BTreeMap<&str, Tenancy>, may_edit: impl Fn(&NodePool) -> bool) -> Vec<Overlap> {
-    let mut found: BTreeMap<(bool, BTreeSet<String>), (Vec<String>, BTreeSet<Subject>)> = BTreeMap::new();
+    let mut found: BTreeMap<_, (Vec<String>, BTreeSet<Subject>)> = BTreeMap::new();
     for (node, Tenancy { running, open, pools }) in nodes {
         let could = (!open.is_subset(&running)).then_some((true, open));
         for (only_could, clusters) in
