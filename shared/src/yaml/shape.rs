@@ -78,6 +78,7 @@ pub fn find(value: &Value, text: &str, expected: &[&str]) -> Result<Found, Strin
                 value.clone(),
             );
         }
+        _ if text.trim_start().starts_with("//") => return Err("A comment starts with #, not //.".to_owned()),
         _ if expected.contains(&"env")
             && let Ok(rows) = parse_dotenv(text)
             && expected.len() <= 2 =>

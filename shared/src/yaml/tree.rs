@@ -62,6 +62,13 @@ pub fn documents(text: &str) -> Result<Vec<Document>, YamlError> {
         serde_saphyr::from_multiple_with_options(&source, options).map_err(|error| {
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            if let Some(at) =
+                source.lines().position(|line| line.contains(":\u{a0}") || line.contains("-\u{a0}"))
+            {
+                let message =
+                    "A no-break space follows a colon or a dash. Type a plain space there.".to_owned();
+                return YamlError { line: Some(at as u64 + 1), message };
+            }
             YamlError {
                 line: error.location().map(|at| at.line()),
                 message: format!("This can't be read as YAML: {}.", cause.trim_end_matches('.')),

@@ -107,6 +107,8 @@ fn an_error_has_its_line_and_its_cause() {
         (1..12).map(|at| format!("a{at}: &a{at} [{}]\n", format!("*a{},", at - 1).repeat(9))).collect();
     for (text, line, cause) in [
         ("env: []\ntolerashons:\n- key: a", Some(2), "Write tolerations."),
+        ("tolerations:\n- key:\u{a0}a\n  operator: Exists", Some(2), "no-break space"),
+        ("// exported\n{\"env\":[]}", Some(1), "starts with #"),
         (
             "tolerations:\n- key: a\n  operator: Exists\n- key: b\n  efect: NoSchedule",
             Some(5),
