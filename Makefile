@@ -30,7 +30,6 @@ test: $(READY) $(AXE)
 
 bench: $(READY)
 	$(SILENCE)
-	$(CARGO) build --locked --release
 	$(CARGO) bench --locked --bench system -- $(ARGS)
 
 lint: $(READY)

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const CONSOLES: usize = 100;
-const COOLING: Duration = Duration::from_secs(90);
+const COOLING: Duration = Duration::from_secs(75);
 
 pub async fn run() -> Result<()> {
     let sandbox = population::empty_cluster().await?;

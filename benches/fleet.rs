@@ -94,12 +94,12 @@ async fn tab(sandbox: &Sandbox) -> Result<()> {
         ("Pods", within("/api/v1", "pods?labelSelector=pod-template-hash")),
     ]
     .map(|(kind, path)| (kind, path, Samples::default()));
-    let mut tab = Samples::default();
+    let (mut tab, bare) = (Samples::default(), population::as_admin(sandbox).await?);
     for _ in 0..41 {
         let reply = tab.time(berth.get(&space.url(PARENT, ""))).await?;
         ensure!(sandbox::items(&reply.body["tree"]).len() == FAMILY, "{}", reply.body);
         for (_, path, samples) in &mut needed {
-            samples.time(sandbox.objects.read_raw(path)).await?;
+            samples.time(bare.read_raw(path)).await?;
         }
     }
     let (kind, _, slowest) = needed.iter().max_by(|a, b| a.2.median().total_cmp(&b.2.median())).unwrap();

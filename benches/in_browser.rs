@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use sandbox::{Objects, Sandbox, User, items, text};
 use serde_json::{Value, json};
 
@@ -11,6 +11,7 @@ use crate::{
     measure::{Samples, figure, heading},
     page_objects::*,
     population::{self, PARENT},
+    stuck::stuck_odf,
     support::*,
 };
 
@@ -87,17 +88,24 @@ async fn add_nodes(objects: &Objects, numbers: Range<usize>) -> Result<()> {
 }
 
 pub async fn page_load() -> Result<()> {
-    heading("Loading the front page of the demo");
-    let demo = Demo::start().await?;
-    let browser = Browser::signed_in(&demo.berth).await?;
+    heading("Loading the front page");
+    let sandbox = stuck_odf().await?;
+    let berth = Berth::with_controller(&sandbox).await?;
+    let browser = Browser::signed_in(&berth).await?;
     browser.shows(MAIN, "What runs where").await?;
     let first = files_loaded(&browser).await?;
-    browser.visit(demo.berth.origin()).await?;
+    let sent_at_first = files_sent(&berth).await?;
+    browser.visit(berth.origin()).await?;
     browser.shows(MAIN, "What runs where").await?;
-    let second = files_loaded(&browser).await?;
+    files_loaded(&browser).await?;
+    let sent_again = files_sent(&berth).await? - sent_at_first;
     browser.click(&link("OpenShift Data Foundation")).await?;
     SubscriptionTab(&browser).edit("Tolerations").await?;
-    let later = files_loaded(&browser).await?;
+    let mut later = files_loaded(&browser).await?;
+    later
+        .as_array_mut()
+        .unwrap()
+        .retain(|file| items(&first).iter().all(|known| known["name"] != file["name"]));
 
     let total = |files: &Value, size: &str, ending: &str| {
         let sizes = items(files)
@@ -111,8 +119,8 @@ pub async fn page_load() -> Result<()> {
         figure(&format!("  of which {ending}"), total(&first, "transferSize", ending));
     }
     figure("baseline: uncompressed", total(&first, "decodedBodySize", ""));
-    figure("sent on the second visit, headers and all", total(&second, "transferSize", ""));
-    figure("sent once the Subscription tab and an editor are opened too", total(&later, "transferSize", ""));
+    figure("files sent on the second visit (goal: 0)", format!("{sent_again} of {sent_at_first}"));
+    figure("sent later, for the Subscription tab and the editors", total(&later, "transferSize", ""));
     Ok(())
 }
 
@@ -120,4 +128,13 @@ async fn files_loaded(browser: &Browser) -> Result<Value> {
     let script = "return document.fonts.ready.then(() =>
         performance.getEntriesByType('resource').filter((it) => it.name.includes('/assets/')).map((it) => it.toJSON()))";
     browser.run(script).await
+}
+
+/// By Berth's own count, since Firefox gives a file's size also after a 304.
+async fn files_sent(berth: &Berth) -> Result<usize> {
+    let metrics = berth.get("/metrics").await?.body;
+    let count = text(&metrics)
+        .lines()
+        .find_map(|line| line.split_once(r#"_count{route="/assets/{*path}",status="200"} "#));
+    Ok(count.context("no such metric")?.1.parse()?)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, stream};
-use sandbox::{Objects, Sandbox, kinds::CSV};
+use sandbox::{Objects, Sandbox, User, kinds::CSV};
 use serde_json::{Value, json};
 
 use crate::support::Space;
@@ -17,6 +17,11 @@ pub async fn empty_cluster() -> Result<Sandbox> {
     let sandbox = Sandbox::without_olm().await?;
     sandbox.install_lax_crds().await?;
     Ok(sandbox)
+}
+
+/// For baselines. The sandbox's own client is spared the audit log, and Berth is not.
+pub async fn as_admin(sandbox: &Sandbox) -> Result<Objects> {
+    Objects::connect(&sandbox.control_plane.kubeconfig(User::Admin)).await
 }
 
 pub fn team(objects: &Objects, number: usize) -> Space {

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::{
     measure::{Samples, figure, heading, until},
-    population::{PARENT, parent_of},
+    population::{PARENT, as_admin, parent_of},
     support::*,
 };
 
@@ -20,7 +20,7 @@ pub async fn run() -> Result<()> {
     heading("One save to a parent and 50 children");
     let sandbox = Sandbox::inert().await?;
     let by_berth = Space::with(&sandbox.objects, "by-berth", &parent_of(CHILDREN)).await?;
-    let by_hand = Space::with(&sandbox.objects, "by-hand", &parent_of(CHILDREN)).await?;
+    let by_hand = Space::with(&as_admin(&sandbox).await?, "by-hand", &parent_of(CHILDREN)).await?;
     let names: Vec<String> =
         (0..CHILDREN).map(|at| format!("child-{at}")).chain([PARENT.to_owned()]).collect();
     let berth = Berth::with_controller(&sandbox).await?;
@@ -29,7 +29,7 @@ pub async fn run() -> Result<()> {
     let [mut first, mut saves, mut bare, mut looped] = <[Samples; 4]>::default();
     for round in 0..=ROUNDS {
         let config = selector(&format!("zone-{round}"));
-        let (url, body) = (by_berth.url(PARENT, "/config"), passed_on(config.clone()));
+        let (url, body) = (by_berth.url(PARENT, "/config?fit=false"), passed_on(config.clone()));
         let reply = if round == 0 { &mut first } else { &mut saves }.time(berth.patch(&url, &body)).await?;
         ensure!(
             reply.outcomes().iter().filter(|it| it.ends_with(" updated")).count() == names.len(),

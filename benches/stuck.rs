@@ -52,7 +52,7 @@ pub async fn run() -> Result<()> {
     Ok(())
 }
 
-async fn stuck_odf() -> Result<Sandbox> {
+pub async fn stuck_odf() -> Result<Sandbox> {
     let sandbox = Sandbox::live(OlmOptions::default()).await?;
     sample::strand(&sandbox.objects, &[ODF]).await?;
     Ok(sandbox)

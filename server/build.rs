@@ -40,7 +40,16 @@ fn main() -> Result<()> {
 fn split(wasm: &[u8], scratch: &Path, into: &Path) -> Result<()> {
     let mut options = wasm_split_cli_support::Options::new(wasm);
     (options.output_dir, options.main_out_path, options.main_module) = (into, scratch, "./frontend.js");
-    wasm_split_cli_support::transform(options).map_err(|error| anyhow!("{error:#}"))?;
+    for part in
+        wasm_split_cli_support::transform(options).map_err(|error| anyhow!("{error:#}"))?.split_modules
+    {
+        // Function names would be a fifth of it.
+        walrus::ModuleConfig::new()
+            .generate_name_section(false)
+            .generate_producers_section(false)
+            .parse_file(&part)?
+            .emit_wasm_file(&part)?;
+    }
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(scratch)
         .web(true)?

@@ -160,3 +160,25 @@ async fn a_rival_manager_is_named_and_left_alone() -> Result<()> {
     })
     .await
 }
+
+#[tokio::test]
+async fn the_controller_leaves_a_saves_children_to_the_save() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a>b a>c").await?;
+    let elsewhere = Space::with(&sandbox.objects, "two", "a>b").await?;
+    let proxy = Proxy::start(&sandbox).await?;
+    let berth = Berth::serve(&proxy.kubeconfig, &["--request-timeout", "10s"]).await?;
+    berth.line_after("the controller is watching").await?;
+
+    proxy.spoil("PATCH namespaces/one/subscriptions/b", Fault::Silence, 1);
+    let (url, body) = (space.url("a", "/config"), passed_on(selector("x")));
+    let meanwhile = async {
+        space.config_becomes("c", selector("x")).await?;
+        // Its watch has told it of the save before it tells of this.
+        elsewhere.offer("a", selector("y")).await?;
+        elsewhere.config_becomes("b", selector("y")).await?;
+        space.config("b").await
+    };
+    assert_eq!(tokio::try_join!(berth.patch(&url, &body), meanwhile)?.1, serde_json::Value::Null);
+    space.config_becomes("b", selector("x")).await
+}

@@ -4,6 +4,7 @@ mod cli;
 mod cluster;
 mod controller;
 mod http;
+mod memory;
 mod metrics;
 mod usecases;
 
@@ -11,5 +12,6 @@ use std::process::ExitCode;
 
 #[tokio::main]
 async fn main() -> ExitCode {
+    tokio::spawn(memory::return_freed());
     cli::run(cli::Arguments::read()).await.unwrap_or_else(|error| cli::Exit::report(&error)).into()
 }

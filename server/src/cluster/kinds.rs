@@ -24,6 +24,8 @@ pub trait Listed:
     Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned + Send + Sync + 'static
 {
     const LABELS: Option<&str> = None;
+    /// For a watch's first list. A page is held whole before its objects are cut down.
+    const PAGE: u32 = 100;
 
     fn fields() -> Option<String> {
         None
@@ -73,6 +75,8 @@ impl Listed for UnpackPod {
 impl Listed for Csv {
     // OLM copies a cluster-wide operator's CSV into every namespace.
     const LABELS: Option<&str> = Some("!olm.copiedFrom");
+    // One can have 100 kB.
+    const PAGE: u32 = 25;
 }
 
 impl Listed for Deployment {

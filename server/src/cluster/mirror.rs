@@ -136,8 +136,7 @@ impl<T: Listed> Keeper<T> {
         let filter = watcher::Config {
             label_selector: T::LABELS.map(str::to_owned),
             field_selector: T::fields(),
-            // A page is held whole before it is cut down, and a CSV can have 100 kB.
-            page_size: Some(100),
+            page_size: Some(T::PAGE),
             ..watcher::Config::default()
         };
         let mut events = pin!(watcher(self.api.clone(), filter).default_backoff());

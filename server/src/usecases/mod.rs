@@ -14,6 +14,7 @@ mod pool_save;
 mod pools;
 mod reconcile;
 mod rehearsal;
+mod right_of_way;
 mod save;
 mod spread;
 mod subscription;
@@ -44,6 +45,7 @@ pub struct Berth {
     tasks: TaskTracker,
     /// Shared by saves and the controller, so that together they keep to the limit.
     tries: Arc<Mutex<unstick::Ledger>>,
+    saves: Arc<right_of_way::Saves>,
     started: Instant,
 }
 
@@ -97,7 +99,13 @@ impl Error {
 
 impl Berth {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, tasks: TaskTracker::new(), tries: Arc::default(), started: Instant::now() }
+        Self {
+            cluster,
+            tasks: TaskTracker::new(),
+            tries: Arc::default(),
+            saves: Arc::default(),
+            started: Instant::now(),
+        }
     }
 
     /// The same, acting through `cluster`.

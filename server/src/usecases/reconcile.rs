@@ -15,6 +15,8 @@ use shared::{
 use super::{Berth, PROPAGATED, note_event, side_by_side, unstick::Attempt};
 use crate::cluster::{ClusterError, Event, MANAGER};
 
+const WAIT_FOR_SAVES: Duration = Duration::from_millis(50);
+
 /// What the controller remembers about one namespace, by Subscription uid. Losing it costs a
 /// few repeated tries, and never an entry.
 #[derive(Default)]
@@ -51,6 +53,9 @@ impl Berth {
         snapshot: &Snapshot,
         memory: &mut Memory,
     ) -> Option<Duration> {
+        if self.saves.are_under_way(namespace) {
+            return Some(WAIT_FOR_SAVES);
+        }
         self.forget_tries(namespace, snapshot);
         let mut histories = std::mem::take(&mut memory.0);
         let is_annotated = |subscription: &Subscription| {

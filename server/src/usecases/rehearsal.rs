@@ -9,7 +9,7 @@ use shared::{
     validate::FieldError,
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Error, Result, side_by_side};
 use crate::cluster::ClusterError;
 
 impl Berth {
@@ -39,13 +39,12 @@ impl Berth {
     }
 
     async fn refusal(&self, csv: &Value, subscription: &Subscription) -> Option<String> {
-        for deployment in merge::deployments(csv, &subscription.config().typed()?) {
-            if let Err(ClusterError::Refused(cause)) =
-                self.cluster.rehearse_deployment(subscription.namespace(), &deployment).await
-            {
-                return Some(cause);
-            }
-        }
-        None
+        let deployments = merge::deployments(csv, &subscription.config().typed()?);
+        let verdicts =
+            deployments.iter().map(|it| self.cluster.rehearse_deployment(subscription.namespace(), it));
+        side_by_side(verdicts.collect()).await.into_iter().find_map(|verdict| match verdict {
+            Err(ClusterError::Refused(cause)) => Some(cause),
+            _ => None,
+        })
     }
 }

@@ -20,6 +20,7 @@ impl Berth {
     pub async fn save(&self, target: Target, edit: Edit) -> Result<Saved> {
         let berth = self.clone();
         self.to_the_end(async move {
+            let _under_way = (!target.terms.dry_run).then(|| berth.saves.begin(&target.namespace));
             let mut events = Vec::new();
             let saved = berth.save_now(&target, &edit, &mut events).await;
             berth.publish_later(events);

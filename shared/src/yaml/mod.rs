@@ -81,7 +81,14 @@ pub fn read(pasted: &Pasted) -> Reading {
 }
 
 fn try_read(Pasted { text, fields, stored }: &Pasted) -> Result<Reading, YamlError> {
-    let Some((document, path)) = shape::chosen(tree::documents(text)?)? else {
+    // Not every .env file is YAML.
+    let documents = tree::documents(text).or_else(|error| {
+        match fields.first().is_some_and(|first| first == "env") && parse_dotenv(text).is_ok() {
+            true => Ok(vec![tree::Document { value: text.as_str().into(), lines: BTreeMap::new() }]),
+            false => Err(error),
+        }
+    })?;
+    let Some((document, path)) = shape::chosen(documents)? else {
         return Ok(Reading::default());
     };
     let wanted: Vec<&str> = fields.iter().map(String::as_str).collect();

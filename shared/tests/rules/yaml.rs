@@ -94,6 +94,7 @@ fn an_unquoted_value_stays_as_it_was_spelt() {
     assert_eq!(config("role:\ngpu: true\nName: 1.0", &["nodeSelector"]), selector);
     assert_eq!(config("role=,gpu=true\nName=1.0", &["nodeSelector"]), selector);
     assert_eq!(config("A=1\n", &["env", "envFrom"]), json!({"env": [{"name": "A", "value": "1"}]}));
+    assert_eq!(config("A=1 # why\nB=2", &["env", "envFrom"])["env"][1], json!({"name": "B", "value": "2"}));
     let volume = config("- name: a\n  secret: {secretName: 1, defaultMode: 0440, optional: true}", &[]);
     assert_eq!(
         volume["volumes"][0]["secret"],

@@ -2,8 +2,8 @@
 
 use std::{
     collections::HashMap,
-    sync::Mutex,
-    time::{Duration, Instant},
+    sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use axum::{
@@ -36,7 +36,7 @@ const MOST_CONNECTIONS: usize = 1000;
 pub struct Tokens {
     key: Key,
     /// By the token's digest. Watches belong to a connection, so no two tokens share one.
-    connections: Mutex<HashMap<[u8; 32], (Cluster, Instant)>>,
+    connections: Arc<Mutex<HashMap<[u8; 32], Cluster>>>,
 }
 
 pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
@@ -47,7 +47,7 @@ pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
 impl Tokens {
     /// Replicas with the same `secret` read each other's cookies.
     pub fn new(secret: &[u8]) -> Self {
-        Self { key: Key::from(&Sha512::digest(secret)), connections: Mutex::default() }
+        Self { key: Key::from(&Sha512::digest(secret)), connections: Arc::default() }
     }
 
     fn jar(&self, headers: &HeaderMap) -> PrivateCookieJar {
@@ -66,17 +66,19 @@ impl Tokens {
             return Err(not_signed_in("Sign in, or send a Kubernetes token as Authorization: Bearer."));
         }
         let digest = Sha256::digest(token).into();
-        if let Some((cluster, _)) =
-            lock(&self.connections).get(&digest).filter(|(_, since)| since.elapsed() < REUSE)
-        {
+        if let Some(cluster) = lock(&self.connections).get(&digest) {
             return Ok(cluster.clone());
         }
         let cluster = own.cluster.as_holder_of(token).map_err(Error::from)?;
         cluster.user().await.map_err(Error::from)?;
         let mut connections = lock(&self.connections);
-        connections.retain(|_, (_, since)| since.elapsed() < REUSE);
         if connections.len() < MOST_CONNECTIONS {
-            connections.insert(digest, (cluster.clone(), Instant::now()));
+            connections.insert(digest, cluster.clone());
+            let connections = self.connections.clone();
+            tokio::spawn(async move {
+                tokio::time::sleep(REUSE).await;
+                lock(&connections).remove(&digest);
+            });
         }
         Ok(cluster)
     }
