@@ -45,7 +45,7 @@ async fn controller(sandbox: &Sandbox, new_teams: usize) -> Result<()> {
     let mut first = started(sandbox).await?;
     has_written(&first, new_teams * (FAMILY - 1), Duration::from_millis(200)).await?;
     figure(
-        "peak memory, first start, with its propagation (goal at 500: 48)",
+        "peak memory, first start (goal at 500: 48 MiB)",
         format!("{:.1} MiB", measure::peak(&first)?),
     );
     first.stop(rustix::process::Signal::TERM).await?;
