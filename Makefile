@@ -14,7 +14,8 @@ export CC_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-cc
 export AR_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-ar
 
 CARGO := "$(TOOLCHAIN)/bin/cargo"
-WASM := --package frontend --target wasm32-unknown-unknown
+# Beside the build script's own wasm build, to share its macros.
+WASM := --package frontend --target wasm32-unknown-unknown --profile wasm-dev --target-dir target/ui
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
 .PHONY: demo test bench lint check build static toolchain
@@ -24,6 +25,8 @@ demo: $(READY)
 	$(CARGO) build --locked
 	@exec target/debug/berth-sandbox $(ARGS)
 
+# Each test starts an API server, which starts sooner with fewer garbage collections.
+test: export GOGC := 400
 test: $(READY) $(AXE)
 	$(SILENCE)
 	$(CARGO) test --locked --no-fail-fast -- $(ARGS)
@@ -40,7 +43,7 @@ lint: $(READY)
 	"$(TOOLCHAIN)/bin/shellcheck" .ci/run assets/vendor.sh
 
 check: $(READY)
-	$(CARGO) check --locked
+	$(CARGO) check --locked --all-targets
 	$(CARGO) check --locked $(WASM)
 
 build: $(READY)
