@@ -44,10 +44,7 @@ async fn has_written(berth: &Berth, count: usize, pause: Duration) -> Result<()>
 async fn controller(sandbox: &Sandbox, new_teams: usize) -> Result<()> {
     let mut first = started(sandbox).await?;
     has_written(&first, new_teams * (FAMILY - 1), Duration::from_millis(200)).await?;
-    figure(
-        "peak memory, first start (goal at 500: 48 MiB)",
-        format!("{:.1} MiB", measure::peak(&first)?),
-    );
+    figure("peak memory, first start (goal at 500: 48 MiB)", format!("{:.1} MiB", measure::peak(&first)?));
     first.stop(rustix::process::Signal::TERM).await?;
 
     let (mut start_up, mut plain) = (Samples::default(), Samples::default());

@@ -182,6 +182,14 @@ impl<'de> de::Visitor<'de> for NodeVisitor {
     }
 
     /// JSON has no infinity, but its spelling is still wanted.
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Node, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<Node, E> {
+        self.visit_f64(value as f64)
+    }
+
     fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
         Ok(Node::Scalar(if value.is_finite() { value } else { f64::MAX }.into()))
     }
