@@ -22,8 +22,8 @@ async fn odf_and_a_nodepool_are_each_placed_by_one_command() -> Result<()> {
 
     let nowhere = run(&sandbox, &format!("{odf} --node-selector typo=")).await?;
     assert!(nowhere.code == 3 && nowhere.err.contains("No node can take"), "{nowhere:?}");
-    assert_eq!(writes_by_berth(&sandbox)?, [""; 0]);
     assert_eq!(run(&sandbox, &format!("{odf} --wait --timeout 1s")).await?.code, 5);
+    assert_eq!(writes_by_berth(&sandbox)?, [""; 0], "neither a refused change nor waiting writes anything");
 
     let flags = format!(
         "--node-selector {STORAGE_LABEL}= --toleration node-role.kubernetes.io/infra=reserved:NoSchedule --propagate nodeSelector,tolerations --wait"

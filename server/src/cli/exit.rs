@@ -16,7 +16,7 @@ pub enum Exit {
     Unconfirmed = 3,
     /// The cluster can't be reached or used, or refused.
     Failed = 4,
-    /// Saved, but the pods did not run in time.
+    /// The pods did not run in time. Any change was saved.
     TimedOut = 5,
 }
 

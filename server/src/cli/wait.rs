@@ -20,13 +20,13 @@ pub async fn until_running(
             eprintln!("Everything runs.");
             return Exit::Done;
         }
-        if now != last {
+        if text::few(&now) != text::few(&last) {
             eprintln!("Waiting for {}", plain(&text::few(&now)));
-            last = now;
         }
+        last = now;
     }
     eprintln!(
-        "berth: saved, but after {} this is still open. berth doctor says why.",
+        "berth: after {} this is still open. berth doctor says why.",
         humantime::format_duration(limit)
     );
     last.iter().for_each(|line| eprintln!("  {}", plain(line)));

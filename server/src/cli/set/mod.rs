@@ -81,7 +81,14 @@ impl Request<'_> {
     }
 
     async fn attempt(&self) -> Result<Exit> {
-        let (common, drafted) = (&self.common, self.draft().await?);
+        let common = &self.common;
+        let Some(drafted) = self.draft().await? else {
+            // Even an empty save writes: it marks the Subscription as one that Berth looks after.
+            return match common.wait {
+                true => Ok(self.wait(&Report::default()).await),
+                false => Err(BadInput("say what to change. --help lists the flags.".to_owned()).into()),
+            };
+        };
         let preview = self
             .send(&drafted, Terms { dry_run: true, with_fit: true, with_export: common.export.is_some() })
             .await?;
@@ -114,7 +121,8 @@ impl Request<'_> {
         }
     }
 
-    async fn draft(&self) -> Result<Drafted> {
+    /// `None` where no change was asked for.
+    async fn draft(&self) -> Result<Option<Drafted>> {
         let (namespace, name) = self.address();
         let (own, etag, wanted, propagate): (_, _, &[&str], _) = match &self.kind {
             Kind::Subscription(propagate) => {
@@ -138,14 +146,9 @@ impl Request<'_> {
         if let Some(fault) = propagate.as_ref().and_then(|it| it.fault.as_ref()) {
             return Err(Error::Invalid(vec![FieldError::new("propagate", fault)]).into());
         }
-        if fields.is_empty()
-            && propagate.is_none()
-            && !matches!(self.kind, Kind::Pool(Some(_)))
-            && !self.common.wait
-        {
-            return Err(BadInput("say what to change. --help lists the flags.".to_owned()).into());
-        }
-        Ok(Drafted { fields, propagate, etag, warnings })
+        let has_changes =
+            !fields.is_empty() || propagate.is_some() || matches!(self.kind, Kind::Pool(Some(_)));
+        Ok(has_changes.then_some(Drafted { fields, propagate, etag, warnings }))
     }
 
     async fn send(&self, drafted: &Drafted, terms: Terms) -> Result<Report, Error> {

@@ -75,7 +75,7 @@ pub struct Common {
     /// Don't ask before replacing nodes, tolerating every taint or leaving a pod with no node
     #[arg(short, long)]
     pub yes: bool,
-    /// Show progress until the pods run
+    /// Show progress until the pods run; with no change, only wait
     #[arg(long)]
     pub wait: bool,
     /// How long to wait
