@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use sandbox::{Sandbox, User};
+use sandbox::{Sandbox, User, items};
 
 use crate::{
     measure::{self, Samples, figure, heading, until},
@@ -25,6 +25,12 @@ pub async fn run() -> Result<()> {
     population::add_teams(&sandbox.objects, 50..500).await?;
     population::add_copies(&sandbox.objects, 500, 40).await?;
     controller(&sandbox, 450).await?;
+
+    heading("berth doctor, on that cluster");
+    let mut doctor = Samples::default();
+    let ended = doctor.time(Berth::run(&sandbox, &["doctor"])).await?;
+    ensure!(ended.code <= 1, "{}", ended.err);
+    figure("all namespaces", format!("{:.0} ms", doctor.median()));
 
     heading("The Subscription tab's call, on that cluster");
     tab(&sandbox).await
@@ -94,7 +100,7 @@ async fn tab(sandbox: &Sandbox) -> Result<()> {
     let (mut tab, bare) = (Samples::default(), population::as_admin(sandbox).await?);
     for _ in 0..41 {
         let reply = tab.time(berth.get(&space.url(PARENT, ""))).await?;
-        ensure!(sandbox::items(&reply.body["tree"]).len() == FAMILY, "{}", reply.body);
+        ensure!(items(&reply.body["tree"]).len() == FAMILY, "{}", reply.body);
         for (_, path, samples) in &mut needed {
             samples.time(bare.read_raw(path)).await?;
         }

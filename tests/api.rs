@@ -4,8 +4,9 @@ use anyhow::Result;
 use futures::future::try_join_all;
 use reqwest::Method;
 use sandbox::{
-    Sandbox, User, items,
+    Kind, Sandbox, User, items,
     kinds::{CSV, SUBSCRIPTION},
+    text,
 };
 use serde_json::{Value, json};
 
@@ -158,5 +159,20 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
             received += &String::from_utf8_lossy(&stream.chunk().await?.unwrap());
         }
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_list_longer_than_one_chunk_is_read_to_its_end() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a").await?;
+    let names: Vec<String> = (0..501).map(|number| format!("s{number:03}")).collect();
+    let secrets: Vec<Value> = names.iter().map(|name| space.object(Kind("v1", "Secret"), name)).collect();
+    for some in secrets.chunks(50) {
+        try_join_all(some.iter().map(|secret| sandbox.objects.create(secret))).await?;
+    }
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+    let sources = berth.get("/api/v1/namespaces/one/env-sources").await?.body;
+    assert_eq!(items(&sources["secrets"]).iter().map(|it| text(&it["name"])).collect::<Vec<_>>(), names);
     Ok(())
 }

@@ -14,6 +14,9 @@ use super::{
     optional,
 };
 
+/// As in kubectl. The chunks of one list are all of the same moment, and each has its own timeout.
+const CHUNK: u32 = 500;
+
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
         if let Some(watching) = &self.watching {
@@ -31,8 +34,15 @@ impl Cluster {
     where
         T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
     {
-        let api = self.api::<T>(namespace);
-        Ok(self.call(|| api.list(&filter)).await?.into_iter().map(Arc::new).collect())
+        let (api, mut filter, mut all) = (self.api::<T>(namespace), filter.limit(CHUNK), Vec::new());
+        loop {
+            let mut chunk = self.call(|| api.list(&filter)).await?;
+            filter.continue_token = chunk.metadata.continue_.take().filter(|token| !token.is_empty());
+            all.extend(chunk.into_iter().map(Arc::new));
+            if filter.continue_token.is_none() {
+                return Ok(all);
+            }
+        }
     }
 
     pub async fn get<T>(&self, namespace: &str, name: &str) -> Result<T, ClusterError>
