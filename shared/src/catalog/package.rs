@@ -135,7 +135,7 @@ fn channel_view(manifest: &PackageManifest, channel: &PackageChannel) -> Channel
         .filter(|entry| entry.csv != latest.csv && !entry.version.is_empty())
         .cloned()
         .collect();
-    older.sort_by_cached_key(|entry| std::cmp::Reverse(natural_order(&entry.version)));
+    older.sort_by_cached_key(|entry| std::cmp::Reverse(semver::Version::parse(&entry.version).ok()));
     let supports = |mode: &InstallMode| {
         head.install_modes.iter().any(|it| it.supported && it.mode == format!("{mode:?}"))
     };

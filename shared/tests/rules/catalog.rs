@@ -1,10 +1,14 @@
+use serde_json::json;
 use shared::{
     api::{InstallMode, Tile},
     catalog::{self, Facet, Filter, Inventory, Sort},
     objects::{Object, PackageManifest},
 };
 
-use crate::reference::{data, list};
+use crate::{
+    fixtures::parse,
+    reference::{data, list},
+};
 
 #[test]
 fn the_package_servers_own_output_is_read() {
@@ -77,4 +81,13 @@ fn a_filter_comes_back_whole_from_an_address() {
             |name: &str| parameters.iter().filter(|it| it.0 == name).map(|it| it.1.to_owned()).collect();
         assert_eq!(Filter::from_parameters(values), filter);
     }
+}
+
+#[test]
+fn a_release_is_listed_before_its_candidates() {
+    let entries = ["1.9.0", "1.10.0-rc.1", "1.10.0", "odd"].map(|it| json!({"name": it, "version": it}));
+    let channel = json!({"name": "stable", "currentCSV": "2.0.0", "entries": entries});
+    let package = catalog::package(&parse(json!({"status": {"channels": [channel]}})), &Inventory::default());
+    let versions: Vec<_> = package.channels[0].versions.iter().map(|it| &it.version).collect();
+    assert_eq!(versions, ["2.0.0", "1.10.0", "1.10.0-rc.1", "1.9.0", "odd"]);
 }
