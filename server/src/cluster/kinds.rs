@@ -76,7 +76,7 @@ impl Listed for Csv {
     // OLM copies a cluster-wide operator's CSV into every namespace.
     const LABELS: Option<&str> = Some("!olm.copiedFrom");
     // One can have 100 kB.
-    const PAGE: u32 = 25;
+    const PAGE: u32 = 10;
 }
 
 impl Listed for Deployment {
