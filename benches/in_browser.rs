@@ -17,7 +17,7 @@ use crate::{
 
 /// Types each prefix of a text, and times the page's own work and the layout that follows.
 const TYPE: &str = "
-    const [input, text] = arguments, times = [];
+    const [input, text] = arguments, times = [], layouts = [];
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     return (async () => {
         for (let round = 0; round < 5; round++) for (let length = 1; length <= text.length; length++) {
@@ -27,10 +27,12 @@ const TYPE: &str = "
             input.dispatchEvent(new Event('input', {bubbles: true}));
             // Effects run as microtasks, each of which can queue more.
             for (let turn = 0; turn < 100; turn++) await null;
+            const drawn = performance.now();
             document.body.offsetHeight;
+            layouts.push(performance.now() - drawn);
             times.push(performance.now() - start);
         }
-        return [times, document.querySelector('.groups').textContent];
+        return [times, document.querySelector('.groups').textContent, layouts];
     })()";
 
 pub async fn node_fit() -> Result<()> {
@@ -60,9 +62,13 @@ pub async fn node_fit() -> Result<()> {
             let input = serde_json::to_value(browser.find(&dialog.input(1, "Value")).await?)?;
             let result = browser.client.execute(TYPE, vec![input, value.into()]).await?;
             ensure!(text(&result[1]).contains(verdict), "the picture was not redrawn in time: {}", result[1]);
-            let mut samples = Samples::default();
-            items(&result[0]).iter().filter_map(Value::as_f64).for_each(|millis| samples.add(millis));
-            figure(&format!("{prefix} nodes, {what}"), samples);
+            for (label, times) in
+                [(format!("{prefix} nodes, {what}"), &result[0]), ("  of which layout".into(), &result[2])]
+            {
+                let mut samples = Samples::default();
+                items(times).iter().filter_map(Value::as_f64).for_each(|millis| samples.add(millis));
+                figure(&label, samples);
+            }
         }
     }
     Ok(())

@@ -49,14 +49,14 @@ pub fn App() -> impl IntoView {
                         <main class="pf-v6-c-page__main" tabindex="0" node_ref=main>
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
-                            <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
+                                <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
                                 <Route path=path!("/operators") view=later::operators />
                                 <Route path=path!("/ns/:namespace/operators") view=later::operators />
                                 <Route path=path!("/nodepools") view=later::pools />
-                            <Route path=path!("/ns/:namespace/nodepools") view=later::pools />
-                            <Route path=path!("/ns/:namespace/nodepools/:name") view=later::pool />
-                            <Route path=path!("/isolation") view=later::isolation />
-                            <Route path=path!("/catalog") view=later::catalog />
+                                <Route path=path!("/ns/:namespace/nodepools") view=later::pools />
+                                <Route path=path!("/ns/:namespace/nodepools/:name") view=later::pool />
+                                <Route path=path!("/isolation") view=later::isolation />
+                                <Route path=path!("/catalog") view=later::catalog />
                                 <Route path=path!("/ns/:namespace/catalog") view=later::catalog />
                                 <Route path=path!("/catalog/install") view=later::install />
                                 <Route path=path!("/ns/:namespace/catalog/install") view=later::install />

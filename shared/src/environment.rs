@@ -57,7 +57,7 @@ impl Setting {
         let of_variables =
             variables.iter().flat_map(|variable| self.variable_warnings(variable, repeats(variable)));
         let of_sources = config.values(Part::EnvFrom).iter().filter_map(|source| self.source_warning(source));
-        let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
+        let volumes = config.volumes().iter();
         for warning in of_variables
             .chain(of_sources)
             .chain(volumes.filter_map(|it| self.volume_warning(it)))
@@ -104,7 +104,7 @@ fn references(config: &Config) -> impl Iterator<Item = (SourceKind, Value)> {
         let keys =
             config.values(Part::Env).iter().filter_map(move |it| it["valueFrom"].get(kind.key_member()));
         let wholes = config.values(Part::EnvFrom).iter().filter_map(move |it| it.get(kind.whole_member()));
-        let volumes = config.get("volumes").and_then(Value::as_array).into_iter().flatten();
+        let volumes = config.volumes().iter();
         keys.chain(wholes)
             .cloned()
             .chain(volumes.filter_map(move |it| volume_reference(kind, it)))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     config::{Labels, TypedConfig},
-    json::canonical_of,
+    json::{canonical_of, items},
 };
 
 pub fn merge(bundle: &PodTemplateSpec, config: &TypedConfig) -> PodTemplateSpec {
@@ -43,12 +43,7 @@ pub fn deployments(csv: &Value, config: &TypedConfig) -> Vec<Value> {
         let metadata = json!({"name": bundle["name"], "namespace": csv["metadata"]["namespace"]});
         Some(json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}))
     };
-    csv["spec"]["install"]["spec"]["deployments"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(deployment)
-        .collect()
+    items(&csv["spec"]["install"]["spec"]["deployments"]).iter().filter_map(deployment).collect()
 }
 
 /// For the Deployment and its pod template alike. The bundle's keys win.

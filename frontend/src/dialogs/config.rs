@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::{
     api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone},
     config::{Config, Field},
-    editors::{Section, passes_on, propagate_after},
+    editors::{Section, passes_on, propagate_after, with_urged},
     environment::Setting,
     text,
 };
@@ -49,8 +49,7 @@ pub fn ConfigForm(
     let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
     pass.update(|pass| *pass |= !urged.is_empty());
     let propagate = Memo::new(move |_| {
-        let mut changes = editors.changes().unwrap_or_default();
-        changes.0.extend(urged.iter().map(|field| (field.name().to_owned(), Default::default())));
+        let changes = with_urged(editors.changes().unwrap_or_default(), &urged);
         propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get(), &changes)
     });
     let edit = Signal::derive(move || {

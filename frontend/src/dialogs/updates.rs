@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use shared::{
     api::{Approval, Channels, Edit, Tone, Updates, UpdatesEdit},
     objects::Channel,
-    text,
 };
 
 use super::{save_form::SaveForm, saving::Saving, subject::Subject};
@@ -54,16 +53,13 @@ pub fn ApprovalForm(subject: Subject, updates: Updates) -> impl IntoView {
         let checked = Signal::derive(move || chosen.get() == approval);
         view! { <Radio group="approval" label description checked on_pick=move || chosen.set(approval) /> }
     };
-    let neighbours = text::list(&updates.manual_neighbours);
-    let consequence = move || {
-        match chosen.get() {
-        Approval::Manual => Some(view! { <Alert tone=Tone::Info title="Manual approval applies to all operators in a namespace" /> }.into_any()),
-        Approval::Automatic if neighbours.is_empty() => None,
-        Approval::Automatic => {
-            let cause = format!("Updates in this namespace still wait for approval, because of {neighbours}.");
-            Some(view! { <Alert tone=Tone::Info title="Functioning as manual"><p>{cause}</p></Alert> }.into_any())
-        }
-    }
+    let manual = move || {
+        (chosen.get() == Approval::Manual)
+            .then(|| view! { <Alert tone=Tone::Info title="Manual approval applies to all operators in a namespace" /> })
+    };
+    let manual_anyway = move || {
+        let cause = updates.manual_anyway(chosen.get())?;
+        Some(view! { <Alert tone=Tone::Info title="Functioning as manual"><p>{cause}</p></Alert> })
     };
     view! {
         <SaveForm saving=Saving::new(subject, edit)>
@@ -72,7 +68,8 @@ pub fn ApprovalForm(subject: Subject, updates: Updates) -> impl IntoView {
                 {radio(Approval::Automatic, "Automatic (default)", "Updates are installed as soon as they are available.")}
                 {radio(Approval::Manual, "Manual", "Updates wait until somebody approves their InstallPlan.")}
             </fieldset>
-            {consequence}
+            {manual}
+            {manual_anyway.clone()}
         </SaveForm>
     }
 }

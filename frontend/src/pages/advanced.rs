@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::{
     api::EnvSources,
     config::Field,
-    editors::{ENVIRONMENT, PLACEMENT, Section, passes_on},
+    editors::{ENVIRONMENT, PLACEMENT, Section, passed_on_install, passes_on},
     environment::Setting,
     text,
 };
@@ -42,15 +42,11 @@ impl Advanced {
     }
 
     pub fn passed_on(self) -> Vec<Field> {
-        let groups = [(PLACEMENT, self.pass_placement), (ENVIRONMENT, self.pass_environment)];
-        let affinity = self.pass_placement.get() && !self.editors.values(Section::Affinity).is_empty();
-        groups
-            .into_iter()
-            .filter(|(_, on)| on.get())
-            .flat_map(|(fields, _)| fields)
-            .copied()
-            .chain(affinity.then_some(Field::Affinity))
-            .collect()
+        passed_on_install(
+            self.pass_placement.get(),
+            self.pass_environment.get(),
+            &self.editors.values(Section::Affinity),
+        )
     }
 
     pub fn is_ready(self) -> bool {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, InstallMode, InstallSite, Namespaces, Tone},
+    api::{Approval, InstallMode, InstallSite, Namespaces, Notice, Tone},
     editors::InstallForm,
 };
 
@@ -85,28 +85,9 @@ fn NamespaceControl(form: RwSignal<InstallForm>, site: Signal<Option<InstallSite
         "Select Namespace"
     };
 
-    let state = Memo::new(move |_| Some((form.read().namespace().ok()?, site.get()?.exists)));
+    let notice = Memo::new(move |_| form.read().namespace_notice(&site.get()?));
     let note = move || {
-        let (name, exists) = state.get()?;
-        let (tone, title, detail) = match (exists, on_suggested.get(), suggested.get()) {
-            (false, ..) => (
-                Tone::Info,
-                "Namespace creation",
-                format!("The Namespace {name} does not exist, and will be created."),
-            ),
-            (true, true, _) => (
-                Tone::Warning,
-                "Namespace already exists",
-                format!("Whoever has access to {name} will have access to this Operator."),
-            ),
-            (true, false, Some(other)) if other != name => (
-                Tone::Warning,
-                "Not the recommended Namespace",
-                format!("The Operator expects to run in {other}."),
-            ),
-            _ => return None,
-        };
-        Some(view! { <Alert tone title><p>{detail}</p></Alert> })
+        notice.get().map(|Notice { tone, title, detail }| view! { <Alert tone title><p>{detail}</p></Alert> })
     };
     view! {
         <fieldset class="stack-sm">

@@ -1,7 +1,7 @@
 //! One NodePool: its placement, and its VMs.
 
 use leptos::prelude::*;
-use shared::api::{Badge, PlacementEdit, PoolView, Tone, VmView};
+use shared::api::{PlacementEdit, PoolView, VmView};
 
 use super::{
     operator::{failed, for_object},
@@ -39,7 +39,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
         slice(view, |view| PoolView { vms: None, conditions: Vec::new(), ..view.clone() }),
         slice(view, |view| view.vms.clone()),
     );
-    let is_kubevirt = view.read_untracked().summary.platform == "KubeVirt";
+    let is_kubevirt = view.read_untracked().summary.is_kubevirt();
     view! {
         <header class="section heading">
             <div>
@@ -54,7 +54,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
         <section class="section stack">
             <SavedAlert dialogs />
             <Notices notices=slice(view, |view| view.notices.clone()) />
-            {move || facts(settled.get(), is_kubevirt)}
+            {move || facts(settled.get())}
             <Show when=move || is_kubevirt && !view.read().external>
                 <h2 class="pf-v6-c-title pf-m-h2">"Virtual machines"</h2>
                 {move || machines(vms.get())}
@@ -65,9 +65,9 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
     }
 }
 
-fn facts(view: PoolView, is_kubevirt: bool) -> impl IntoView {
+fn facts(view: PoolView) -> impl IntoView {
     let summary = view.summary;
-    let placement = (is_kubevirt && summary.locked.is_none()).then(|| view! {
+    let placement = summary.locked.is_none().then(|| view! {
         <Facts>
             <Fact term="Own placement"><Entries config=view.own /></Fact>
             <Fact term="From the HostedCluster"><Entries config=view.inherited /></Fact>
@@ -89,12 +89,9 @@ fn facts(view: PoolView, is_kubevirt: bool) -> impl IntoView {
 }
 
 fn machines(vms: Option<Vec<VmView>>) -> AnyView {
-    let row = |VmView { name, node, state, message, current }| {
-        let badge = match current {
-            Some(true) => Badge::new(Tone::Success, "Current"),
-            Some(false) => Badge::new(Tone::Warning, "Outdated"),
-            None => Badge::new(Tone::Neutral, "Unknown"),
-        };
+    let row = |vm: VmView| {
+        let badge = vm.placement();
+        let VmView { name, node, state, message, .. } = vm;
         let state = view! { <Status badge=state />{message.map(|message| view! { <Hint>{message}</Hint> })} };
         table_row(
             COLUMNS,

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, Owner, SubscriptionDetails, SubscriptionView, Updates},
+    api::{Owner, SubscriptionDetails, SubscriptionView, Updates},
     config::{Field, taint_text},
     editors::Section,
-    text,
 };
 
 use super::{slice, tree::Tree};
@@ -56,9 +55,8 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     let progress = view.with_untracked(|view| paths::installation(&view.namespace, &view.name));
     let as_manual = move || {
         let updates = updates.get();
-        let cause = format!("Because of {}", text::list(&updates.manual_neighbours));
-        let applies = updates.approval == Approval::Automatic && !updates.manual_neighbours.is_empty();
-        applies.then(|| view! { <p class="hint subtle" title=cause>"Functioning as manual"</p> })
+        let cause = updates.manual_anyway(updates.approval)?;
+        Some(view! { <p class="hint subtle" title=cause>"Functioning as manual"</p> })
     };
     view! {
         <dl class="pf-v6-c-description-list descriptors">

@@ -3,13 +3,9 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use serde_json::Value;
 use shared::{
     config::Config,
-    editors::{
-        AffinityRow, AnnotationRow, Draft, MountRow, ResourceRow, Row, Rows, Section, SelectorRow, SourceRow,
-        TolerationRow, VariableRow, VolumeRow, drafted,
-    },
+    editors::{Section, drafted},
     environment::Setting,
 };
 
@@ -20,55 +16,18 @@ use super::{
     node_selector::NodeSelectorEditor,
     resources::ResourcesEditor,
     rows::{Suggestions, node_suggestions},
+    slots::Slots,
     tolerations::{EverythingAlert, TolerationsEditor},
     volumes::VolumesEditor,
     yaml::YamlFace,
 };
 use crate::ui::Toggle;
 
-/// The rows for one field, whatever their type.
-trait Slot {
-    fn draft(&self, field: &'static str, stored: &Config) -> Draft;
-    fn load(&self, field: Option<&Value>, stored: Option<&Value>);
-    fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>);
-    fn count(&self) -> usize;
-    fn value(&self) -> Value;
-}
-
-impl<R: Row> Slot for RwSignal<Rows<R>> {
-    fn draft(&self, field: &'static str, stored: &Config) -> Draft {
-        self.read().draft(field, stored)
-    }
-
-    fn load(&self, field: Option<&Value>, stored: Option<&Value>) {
-        self.write().load(field, stored);
-    }
-
-    fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>) {
-        self.write().rebase(base, theirs);
-    }
-
-    fn count(&self) -> usize {
-        self.read().count()
-    }
-
-    fn value(&self) -> Value {
-        self.read().value()
-    }
-}
-
 /// Outlives its inputs, so that hiding them loses nothing.
 #[derive(Clone, Copy)]
 pub struct Editors {
-    variables: RwSignal<Rows<VariableRow>>,
-    sources: RwSignal<Rows<SourceRow>>,
-    tolerations: RwSignal<Rows<TolerationRow>>,
-    selector: RwSignal<Rows<SelectorRow>>,
-    affinity: RwSignal<Rows<AffinityRow>>,
-    resources: RwSignal<Rows<ResourceRow>>,
-    volumes: RwSignal<Rows<VolumeRow>>,
-    mounts: RwSignal<Rows<MountRow>>,
-    annotations: RwSignal<Rows<AnnotationRow>>,
+    rows: Slots,
+    changes: Memo<Option<Config>>,
     /// The sections whose YAML says something that their rows don't have yet.
     unread: RwSignal<BTreeSet<Section>>,
     /// The requests and limits of the bundle's containers.
@@ -83,17 +42,15 @@ pub struct Editors {
 
 impl Editors {
     pub fn new(stored: Signal<Config>, setting: Signal<Option<Setting>>) -> Self {
+        let (rows, unread) = (Slots::default(), RwSignal::new(BTreeSet::new()));
+        let changes = Memo::new(move |_| {
+            drafted(&rows.all().map(|(field, slot)| slot.draft(field, &stored.read())))
+                .filter(|_| unread.read().is_empty())
+        });
         let editors = Self {
-            variables: RwSignal::default(),
-            sources: RwSignal::default(),
-            tolerations: RwSignal::default(),
-            selector: RwSignal::default(),
-            affinity: RwSignal::default(),
-            resources: RwSignal::default(),
-            volumes: RwSignal::default(),
-            mounts: RwSignal::default(),
-            annotations: RwSignal::default(),
-            unread: RwSignal::default(),
+            rows,
+            changes,
+            unread,
             bundle_resources: StoredValue::default(),
             confirmed: RwSignal::new(true),
             setting,
@@ -104,38 +61,24 @@ impl Editors {
         editors
     }
 
-    fn slots(&self) -> [(&'static str, &dyn Slot); 9] {
-        [
-            ("env", &self.variables),
-            ("envFrom", &self.sources),
-            ("tolerations", &self.tolerations),
-            ("nodeSelector", &self.selector),
-            ("affinity", &self.affinity),
-            ("resources", &self.resources),
-            ("volumes", &self.volumes),
-            ("volumeMounts", &self.mounts),
-            ("annotations", &self.annotations),
-        ]
-    }
-
     /// Replaces the rows of each field that `config` names.
     pub fn load(self, config: &Config) {
         let stored = self.stored.get_untracked();
-        for (field, slot) in self.slots().into_iter().filter(|(field, _)| config.0.contains_key(*field)) {
+        for (field, slot) in self.rows.all().into_iter().filter(|(field, _)| config.0.contains_key(*field)) {
             slot.load(config.get(field), stored.get(field));
         }
     }
 
     /// The fields that differ from what is stored, or `None` while an editor has errors.
     pub fn changes(self) -> Option<Config> {
-        drafted(&self.slots().map(|(field, slot)| slot.draft(field, &self.stored.read())))
-            .filter(|_| self.unread.read().is_empty())
+        self.changes.get()
     }
 
     /// What a section's rows hold, valid or not.
     pub fn values(self, section: Section) -> Config {
         let mut config = Config::default();
-        self.slots()
+        self.rows
+            .all()
             .into_iter()
             .filter(|(field, _)| section.fields().contains(field))
             .for_each(|(field, slot)| config.set(field, slot.value()));
@@ -148,11 +91,11 @@ impl Editors {
 
     /// Takes in somebody else's change.
     pub fn rebase(self, base: &Config, theirs: &Config) {
-        self.slots().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));
+        self.rows.all().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));
     }
 
     pub fn count(self) -> usize {
-        self.slots().into_iter().map(|(_, slot)| slot.count()).sum()
+        self.rows.all().into_iter().map(|(_, slot)| slot.count()).sum()
     }
 }
 
@@ -162,23 +105,22 @@ pub fn SectionEditor(
     section: Section,
     #[prop(into)] titled: Signal<bool>,
 ) -> impl IntoView {
-    let Editors { setting, suggestions: (taints, labels), .. } = editors;
+    let Editors { rows, setting, suggestions: (taints, labels), .. } = editors;
     let form = move || match section {
         Section::Environment => {
-            view! { <EnvironmentEditor variables=editors.variables sources=editors.sources setting /> }
-                .into_any()
+            view! { <EnvironmentEditor variables=rows.variables sources=rows.sources setting /> }.into_any()
         }
-        Section::Tolerations => view! { <TolerationsEditor rows=editors.tolerations taints /> }.into_any(),
-        Section::NodeSelector => view! { <NodeSelectorEditor rows=editors.selector labels /> }.into_any(),
-        Section::Affinity => view! { <AffinityEditor rows=editors.affinity labels /> }.into_any(),
+        Section::Tolerations => view! { <TolerationsEditor rows=rows.tolerations taints /> }.into_any(),
+        Section::NodeSelector => view! { <NodeSelectorEditor rows=rows.selector labels /> }.into_any(),
+        Section::Affinity => view! { <AffinityEditor rows=rows.affinity labels /> }.into_any(),
         Section::Resources => {
-            view! { <ResourcesEditor rows=editors.resources bundle=editors.bundle_resources.get_value() /> }
+            view! { <ResourcesEditor rows=rows.resources bundle=editors.bundle_resources.get_value() /> }
                 .into_any()
         }
         Section::Volumes => {
-            view! { <VolumesEditor volumes=editors.volumes mounts=editors.mounts setting /> }.into_any()
+            view! { <VolumesEditor volumes=rows.volumes mounts=rows.mounts setting /> }.into_any()
         }
-        Section::Annotations => view! { <AnnotationsEditor rows=editors.annotations /> }.into_any(),
+        Section::Annotations => view! { <AnnotationsEditor rows=rows.annotations /> }.into_any(),
     };
     let yaml = YamlFace::new(editors, section);
     let switch = move |at| if at == 0 { yaml.hide() } else { yaml.show() };
@@ -190,7 +132,7 @@ pub fn SectionEditor(
             </div>
             {yaml.failure()}
             <Show when=move || yaml.is_shown() fallback=move || view! { <div class="stack">{untrack(form)}</div> }>{yaml.view()}</Show>
-            {(section == Section::Tolerations).then(|| view! { <EverythingAlert rows=editors.tolerations confirmed=editors.confirmed /> })}
+            {(section == Section::Tolerations).then(|| view! { <EverythingAlert rows=rows.tolerations confirmed=editors.confirmed /> })}
         </section>
     }
 }

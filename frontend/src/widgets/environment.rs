@@ -99,23 +99,28 @@ fn PasteBox(pasted: RwSignal<Option<String>>, #[prop(into)] on_add: Callback<Str
 }
 
 /// ConfigMaps, then Secrets.
-fn objects(setting: Memo<Setting>) -> Signal<Vec<Choice>> {
-    Signal::derive(move || {
+type Picked = (SourceKind, String);
+
+/// One list of the ConfigMaps and the Secrets, so a pick also says which of the two it is.
+#[component]
+fn ObjectPicker(
+    setting: Memo<Setting>,
+    value: Signal<String>,
+    on_input: Callback<String>,
+    on_pick: Callback<Picked>,
+    error: Signal<Option<String>>,
+) -> impl IntoView {
+    let choices = Signal::derive(move || {
         let setting = setting.read();
         let of = |kind: SourceKind| {
-            setting
-                .sources
-                .of(kind)
-                .into_iter()
-                .flatten()
-                .map(move |it| Choice { text: it.name.clone(), badge: Some(kind.name()) })
+            let all = setting.sources.of(kind).into_iter().flatten();
+            all.map(move |it| Choice { text: it.name.clone(), badge: Some(kind.name()) })
         };
         SourceKind::ALL.into_iter().flat_map(of).collect()
-    })
-}
-
-fn picked_kind(choice: &Choice) -> SourceKind {
-    SourceKind::named(choice.badge.unwrap_or_default())
+    });
+    let pick =
+        move |Choice { text, badge }| on_pick.run((SourceKind::named(badge.unwrap_or_default()), text));
+    view! { <Combo label="ConfigMap or Secret" placeholder="Select a resource" value choices on_input on_pick=pick error /> }
 }
 
 pub(super) fn warnings(warnings: impl Fn() -> Vec<String> + Send + Sync + 'static) -> impl IntoView {
@@ -200,13 +205,11 @@ fn value_inputs(row: Cursor<VariableRow>, kind: ValueKind, setting: Memo<Setting
         ValueKind::Key(_) => view! {
             <div class="editor-reference">
                 <div>
-                    <Combo
-                        label="ConfigMap or Secret"
-                        placeholder="Select a resource"
+                    <ObjectPicker
+                        setting
                         value=row.read(|row| row.object.clone())
-                        choices=objects(setting)
                         on_input=row.write(|row, text| row.object = text)
-                        on_pick=row.write(|row, choice: Choice| row.pick_object(picked_kind(&choice), &choice.text))
+                        on_pick=row.write(|row, (kind, name): Picked| row.pick_object(kind, &name))
                         error=object_error
                     />
                 </div>
@@ -240,13 +243,11 @@ fn source_cells(row: Cursor<SourceRow>, setting: Memo<Setting>) -> AnyView {
             />
         </Cell>
         <Cell label="ConfigMap/Secret">
-            <Combo
-                label="ConfigMap or Secret"
-                placeholder="Select a resource"
+            <ObjectPicker
+                setting
                 value=row.read(|row| row.object.clone())
-                choices=objects(setting)
                 on_input=row.write(|row, text| row.object = text)
-                on_pick=row.write(|row, choice: Choice| (row.kind, row.object) = (picked_kind(&choice), choice.text))
+                on_pick=row.write(|row, picked: Picked| (row.kind, row.object) = picked)
                 error=object_error
             />
         </Cell>

@@ -15,6 +15,7 @@ mod picture;
 mod reorder;
 mod resources;
 mod rows;
+mod slots;
 mod tolerations;
 mod volumes;
 mod yaml;

@@ -152,8 +152,11 @@ fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
     picture: Memo<Picture>,
     pick: Option<F>,
 ) -> impl IntoView + use<F> {
-    let verdict = Memo::new(move |_| picture.read().groups.get(at).cloned());
-    let is_dim = move || verdict.read().as_ref().is_none_or(|it| it.badge.tone == Tone::Neutral);
+    // Apart, since most keystrokes change only the words of a reason.
+    let badge = Memo::new(move |_| Some(picture.read().groups.get(at)?.badge.clone()));
+    let reasons =
+        Memo::new(move |_| picture.read().groups.get(at).map(|it| it.reasons.clone()).unwrap_or_default());
+    let is_dim = move || badge.read().as_ref().is_none_or(|it| it.tone == Tone::Neutral);
     let names = text::few(group.nodes.iter().map(|node| &node.name));
     let button = pick.filter(|_| group.is_in_service()).map(|pick| {
         view! { <div><Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button></div> }
@@ -161,10 +164,8 @@ fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
     view! {
         <li class="group" class:dim=is_dim aria-label=group.title()>
             <p><strong>{group.title()}</strong>" "<span class="subtle" title=names>{text::count(group.nodes.len(), "node")}</span></p>
-            {move || verdict.get().map(|verdict| view! {
-                <Status badge=verdict.badge />
-                {verdict.reasons.into_iter().map(|reason| view! { <Hint>{reason}</Hint> }).collect_view()}
-            })}
+            {move || badge.get().map(|badge| view! { <Status badge /> })}
+            {move || reasons.get().into_iter().map(|reason| view! { <p class="hint subtle">{reason}</p> }).collect_view()}
             {button}
         </li>
     }

@@ -7,14 +7,14 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde_json::Value;
-use shared::api::{
-    Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
-    Session, SignInOffer,
-};
-
 use shared::{
+    api::{
+        Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
+        Session, SignInOffer,
+    },
     config::Config,
     fit::{Fleet, Forecast},
+    views::home_namespace,
     yaml::{self, Pasted, Reading, Written},
 };
 
@@ -39,13 +39,11 @@ pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -
     let cluster = &berth.cluster;
     let (user, no_controller) = tokio::join!(cluster.user(), app.controller.absence());
     let user = user.ok().flatten();
-    let home = user
-        .and_then(|name| name.strip_prefix("system:serviceaccount:")?.split(':').next())
-        .filter(|_| cluster.default_namespace() == "default");
+
     Json(Session {
         cluster: cluster.address.clone(),
         user: user.map(str::to_owned),
-        default_namespace: home.unwrap_or(cluster.default_namespace()).to_owned(),
+        default_namespace: home_namespace(user, cluster.default_namespace()).to_owned(),
         banner: app.banner.clone(),
         can_sign_out: app.access.can_sign_out(&headers),
         no_controller,

@@ -11,6 +11,7 @@ mod overview;
 mod problem;
 mod report;
 mod subscription;
+mod tree;
 
 pub use catalog::*;
 pub use cluster::*;
@@ -23,3 +24,4 @@ pub use overview::*;
 pub use problem::*;
 pub use report::*;
 pub use subscription::*;
+pub use tree::*;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Badge, Notice, State, Tone};
 use crate::{
     config::{Config, Field},
-    objects::Condition,
+    objects::{Condition, KUBEVIRT},
     validate::{FieldError, parse_strictly},
 };
 
@@ -72,6 +72,12 @@ pub struct PoolSummary {
     pub locked: Option<String>,
 }
 
+impl PoolSummary {
+    pub fn is_kubevirt(&self) -> bool {
+        self.platform == KUBEVIRT
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolView {
@@ -125,6 +131,16 @@ pub struct VmView {
     pub message: Option<String>,
     /// Whether it has the pool's present placement; `None` where that is unknown.
     pub current: Option<bool>,
+}
+
+impl VmView {
+    pub fn placement(&self) -> Badge {
+        match self.current {
+            Some(true) => Badge::new(Tone::Success, "Current"),
+            Some(false) => Badge::new(Tone::Warning, "Outdated"),
+            None => Badge::new(Tone::Neutral, "Unknown"),
+        }
+    }
 }
 
 /// Whether hosted clusters can share hardware.

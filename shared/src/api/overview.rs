@@ -105,6 +105,22 @@ impl FindingKind {
     }
 }
 
+/// An editor to open, and what to fill in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fix {
+    pub label: String,
+    /// A Subscription or a NodePool.
+    pub kind: ChangedKind,
+    pub target: Subject,
+    /// A field that is null is one to edit, with nothing to fill in.
+    pub fields: Config,
+    /// The keys of its present node selector that go.
+    pub dropped_labels: Vec<String>,
+    /// All that it is to pass on; empty to leave that as it is.
+    pub propagate: Vec<Field>,
+}
+
 impl Fix {
     /// On an object whose own config is `own`.
     pub fn new(label: &str, kind: ChangedKind, object: &impl Object, own: &Config, fields: Config) -> Self {
@@ -131,20 +147,4 @@ impl Fix {
     pub fn filled(&self) -> Config {
         Config(self.fields.0.clone().into_iter().filter(|(_, value)| !value.is_null()).collect())
     }
-}
-
-/// An editor to open, and what to fill in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Fix {
-    pub label: String,
-    /// A Subscription or a NodePool.
-    pub kind: ChangedKind,
-    pub target: Subject,
-    /// A field that is null is one to edit, with nothing to fill in.
-    pub fields: Config,
-    /// The keys of its present node selector that go.
-    pub dropped_labels: Vec<String>,
-    /// All that it is to pass on; empty to leave that as it is.
-    pub propagate: Vec<Field>,
 }

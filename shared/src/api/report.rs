@@ -75,8 +75,7 @@ impl Report {
         let added =
             edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
         [
-            (moves_pods && !homeless.is_empty())
-                .then(|| format!("No node can take {}.", text::few(homeless))),
+            crate::fit::homeless_warning(&homeless).filter(|_| moves_pods),
             crate::save::tolerance_warning(&added),
             self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
         ]

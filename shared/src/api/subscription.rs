@@ -2,14 +2,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Approval, Badge, Notice, OperatorSummary, State, Tone};
+use super::{Approval, Badge, Notice, OperatorSummary, PlacedEntry, State, Tone, TreeRow};
 use crate::{
-    config::{Config, Entry, Field, Labels, Part},
+    config::{Config, Field, Labels},
     editors::ENVIRONMENT,
-    graph::Link,
     objects::Condition,
     odf,
-    propagation::{Note, Propagate},
+    propagation::Propagate,
     text,
 };
 
@@ -63,19 +62,7 @@ impl SubscriptionView {
 
     /// What keeps its operators from running with their config. Empty once they all do.
     pub fn awaited(&self) -> Vec<String> {
-        let cause = |row: &TreeRow| {
-            let pod = row.pods.iter().find(|pod| !matches!(pod.state.tone, Tone::Success | Tone::Neutral));
-            let is_open = |badge: &&Badge| {
-                badge.tone != Tone::Success
-                    && !["Scaled to zero", "No Deployment"].contains(&badge.text.as_str())
-            };
-            let stage = [&row.saved, &row.applied]
-                .into_iter()
-                .find(is_open)
-                .or(pod.map(|pod| &pod.state))
-                .or(Some(&row.running).filter(is_open))?;
-            Some(format!("{}: {}", row.title, stage.text))
-        };
+        let cause = |row: &TreeRow| Some(format!("{}: {}", row.title, row.awaited()?.text));
         self.tree.iter().filter(|row| row.depth == 0 || row.link.is_some()).filter_map(cause).collect()
     }
 
@@ -126,6 +113,16 @@ pub struct Updates {
     pub in_progress: bool,
 }
 
+impl Updates {
+    /// Why it would function as manual although its own strategy is `approval`.
+    pub fn manual_anyway(&self, approval: Approval) -> Option<String> {
+        (approval == Approval::Automatic && !self.manual_neighbours.is_empty()).then(|| {
+            let neighbours = text::list(&self.manual_neighbours);
+            format!("Updates in this namespace still wait for approval, because of {neighbours}.")
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SubscriptionDetails {
@@ -153,97 +150,4 @@ pub struct Caution {
     pub message: String,
     /// The Subscription to edit instead.
     pub parent: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct TreeRow {
-    pub name: String,
-    pub title: String,
-    pub depth: usize,
-    /// Why it is the child of the row that it stands under.
-    pub link: Option<Link>,
-    /// Its parents other than that row.
-    pub other_parents: Vec<Relative>,
-    pub etag: String,
-    pub inherit: bool,
-    pub may_edit: bool,
-    pub entries: Vec<PlacedEntry>,
-    pub notes: Vec<Note>,
-    /// Whether the Subscription holds all that it should inherit.
-    pub saved: Badge,
-    /// Whether its Deployments have what it holds.
-    pub applied: Badge,
-    pub running: Badge,
-    pub pods: Vec<PodView>,
-}
-
-impl TreeRow {
-    /// Why it stands where it does, and who else depends on it.
-    pub fn kinship(&self) -> String {
-        let place = match self.link {
-            None if self.depth == 0 => "",
-            None => "No longer linked.",
-            Some(Link::Owner) => "",
-            Some(Link::Package) => "Required package.",
-            Some(Link::Crd | Link::ApiService | Link::Gvk) => "Provides a required API.",
-            Some(Link::Constraint) => "Meets a constraint.",
-        };
-        let others = match text::list(self.other_parents.iter().map(|parent| &parent.title)) {
-            names if names.is_empty() => names,
-            names if place.is_empty() => format!("Required by {names}."),
-            names => format!("Also required by {names}."),
-        };
-        format!("{place} {others}").trim().to_owned()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Relative {
-    pub name: String,
-    pub title: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PlacedEntry {
-    pub field: Part,
-    pub value: Value,
-    pub origin: Origin,
-    /// The Subscriptions that it came from.
-    pub from: Vec<String>,
-}
-
-impl PlacedEntry {
-    pub fn provenance(&self) -> String {
-        let from = text::list(&self.from);
-        match self.origin {
-            Origin::Own => "Own".to_owned(),
-            Origin::Inherited => format!("From {from}"),
-            Origin::Copied => format!("Set by {from}"),
-            Origin::Orphaned => format!("Orphaned, from {from}"),
-        }
-    }
-
-    pub fn entry(&self) -> Entry {
-        Entry { part: self.field, value: self.value.clone() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Origin {
-    Own,
-    Inherited,
-    Orphaned,
-    /// Own as far as Berth's record goes, but put there by odf-operator.
-    Copied,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PodView {
-    pub name: String,
-    pub deployment: String,
-    pub node: Option<String>,
-    pub state: Badge,
-    pub message: Option<String>,
 }

@@ -1,6 +1,7 @@
 //! A Subscription's `spec.config`.
 
 mod describe;
+mod difference;
 mod entry;
 
 use std::{borrow::Cow, collections::BTreeMap};
@@ -12,7 +13,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-pub use describe::{Line, Sign, entry_lines, other_field_lines, taint_text};
+pub use describe::taint_text;
+pub use difference::{Line, Sign, entry_lines, other_field_lines};
 pub use entry::{Entry, Field, Part, Slot};
 
 use crate::{json, validate::vocabulary::FIELDS};
@@ -135,6 +137,10 @@ impl Config {
         self.get(Field::NodeSelector.name())
             .and_then(|value| Labels::deserialize(value).ok())
             .unwrap_or_default()
+    }
+
+    pub fn volumes(&self) -> &[Value] {
+        self.get("volumes").map_or(&[], json::items)
     }
 
     /// `affinity: {}` is a choice: it erases the bundle's affinity.

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::Row;
+use super::{Row, rows::pair_rows};
 use crate::validate::{FieldError, names};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,12 +13,7 @@ pub struct AnnotationRow {
 
 impl Row for AnnotationRow {
     fn read(field: &Value) -> Vec<Self> {
-        let row = |(key, value): (&String, &Value)| Self {
-            key: key.clone(),
-            value: value.as_str().unwrap_or_default().to_owned(),
-            stored: Some(json!([key, value])),
-        };
-        field.as_object().into_iter().flatten().map(row).collect()
+        pair_rows(field, |key, value, stored| Self { key, value, stored })
     }
 
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {

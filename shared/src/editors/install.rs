@@ -1,7 +1,7 @@
 //! The install form's controls, with the OpenShift console's defaults.
 
 use crate::{
-    api::{Approval, ChannelView, Install, InstallMode, InstallSite, PackageView},
+    api::{Approval, ChannelView, Install, InstallMode, InstallSite, Notice, PackageView, Tone},
     config::{Config, Field},
     fit::{Forecast, Prospect},
     install::forced_manual,
@@ -97,6 +97,22 @@ impl InstallForm {
             .filter(|_| self.use_suggested)
             .unwrap_or_else(|| self.typed_namespace.trim().to_lowercase());
         names::dns_label(&name).map(|()| name)
+    }
+
+    /// What the admin should know about the chosen namespace.
+    pub fn namespace_notice(&self, site: &InstallSite) -> Option<Notice> {
+        let name = self.namespace().ok()?;
+        if !site.exists {
+            let detail = format!("The Namespace {name} does not exist, and will be created.");
+            return Some(Notice::new(Tone::Info, "Namespace creation", detail));
+        }
+        if self.is_on_suggested() {
+            let detail = format!("Whoever has access to {name} will have access to this Operator.");
+            return Some(Notice::new(Tone::Warning, "Namespace already exists", detail));
+        }
+        let other = self.suggested_namespace().filter(|other| *other != name)?;
+        let detail = format!("The Operator expects to run in {other}.");
+        Some(Notice::new(Tone::Warning, "Not the recommended Namespace", detail))
     }
 
     pub fn offers_monitoring(&self, site: &InstallSite) -> bool {

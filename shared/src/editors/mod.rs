@@ -19,7 +19,9 @@ pub use annotations::AnnotationRow;
 pub use dotenv::{DotenvError, parse_dotenv};
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
-pub use passing::{Draft, ENVIRONMENT, PLACEMENT, drafted, passes_on, propagate_after};
+pub use passing::{
+    Draft, ENVIRONMENT, PLACEMENT, drafted, passed_on_install, passes_on, propagate_after, with_urged,
+};
 pub use resources::ResourceRow;
 pub use rows::{Row, RowId, Rows, Suggestible};
 pub use section::Section;
@@ -28,10 +30,17 @@ pub use tolerations::TolerationRow;
 pub use variables::{ValueKind, VariableRow};
 pub use volumes::{MountRow, VolumeKind, VolumeRow, trusted_ca};
 
+use k8s_openapi::api::core::v1::Taint;
+
 use crate::{api::NodeTrait, config::taint_text};
 
 impl NodeTrait {
     pub fn text(&self) -> String {
         taint_text(&self.key, &self.value, &self.effect)
+    }
+
+    fn taint(&self) -> Taint {
+        let Self { key, value, effect, .. } = self.clone();
+        Taint { key, value: Some(value), effect, time_added: None }
     }
 }

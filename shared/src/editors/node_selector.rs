@@ -1,6 +1,6 @@
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Row, Suggestible};
+use super::{Row, Suggestible, rows::pair_rows};
 use crate::{
     api::NodeTrait,
     validate::{FieldError, names},
@@ -33,12 +33,7 @@ impl SelectorRow {
 
 impl Row for SelectorRow {
     fn read(field: &Value) -> Vec<Self> {
-        let row = |(key, value): (&String, &Value)| Self {
-            key: key.clone(),
-            value: value.as_str().unwrap_or_default().to_owned(),
-            stored: Some(json!([key, value])),
-        };
-        field.as_object().into_iter().flatten().map(row).collect()
+        pair_rows(field, |key, value, stored| Self { key, value, stored })
     }
 
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Row, Rows};
 use crate::{
     config::{Config, Field},
+    json,
     propagation::Propagate,
 };
 
@@ -56,4 +57,20 @@ pub fn propagate_after(
     passed.retain(|field| on || !fields.contains(field));
     passed.extend(fields.iter().filter(|field| on && (switched || changes.0.contains_key(field.name()))));
     Some(passed).filter(|passed| switched || stored.is_some_and(|stored| stored.fields != *passed))
+}
+
+/// The fields that a fix wants passed on count as changed, so that they join the others.
+pub fn with_urged(mut changes: Config, urged: &[Field]) -> Config {
+    for field in urged {
+        changes.0.entry(field.name()).or_insert(Value::Null);
+    }
+    changes
+}
+
+/// From the install form's two switches. Affinity goes with placement, where there is any.
+pub fn passed_on_install(placement: bool, environment: bool, config: &Config) -> Vec<Field> {
+    let has_affinity = config.get(Field::Affinity.name()).is_some_and(|it| !json::is_empty(it));
+    let groups =
+        [(PLACEMENT, placement), (&[Field::Affinity], placement && has_affinity), (ENVIRONMENT, environment)];
+    groups.into_iter().filter(|(_, on)| *on).flat_map(|(fields, _)| fields).copied().collect()
 }

@@ -4,6 +4,7 @@ use super::Row;
 use crate::{
     json::patched,
     quantity,
+    text::recognise,
     validate::{self, FieldError},
 };
 
@@ -42,14 +43,15 @@ impl ResourceRow {
         self.stored.as_ref().filter(|stored| SIDES.iter().all(|side| stored.get(side).is_none()))
     }
 
+    fn tidy_name(&self) -> &str {
+        recognise(&self.name, &Self::COMMON).unwrap_or(self.name.trim())
+    }
+
     fn part(&self) -> Value {
         if let Some(stored) = self.stored.as_ref().filter(|_| self.is_untouched()) {
             return stored.clone();
         }
-        let name = Self::COMMON
-            .into_iter()
-            .find(|known| known.eq_ignore_ascii_case(self.name.trim()))
-            .unwrap_or(self.name.trim());
+        let name = self.tidy_name();
         let sides =
             SIDES.into_iter().zip([&self.request, &self.limit]).filter(|(_, typed)| !typed.trim().is_empty());
         sides.map(|(side, typed)| (side, json!({name: quantity::respelt(typed)}))).collect()
@@ -89,17 +91,16 @@ impl Row for ResourceRow {
     }
 
     fn faults(&self) -> Vec<FieldError> {
-        let at_input = |fault: FieldError| match fault.field.starts_with("limits") {
-            _ if !["quantity", "negative", "above the limit"]
-                .iter()
-                .any(|words| fault.message.contains(words)) =>
-            {
-                FieldError::new("name", fault.message)
-            }
-            true => FieldError::new("limit", fault.message),
-            false => FieldError::new("request", fault.message),
+        let at = |input: fn(&str) -> &'static str, resources: &Value| {
+            let faults = validate::value("resources", resources).into_iter();
+            faults.map(|fault| FieldError::new(input(&fault.field), fault.message)).collect::<Vec<_>>()
         };
-        validate::value("resources", &self.part()).into_iter().map(at_input).collect()
+        // With an amount that is right, only the name can be wrong.
+        let of_name = at(|_| "name", &json!({"limits": {self.tidy_name(): "1"}}));
+        match of_name.is_empty() || self.kept().is_some() {
+            true => at(|path| if path.starts_with("limits") { "limit" } else { "request" }, &self.part()),
+            false => of_name,
+        }
     }
 
     fn remark(&self) -> Option<&'static str> {

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{api::NodeTrait, validate::FieldError};
 
@@ -42,6 +42,16 @@ pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
     fn clash(&self, _other: &Self) -> Option<FieldError> {
         None
     }
+}
+
+/// The rows for a map of text: `row` gets each key, its value, and the two as stored.
+pub(super) fn pair_rows<R>(field: &Value, row: fn(String, String, Option<Value>) -> R) -> Vec<R> {
+    let pairs = field.as_object().into_iter().flatten();
+    pairs
+        .map(|(key, value)| {
+            row(key.clone(), value.as_str().unwrap_or_default().to_owned(), Some(json!([key, value])))
+        })
+        .collect()
 }
 
 /// A row that can be made from a node's taint or label.

@@ -1,10 +1,12 @@
+use k8s_openapi::api::core::v1::Toleration;
 use serde_json::{Map, Value};
 
 use super::{Row, Rows, Suggestible};
 use crate::{
     api::NodeTrait,
     config::{Entry, Part},
-    json::{canonical, text_at},
+    fit::{tolerates, toleration_of},
+    json::{canonical, items, text_at},
     text::recognise,
     validate::{self, EFFECTS, FieldError},
 };
@@ -132,7 +134,7 @@ impl TolerationRow {
 
 impl Row for TolerationRow {
     fn read(field: &Value) -> Vec<Self> {
-        field.as_array().into_iter().flatten().map(Self::from_stored).collect()
+        items(field).iter().map(Self::from_stored).collect()
     }
 
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {
@@ -175,22 +177,12 @@ impl Rows<TolerationRow> {
 
 impl Suggestible for TolerationRow {
     fn matching(taint: &NodeTrait) -> Self {
-        Self {
-            key: taint.key.clone(),
-            operator: if taint.value.is_empty() { EXISTS } else { EQUAL }.to_owned(),
-            value: taint.value.clone(),
-            effect: taint.effect.clone(),
-            ..Self::default()
-        }
+        Self { stored: None, ..Self::from_stored(&toleration_of(&taint.taint())) }
     }
 
     fn matches(&self, taint: &NodeTrait) -> bool {
-        let key = self.key.trim();
-        let pair = match self.operator.as_str() {
-            EXISTS => key.is_empty() || key == taint.key,
-            EQUAL => key == taint.key && self.value.trim() == taint.value,
-            _ => false,
-        };
-        pair && (self.effect.is_empty() || self.effect == taint.effect)
+        let [key, operator, value, effect] =
+            [&self.key, &self.operator, &self.value, &self.effect].map(|text| Some(text.trim().to_owned()));
+        tolerates(&Toleration { key, operator, value, effect, toleration_seconds: None }, &taint.taint())
     }
 }

@@ -4,7 +4,7 @@ use super::Row;
 use crate::{
     api::SourceKind,
     config::{Entry, Part},
-    json::{canonical, text_at},
+    json::{canonical, items, text_at},
     validate::{self, FieldError},
 };
 
@@ -163,7 +163,7 @@ impl VariableRow {
 
 impl Row for VariableRow {
     fn read(field: &Value) -> Vec<Self> {
-        field.as_array().into_iter().flatten().map(Self::from_stored).collect()
+        items(field).iter().map(Self::from_stored).collect()
     }
 
     fn write<'a>(rows: impl Iterator<Item = &'a Self>) -> Value {

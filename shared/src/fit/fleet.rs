@@ -187,7 +187,7 @@ impl NodeGroup {
 
     /// Whether its nodes are neither cordoned nor tainted for a passing state, such as not being ready.
     pub fn is_in_service(&self) -> bool {
-        !self.cordoned && self.taints.iter().all(|taint| !taint.key.starts_with("node.kubernetes.io/"))
+        !self.cordoned && !self.taints.iter().any(is_passing)
     }
 
     pub fn taint_texts(&self) -> Vec<String> {
@@ -197,4 +197,9 @@ impl NodeGroup {
 
 pub(super) fn text(taint: &Taint) -> String {
     taint_text(&taint.key, taint.value.as_deref().unwrap_or_default(), &taint.effect)
+}
+
+/// Whether Kubernetes itself sets it, for as long as the node is unwell or cordoned.
+pub(crate) fn is_passing(taint: &Taint) -> bool {
+    taint.key.starts_with("node.kubernetes.io/")
 }

@@ -79,7 +79,7 @@ fn echoes(key: &str, value: &str, name: &str) -> bool {
     [word, value, &format!("{word}-{value}")].contains(&name)
 }
 
-fn toleration_of(taint: &Taint) -> Value {
+pub(crate) fn toleration_of(taint: &Taint) -> Value {
     match taint.value.as_deref().unwrap_or_default() {
         "" => json!({"key": taint.key, "operator": "Exists", "effect": taint.effect}),
         value => json!({"key": taint.key, "operator": "Equal", "value": value, "effect": taint.effect}),

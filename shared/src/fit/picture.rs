@@ -94,8 +94,12 @@ impl Picture {
     }
 
     pub fn homeless_warning(&self) -> Option<String> {
-        (!self.homeless.is_empty()).then(|| format!("No node can take {}.", text::few(&self.homeless)))
+        homeless_warning(&self.homeless)
     }
+}
+
+pub(crate) fn homeless_warning<T: AsRef<str>>(workloads: &[T]) -> Option<String> {
+    (!workloads.is_empty()).then(|| format!("No node can take {}.", text::few(workloads)))
 }
 
 /// `shares` has one list for each workload.

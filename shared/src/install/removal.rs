@@ -32,9 +32,7 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
     };
     let own_csvs = names.into_iter().filter_map(|name| snapshot.csv(name)).filter(|csv| !others_use(csv));
     goes.extend(own_csvs.map(|csv| removed(ChangedKind::ClusterServiceVersion, csv, false)));
-    while let Some(next) = next_collected(snapshot, &goes) {
-        goes.push(next);
-    }
+    collect_garbage(snapshot, &mut goes);
 
     let is_gone = |uid: &str| goes.iter().any(|gone| gone.uid == uid);
     let leaves = |id: Id| is_gone(graph[id].subscription.uid());
@@ -86,10 +84,14 @@ pub fn csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, String> {
         return Err(subscription.name().to_owned());
     }
     let mut goes = vec![removed(ChangedKind::ClusterServiceVersion, csv, false)];
-    while let Some(next) = next_collected(snapshot, &goes) {
+    collect_garbage(snapshot, &mut goes);
+    Ok(finish(goes, vec![ALWAYS_STAYS.to_owned()], Vec::new()))
+}
+
+fn collect_garbage(snapshot: &Snapshot, goes: &mut Vec<Removed>) {
+    while let Some(next) = next_collected(snapshot, goes) {
         goes.push(next);
     }
-    Ok(finish(goes, vec![ALWAYS_STAYS.to_owned()], Vec::new()))
 }
 
 /// Kubernetes collects an object once all its owners are gone.

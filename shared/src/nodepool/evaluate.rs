@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::patch::{Operation, SPEC, Verb};
-use crate::validate::MOST_ENTRIES;
+use crate::{json::items, validate::MOST_ENTRIES};
 
-const FIELDS: [&str; 3] = ["tolerations", "nodeSelector", "affinity"];
+pub const FIELDS: [&str; 3] = ["tolerations", "nodeSelector", "affinity"];
 /// In bytes, for all `copy` operations together: each can double the document.
 const MOST_COPIED: usize = 1 << 18;
 const MOST_COPIES: usize = 32;
@@ -19,6 +19,13 @@ pub enum Author {
     Native,
     Cluster,
     Pool,
+}
+
+impl Author {
+    /// The kind of object that holds what it wrote.
+    pub fn kind(self) -> &'static str {
+        if self == Self::Cluster { "HostedCluster" } else { "NodePool" }
+    }
 }
 
 /// An author, and the number of their operation.
@@ -99,7 +106,7 @@ impl Evaluation {
     }
 
     pub fn tolerations(&self) -> &[Value] {
-        self.spec()[FIELDS[0]].as_array().map_or(&[], Vec::as_slice)
+        items(&self.spec()[FIELDS[0]])
     }
 
     /// The error completes "The annotation ...".

@@ -132,7 +132,7 @@ impl Template {
             .iter()
             .find(|(origin, found)| before.found.get(origin).is_some_and(|other| other != *found))
         {
-            let owner = if *author == Author::Cluster { "HostedCluster" } else { "NodePool" };
+            let owner = author.kind();
             return Err(format!(
                 "This edit would change what operation {number} in the {owner}'s patch annotation does."
             ));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     JSON_PATCH, decode,
-    evaluate::{Author, Evaluation},
+    evaluate::{Author, Evaluation, FIELDS},
     isolates,
     patch::{self, Operation},
 };
@@ -151,17 +151,12 @@ fn parse(author: Author, annotation: &Option<String>) -> Result<Vec<Operation>, 
 }
 
 fn blame(author: Author, fault: &str) -> String {
-    let owner = if author == Author::Cluster { "HostedCluster" } else { "NodePool" };
-    format!("The {owner}'s annotation {JSON_PATCH} {fault}.")
+    format!("The {}'s annotation {JSON_PATCH} {fault}.", author.kind())
 }
 
 fn mistakes<'a>(evaluation: &Evaluation, operations: impl Iterator<Item = &'a Operation>) -> Vec<String> {
     let is_astray = |operation: &&Operation| {
-        operation
-            .path
-            .iter()
-            .take(patch::SPEC.len())
-            .any(|step| ["tolerations", "nodeSelector", "affinity"].contains(&step.as_str()))
+        operation.path.iter().take(patch::SPEC.len()).any(|step| FIELDS.contains(&step.as_str()))
     };
     let paths = operations.filter(is_astray).map(|operation| {
         format!(

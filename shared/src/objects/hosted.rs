@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{Condition, Object, Pod, identity, lenient, namespaced, resource};
 use crate::config::{Config, Labels};
 
+pub const KUBEVIRT: &str = "KubeVirt";
 pub const POOL_LABEL: &str = "hypershift.openshift.io/nodepool-name";
 pub const INFRA_LABEL: &str = "hypershift.openshift.io/infra-id";
 
@@ -99,7 +100,7 @@ pub struct PoolStatus {
 
 impl NodePool {
     pub fn is_kubevirt(&self) -> bool {
-        self.spec.platform.kind == "KubeVirt"
+        self.spec.platform.kind == KUBEVIRT
     }
 
     pub fn belongs_to(&self, cluster: &HostedCluster) -> bool {

@@ -22,6 +22,7 @@ use serde_with::{DefaultOnError, DeserializeAs, Same};
 pub use admission::Scheduler;
 pub use catalog::{BundleDescription, Channel, PackageChannel, PackageManifest};
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
+pub(crate) use hosted::KUBEVIRT;
 pub use hosted::{HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL, VirtualMachine};
 pub use install_plan::{BundleLookup, InstallPlan, PlanDetails};
 pub use keyed::{ConfigMapKeys, SecretKeys};

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Check, names};
 use crate::{
     config::Config,
-    json::{canonical_of, text_at},
+    json::{canonical_of, items, text_at},
     text::quote,
 };
 
@@ -67,8 +67,7 @@ pub(super) fn relations(
     if lists.iter().all(|(edited, stored)| edited.is_none() || edited == stored) {
         return;
     }
-    let [volumes, mounts] = lists
-        .map(|(edited, stored)| edited.or(stored).and_then(Value::as_array).map_or(&[][..], Vec::as_slice));
+    let [volumes, mounts] = lists.map(|(edited, stored)| edited.or(stored).map_or(&[][..], items));
     unique(check, "volumes", volumes, "name");
     unique(check, "volumeMounts", mounts, "mountPath");
     check.each("volumeMounts", mounts, |check, mount| {

@@ -15,7 +15,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 pub use csv::csv;
 pub use isolation::isolation;
-pub use namespaces::namespace_choices;
+pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;
 pub use operators::{operators, search};
 pub use pools::{EXTERNAL, Hosting, pool, pools};

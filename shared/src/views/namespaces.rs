@@ -13,3 +13,9 @@ pub fn namespace_choices(listed: Option<&[String]>, default: Option<String>, typ
     choices.dedup();
     choices
 }
+
+/// Where a user starts: the context's namespace or, if that says nothing, a service account's own.
+pub fn home_namespace<'a>(user: Option<&'a str>, of_context: &'a str) -> &'a str {
+    let own = user.and_then(|name| name.strip_prefix("system:serviceaccount:")?.split(':').next());
+    own.filter(|_| of_context == "default").unwrap_or(of_context)
+}

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     api::{NodeTrait, NodeTraits},
-    fit::is_incidental,
+    fit::{is_incidental, is_passing},
     objects::Node,
 };
 
@@ -10,7 +10,7 @@ use crate::{
 /// out, and so are labels that every node has or that nobody places by.
 pub fn node_traits(nodes: &[Arc<Node>]) -> NodeTraits {
     let taints = nodes.iter().flat_map(|node| &node.taints);
-    let taints = taints.filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
+    let taints = taints.filter(|taint| !is_passing(taint));
     let labels = nodes.iter().flat_map(|node| &node.labels);
     let labels = labels.filter(|(key, _)| !is_incidental(key));
     let mut labels = tally(labels.map(|(key, value)| [key, value, ""]));

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    api::{Badge, PodView, Tone},
+    api::{Badge, PodView, Tone, TreeRow},
     drift::differing_fields,
     graph::Operator,
     objects::{Deployment, Object, Pod, Snapshot},
@@ -25,7 +25,7 @@ pub(super) fn progress(operator: &Operator, snapshot: &Snapshot, pods: Option<&[
     let csv = match operator.csv {
         None if snapshot.csvs.is_none() => return neither("Unknown"),
         None => return neither("Not installed"),
-        Some(csv) if csv.deployments.is_empty() => return neither("No Deployment"),
+        Some(csv) if csv.deployments.is_empty() => return neither(TreeRow::NO_DEPLOYMENT),
         Some(_) if snapshot.deployments.is_none() => return neither("Unknown"),
         Some(csv) => csv,
     };
@@ -54,7 +54,7 @@ pub(super) fn progress(operator: &Operator, snapshot: &Snapshot, pods: Option<&[
     };
 
     let running = if complete && deployments.iter().all(|deployment| deployment.replicas == 0) {
-        Badge::new(Tone::Neutral, "Scaled to zero")
+        Badge::new(Tone::Neutral, TreeRow::PARKED)
     } else if complete && deployments.iter().all(|deployment| deployment.ready) {
         Badge::new(Tone::Success, "Ready")
     } else {

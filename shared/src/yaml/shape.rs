@@ -32,7 +32,7 @@ pub struct Found {
 pub fn chosen(mut documents: Vec<Document>) -> Result<Option<(Document, String)>, YamlError> {
     let mut objects = Vec::new();
     for (at, document) in documents.iter().enumerate() {
-        let items = document.value["items"].as_array().into_iter().flatten().enumerate();
+        let items = crate::json::items(&document.value["items"]).iter().enumerate();
         let all = items
             .map(|(index, item)| (format!("\nitems\n{index}"), item))
             .chain([(String::new(), &document.value)]);

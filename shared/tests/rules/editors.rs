@@ -2,7 +2,10 @@ use serde_json::{Value, json};
 use shared::{
     api::NodeTrait,
     config::Field,
-    editors::{Row, Rows, SelectorRow, Suggestible, TolerationRow, passes_on, propagate_after},
+    editors::{
+        Row, Rows, SelectorRow, Suggestible, TolerationRow, passed_on_install, passes_on, propagate_after,
+        with_urged,
+    },
     propagation::Propagate,
 };
 
@@ -187,4 +190,28 @@ fn a_field_that_is_edited_beside_one_that_is_passed_on_joins_it() {
         after(json!({"nodeSelector": {"a": "b"}})),
         Some([Field::NodeSelector, Field::Tolerations].into())
     );
+}
+
+#[test]
+fn a_fix_passes_on_a_field_that_it_does_not_change() {
+    let stored = Propagate::parse("tolerations");
+    let changes = with_urged(Default::default(), &[Field::NodeSelector]);
+    assert_eq!(
+        propagate_after(Some(&stored), shared::editors::PLACEMENT, true, &changes),
+        Some([Field::NodeSelector, Field::Tolerations].into())
+    );
+}
+
+#[test]
+fn an_install_passes_on_affinity_only_with_placement_and_where_there_is_some() {
+    let some = json!({"affinity": {"podAffinity": {"x": 1}}});
+    for (placement, environment, config, passed) in [
+        (true, false, json!({}), "nodeSelector,tolerations"),
+        (true, true, some.clone(), "nodeSelector,tolerations,affinity,env,envFrom"),
+        (false, true, some.clone(), "env,envFrom"),
+        (false, false, some, "none"),
+    ] {
+        let fields = passed_on_install(placement, environment, &crate::fixtures::parse(config));
+        assert_eq!(Propagate::annotation(&fields.into_iter().collect()), passed);
+    }
 }

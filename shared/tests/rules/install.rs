@@ -74,6 +74,23 @@ fn the_form_has_the_consoles_defaults() {
 }
 
 #[test]
+fn the_form_says_what_the_chosen_namespace_means() {
+    let suggesting = package(json!({"operatorframework.io/suggested-namespace": "home"}), BOTH);
+    for (use_suggested, typed, exists, title) in [
+        (true, "", false, Some("Namespace creation")),
+        (true, "", true, Some("Namespace already exists")),
+        (false, "other", true, Some("Not the recommended Namespace")),
+        (false, "home", true, None),
+        (false, "no name", false, None),
+    ] {
+        let mut form = InstallForm::new(suggesting.clone(), None, None, None);
+        (form.use_suggested, form.typed_namespace) = (use_suggested, typed.into());
+        let notice = form.namespace_notice(&InstallSite { exists, ..InstallSite::default() });
+        assert_eq!(notice.map(|it| it.title).as_deref(), title, "{typed}");
+    }
+}
+
+#[test]
 fn a_suggested_namespace_is_created_from_its_template_with_monitoring() {
     let annotations = json!({
         "operatorframework.io/suggested-namespace": "plain",

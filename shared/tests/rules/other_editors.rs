@@ -29,9 +29,12 @@ fn resources_keep_claims_and_take_sloppy_units() {
     });
     (stored["requests"], stored["limits"]["ephemeral-storage"]) = (json!({"memory": "1Gi"}), "5Gi".into());
     assert_eq!(after, stored);
-    for (name, request, limit, input) in
-        [("cpu", "2", "1", "request"), ("memory", "", "5MB", "limit"), ("gpu", "1", "", "name")]
-    {
+    for (name, request, limit, input) in [
+        ("cpu", "2", "1", "request"),
+        ("memory", "", "5MB", "limit"),
+        ("gpu", "1", "", "name"),
+        ("quantity", "1", "", "name"),
+    ] {
         assert_eq!(
             fault_inputs(|row: &mut ResourceRow| (row.name, row.request, row.limit) =
                 (name.into(), request.into(), limit.into())),

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use shared::{
-    api::{OperatorRow, Origin},
+    api::{Approval, OperatorRow, Origin},
     views::{self, Surroundings},
 };
 
@@ -88,4 +88,31 @@ fn the_namespace_picker_takes_a_typed_name_only_without_a_list() {
     assert_eq!(views::namespace_choices(Some(&listed), None, "other"), [""; 0]);
     assert_eq!(views::namespace_choices(None, Some("shop".into()), "sho"), ["sho", "shop"]);
     assert_eq!(views::namespace_choices(None, None, "a/b"), [""; 0]);
+}
+
+#[test]
+fn a_service_account_starts_in_its_own_namespace_unless_the_context_names_one() {
+    for (user, of_context, home) in [
+        (Some("system:serviceaccount:shop:editor"), "default", "shop"),
+        (Some("system:serviceaccount:shop:editor"), "other", "other"),
+        (Some("kube:admin"), "default", "default"),
+        (None, "default", "default"),
+    ] {
+        assert_eq!(views::home_namespace(user, of_context), home);
+    }
+}
+
+#[test]
+fn a_manual_neighbour_makes_an_automatic_subscription_function_as_manual() {
+    let mut world = World::of("a>b");
+    world.patch("b", json!({"spec": {"installPlanApproval": "Manual"}}));
+    let cause = |name, approval| {
+        let view = views::subscription(&world.snapshot(), name, &Surroundings::default()).unwrap();
+        view.updates.manual_anyway(approval)
+    };
+    assert_eq!(
+        cause("a", Approval::Automatic).unwrap(),
+        "Updates in this namespace still wait for approval, because of b."
+    );
+    assert_eq!((cause("a", Approval::Manual), cause("b", Approval::Automatic)), (None, None));
 }

@@ -1,0 +1,71 @@
+//! The rows for each field of config.
+
+use leptos::prelude::*;
+use serde_json::Value;
+use shared::{
+    config::Config,
+    editors::{
+        AffinityRow, AnnotationRow, Draft, MountRow, ResourceRow, Row, Rows, SelectorRow, SourceRow,
+        TolerationRow, VariableRow, VolumeRow,
+    },
+};
+
+/// The rows for one field, whatever their type.
+pub trait Slot {
+    fn draft(&self, field: &'static str, stored: &Config) -> Draft;
+    fn load(&self, field: Option<&Value>, stored: Option<&Value>);
+    fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>);
+    fn count(&self) -> usize;
+    fn value(&self) -> Value;
+}
+
+impl<R: Row> Slot for RwSignal<Rows<R>> {
+    fn draft(&self, field: &'static str, stored: &Config) -> Draft {
+        self.read().draft(field, stored)
+    }
+
+    fn load(&self, field: Option<&Value>, stored: Option<&Value>) {
+        self.write().load(field, stored);
+    }
+
+    fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>) {
+        self.write().rebase(base, theirs);
+    }
+
+    fn count(&self) -> usize {
+        self.read().count()
+    }
+
+    fn value(&self) -> Value {
+        self.read().value()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Slots {
+    pub variables: RwSignal<Rows<VariableRow>>,
+    pub sources: RwSignal<Rows<SourceRow>>,
+    pub tolerations: RwSignal<Rows<TolerationRow>>,
+    pub selector: RwSignal<Rows<SelectorRow>>,
+    pub affinity: RwSignal<Rows<AffinityRow>>,
+    pub resources: RwSignal<Rows<ResourceRow>>,
+    pub volumes: RwSignal<Rows<VolumeRow>>,
+    pub mounts: RwSignal<Rows<MountRow>>,
+    pub annotations: RwSignal<Rows<AnnotationRow>>,
+}
+
+impl Slots {
+    pub fn all(&self) -> [(&'static str, &dyn Slot); 9] {
+        [
+            ("env", &self.variables),
+            ("envFrom", &self.sources),
+            ("tolerations", &self.tolerations),
+            ("nodeSelector", &self.selector),
+            ("affinity", &self.affinity),
+            ("resources", &self.resources),
+            ("volumes", &self.volumes),
+            ("volumeMounts", &self.mounts),
+            ("annotations", &self.annotations),
+        ]
+    }
+}

@@ -1,0 +1,71 @@
+//! How two configs differ, line by line.
+
+use super::{Config, Entry};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    Removed,
+    Added,
+}
+
+/// One line of a difference.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    pub sign: Sign,
+    pub label: String,
+    pub text: String,
+}
+
+impl Line {
+    /// The lines for a single value that went from `before` to `after`.
+    pub fn between(label: &str, before: Option<String>, after: Option<String>) -> Vec<Self> {
+        if before == after {
+            return Vec::new();
+        }
+        let sides = [(Sign::Removed, before), (Sign::Added, after)];
+        let line =
+            |(sign, text): (Sign, Option<String>)| Some(Self { sign, label: label.to_owned(), text: text? });
+        sides.into_iter().filter_map(line).collect()
+    }
+}
+
+impl Config {
+    /// The entries here that `other` lacks. Each copy of a repeated entry counts.
+    pub fn entries_missing_from(&self, other: &Self) -> Vec<Entry> {
+        let mut others: Vec<Entry> = other.entries().iter().map(Entry::canonical).collect();
+        let mut missing = self.entries();
+        missing.retain(|entry| {
+            let entry = entry.canonical();
+            others.iter().position(|other| *other == entry).map(|at| others.remove(at)).is_none()
+        });
+        missing
+    }
+}
+
+/// The difference in the entries that can be propagated.
+pub fn entry_lines(before: &Config, after: &Config) -> Vec<Line> {
+    let removed = before.entries_missing_from(after).into_iter().map(|entry| (Sign::Removed, entry));
+    let added = after.entries_missing_from(before).into_iter().map(|entry| (Sign::Added, entry));
+    let mut entries: Vec<_> = removed.chain(added).collect();
+    entries.sort_by_key(|(sign, entry)| (entry.part, *sign));
+    let line = |(sign, entry): (Sign, Entry)| Line {
+        sign,
+        label: entry.part.label().to_owned(),
+        text: entry.text(),
+    };
+    entries.into_iter().map(line).collect()
+}
+
+/// The difference in the rest of the config.
+pub fn other_field_lines(before: &Config, after: &Config) -> Vec<Line> {
+    let (before, after) = (before.other_items(), after.other_items());
+    let only_in = |these: &[(String, String)], those: &[(String, String)], sign| {
+        these
+            .iter()
+            .filter(|it| !those.contains(it))
+            .cloned()
+            .map(|(label, text)| Line { sign, label, text })
+            .collect::<Vec<_>>()
+    };
+    [only_in(&before, &after, Sign::Removed), only_in(&after, &before, Sign::Added)].concat()
+}
