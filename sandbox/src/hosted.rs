@@ -26,7 +26,7 @@ pub fn cluster(name: &str, changes: &Value) -> Value {
         "platform": {"type": "KubeVirt", "kubevirt": {}},
         "services": services,
     });
-    changed(
+    shared::json::patched(
         json!({"apiVersion": HOSTED_CLUSTER.0, "kind": HOSTED_CLUSTER.1, "metadata": {"name": name, "namespace": NAMESPACE}, "spec": spec}),
         changes,
     )
@@ -44,15 +44,10 @@ pub fn pool(cluster: &str, name: &str, changes: &Value) -> Value {
     });
     let metadata =
         json!({"name": name, "namespace": NAMESPACE, "annotations": {SPREADS_BY_TOPOLOGY: "true"}});
-    changed(
+    shared::json::patched(
         json!({"apiVersion": NODE_POOL.0, "kind": NODE_POOL.1, "metadata": metadata, "spec": spec}),
         changes,
     )
-}
-
-fn changed(mut object: Value, changes: &Value) -> Value {
-    json_patch::merge(&mut object, changes);
-    object
 }
 
 /// Changes that set the patch annotation to these operations.

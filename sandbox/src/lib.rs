@@ -19,9 +19,10 @@ use tokio::task::JoinSet;
 
 pub use audit::Call;
 pub use control_plane::{ControlPlane, User};
-pub use objects::{Kind, Objects, items, kinds, text};
+pub use objects::{Kind, Objects, kinds, text};
 pub use pki::Pki;
 pub use process::{Process, free_port};
+pub use shared::json::items;
 pub use standins::{OlmOptions, render_vm};
 
 pub struct Sandbox {

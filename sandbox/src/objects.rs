@@ -13,6 +13,7 @@ use kube::{
     core::Request,
 };
 use serde_json::Value;
+use shared::json::items;
 
 /// An API version and a kind.
 #[derive(Clone, Copy, Debug)]
@@ -59,11 +60,6 @@ impl<'a> Kind<'a> {
 /// A JSON string, or "" for anything else.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-/// A JSON list, or an empty one for anything else.
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 pub(crate) fn name(object: &Value) -> &str {
