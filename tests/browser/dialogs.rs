@@ -134,6 +134,9 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     browser.shows(&fact("Upgrade status"), "1 requires approval").await?;
     browser.click(&link("Tablestore")).await?;
     browser.shows(&fact("Update approval"), "Functioning as manual").await?;
+    let dialog = SubscriptionTab(&browser).edit("Update approval").await?;
+    dialog.shows("Updates in this namespace still wait for approval").await?;
+    browser.screenshot("functioning-as-manual").await?;
     browser.assert_no_errors().await
 }
 
@@ -153,7 +156,7 @@ async fn two_hundred_rows_with_long_names_fit_and_one_can_be_edited() -> Result<
     let dialog = tab.edit("Environment variables").await?;
     browser.fill(&dialog.section(VARIABLES).input(200, "Value"), "x").await?;
     dialog.previews("200=x").await?;
-    browser.save_screenshot("many-rows-dark").await?;
+    browser.screenshot("many-rows-dark").await?;
     dialog.save().await?;
     env[199]["value"] = "x".into();
     assert_eq!(space.config("a").await?, json!({"env": env}));

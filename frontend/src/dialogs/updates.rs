@@ -69,7 +69,7 @@ pub fn ApprovalForm(subject: Subject, updates: Updates) -> impl IntoView {
                 {radio(Approval::Manual, "Manual", "Updates wait until somebody approves their InstallPlan.")}
             </fieldset>
             {manual}
-            {manual_anyway.clone()}
+            {manual_anyway}
         </SaveForm>
     }
 }

@@ -39,7 +39,6 @@ pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -
     let cluster = &berth.cluster;
     let (user, no_controller) = tokio::join!(cluster.user(), app.controller.absence());
     let user = user.ok().flatten();
-
     Json(Session {
         cluster: cluster.address.clone(),
         user: user.map(str::to_owned),
