@@ -1,75 +1,85 @@
-# Every target sets up what it needs: the compiler, the control plane and the browser come from
-# environment.yml, and go into .toolchain.
+# Every target installs what it needs and no more: each file in toolchain/ becomes a folder in .toolchain.
 
 TOOLCHAIN := $(CURDIR)/.toolchain
-READY := .toolchain/.ready
+PARTS := compiler cluster helm browser linters
+needs = $(1:%=.toolchain/%/.ready)
 AXE_VERSION := 4.14.1
-AXE := .toolchain/share/axe/$(AXE_VERSION)
+AXE := .toolchain/browser/share/axe/$(AXE_VERSION)
 MICROMAMBA_VERSION := 2.3.3-0
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
 
 # Cargo looks for clippy and rustfmt in its home first, unless PATH gives that directory a later place.
-export PATH := $(TOOLCHAIN)/bin:$(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
+export PATH := $(subst : ,:,$(PARTS:%=$(TOOLCHAIN)/%/bin:))$(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
+# Without these, rustc and the crates that hold C would take the system's cc and ar.
+export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER := x86_64-conda-linux-gnu-cc
 export CC_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-cc
 export AR_x86_64_unknown_linux_gnu := x86_64-conda-linux-gnu-ar
 
-CARGO := "$(TOOLCHAIN)/bin/cargo"
+CARGO := "$(TOOLCHAIN)/compiler/bin/cargo"
 # Beside the build script's own wasm build, to share its macros.
 WASM := --package frontend --target wasm32-unknown-unknown --profile wasm-dev --target-dir target/ui
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test bench lint check build static toolchain
+.PHONY: demo test bench lint check build static toolchain run
 
-demo: $(READY)
+demo: $(call needs,compiler cluster)
 	$(SILENCE)
 	$(CARGO) build --locked
 	@exec target/debug/berth-sandbox $(ARGS)
 
-# Each test starts an API server, which starts sooner with fewer garbage collections.
+# The tests start many API servers, and each starts sooner with fewer garbage collections.
 test: export GOGC := 400
-test: $(READY) $(AXE)
+test: $(call needs,compiler cluster helm browser) $(AXE)
 	$(SILENCE)
-	$(CARGO) test --locked --no-fail-fast -- $(ARGS)
+	$(CARGO) test --locked --no-fail-fast -- $(if $(BERTH_REFERENCE_DATA),--include-ignored) $(ARGS)
 
-bench: $(READY)
+bench: $(call needs,compiler cluster helm browser)
 	$(SILENCE)
 	$(CARGO) bench --locked --bench system -- $(ARGS)
 
-lint: $(READY)
+lint: $(call needs,compiler helm linters)
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
-	"$(TOOLCHAIN)/bin/helm" lint --strict --quiet deploy/berth
-	"$(TOOLCHAIN)/bin/shellcheck" .ci/run assets/vendor.sh
+	$(CARGO) deny --locked --workspace check --hide-inclusion-graph bans licenses sources
+	"$(TOOLCHAIN)/helm/bin/helm" lint --strict --quiet deploy/berth
+	"$(TOOLCHAIN)/linters/bin/shellcheck" .ci/run assets/vendor.sh
 
-check: $(READY)
+check: $(call needs,compiler)
 	$(CARGO) check --locked --all-targets
 	$(CARGO) check --locked $(WASM)
 
-build: $(READY)
+build: $(call needs,compiler)
 	$(SILENCE)
 	$(CARGO) build --locked --release --package berth
 	@echo "Built target/release/berth"
 
 # For the image, which has no C library.
-static: $(READY)
+static: $(call needs,compiler)
 	$(SILENCE)
 	$(CARGO) rustc --locked --release --package berth --bin berth -- -C target-feature=+crt-static
 	install -D target/release/berth target/static/berth
-	! x86_64-conda-linux-gnu-readelf --dynamic --program-headers target/static/berth | grep -E 'NEEDED|INTERP'
+	! x86_64-conda-linux-gnu-readelf --dynamic --program-headers target/static/berth | grep -E 'NEEDED|INTERP|PATH'
+	target/static/berth --version
 
-toolchain: $(READY) $(AXE)
+toolchain: $(call needs,$(PARTS)) $(AXE)
+
+# Any command with the toolchain, such as: make run ARGS='cargo doc'
+run: $(call needs,compiler)
+	@exec $(ARGS)
 
 # The accessibility checker that the browser tests run.
-$(AXE): $(READY)
-	rm -rf $(@D) && mkdir -p $(@D)
-	cd $(@D) && npm pack --silent axe-core@$(AXE_VERSION) && tar -xzf *.tgz --strip-components=1 package/axe.min.js
+$(AXE): $(call needs,browser)
+	rm -rf $(@D)
+	"$(TOOLCHAIN)/browser/bin/npm" install --silent --no-save --no-audit --ignore-scripts --prefix $(@D) axe-core@$(AXE_VERSION)
 	touch $@
 
-$(READY): environment.yml | $(filter .micromamba/%,$(CONDA))
-	@echo "Installing the toolchain into .toolchain (about 3 GB)."
-	rm -rf .toolchain
-	"$(CONDA)" env create --yes --quiet --prefix "$(TOOLCHAIN)" --file environment.yml
+.toolchain/%/.ready: toolchain/%.yml | $(filter .micromamba/%,$(CONDA))
+	@echo "Installing $< into $(@D)."
+	rm -rf $(@D)
+	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$(@D)" --file $<
+	@# This file has gcc write the toolchain's path into every binary, and a static one then crashes.
+	rm -f $(@D)/lib/gcc/*/*/specs
 	touch $@
 
 .micromamba/micromamba:

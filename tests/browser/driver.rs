@@ -202,7 +202,7 @@ impl Browser {
 
     async fn assert_accessible(&self) -> Result<()> {
         if self.run("return !window.axe").await? == true {
-            let axe = fs::read_to_string(self.toolchain.join("share/axe/axe.min.js"))
+            let axe = fs::read_to_string(self.toolchain.join("share/axe/node_modules/axe-core/axe.min.js"))
                 .context("no axe; run the tests with `make test`")?;
             self.run(&axe).await?;
         }

@@ -1,0 +1,4 @@
+channels:
+  - conda-forge
+dependencies:
+  - kubernetes-helm=4.2.0
