@@ -19,10 +19,14 @@ fn main() -> Result<()> {
     }
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
+    let [bundle, compressed] = ["bundle", "brotli"].map(|name| out_dir.join(name));
+    // Clippy makes no binary, and has an OUT_DIR of its own.
+    if cfg!(clippy) {
+        return Ok([bundle, compressed].iter().try_for_each(fs::create_dir_all)?);
+    }
     require_target()?;
     let wasm = fs::read(compile(&out_dir, release)?)?;
 
-    let [bundle, compressed] = ["bundle", "brotli"].map(|name| out_dir.join(name));
     for stale in [&bundle, &compressed].into_iter().filter(|folder| folder.exists()) {
         fs::remove_dir_all(stale)?;
     }
@@ -36,7 +40,7 @@ fn main() -> Result<()> {
         .try_for_each(|folder| compress(folder, &compressed, release))
 }
 
-/// Makes the first download, with its JavaScript, and the parts that `frontend/src/later.rs` declares.
+/// Makes the first download, with its JavaScript, and the parts that the frontend loads lazily.
 fn split(wasm: &[u8], scratch: &Path, into: &Path) -> Result<()> {
     let mut options = wasm_split_cli_support::Options::new(wasm);
     (options.output_dir, options.main_out_path, options.main_module) = (into, scratch, "./frontend.js");

@@ -9,7 +9,7 @@ use leptos_router::{
 use shared::api::Session;
 
 use crate::{
-    later,
+    lazy_pages,
     pages::OverviewPage,
     paths,
     session::{CurrentSession, SignInDialog, sign_out},
@@ -20,7 +20,7 @@ use crate::{
 pub fn App() -> impl IntoView {
     let current = CurrentSession::follow();
     provide_context(current);
-    let session = current.0;
+    let session = current.session;
     let banner = move || {
         let text = session.get()?.banner?;
         Some(
@@ -31,13 +31,13 @@ pub fn App() -> impl IntoView {
         let cause = session.get()?.no_controller?;
         Some(view! {
             <aside class="pf-v6-c-banner pf-m-blue" aria-label="Controller">
-                "No Berth controller is known to run. "{cause}" Saves still reach today's dependent operators, but those that appear later get nothing."
+                "No Berth controller is known to run. "{cause}" Saves still reach today's dependent operators, but those that appear lazy_pages get nothing."
             </aside>
         })
     };
     let main = NodeRef::<Main>::new();
     view! {
-        <SignInDialog session=current />
+        <SignInDialog current />
         <Router>
             <div class="frame">
                 <SkipLink main />
@@ -50,19 +50,19 @@ pub fn App() -> impl IntoView {
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
                                 <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
-                                <Route path=path!("/operators") view=later::operators />
-                                <Route path=path!("/ns/:namespace/operators") view=later::operators />
-                                <Route path=path!("/nodepools") view=later::pools />
-                                <Route path=path!("/ns/:namespace/nodepools") view=later::pools />
-                                <Route path=path!("/ns/:namespace/nodepools/:name") view=later::pool />
-                                <Route path=path!("/isolation") view=later::isolation />
-                                <Route path=path!("/catalog") view=later::catalog />
-                                <Route path=path!("/ns/:namespace/catalog") view=later::catalog />
-                                <Route path=path!("/catalog/install") view=later::install />
-                                <Route path=path!("/ns/:namespace/catalog/install") view=later::install />
-                                <Route path=path!("/ns/:namespace/operators/:name/installation") view=later::installation />
-                                <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=later::operator />
-                                <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=later::csv />
+                                <Route path=path!("/operators") view=lazy_pages::operators />
+                                <Route path=path!("/ns/:namespace/operators") view=lazy_pages::operators />
+                                <Route path=path!("/nodepools") view=lazy_pages::pools />
+                                <Route path=path!("/ns/:namespace/nodepools") view=lazy_pages::pools />
+                                <Route path=path!("/ns/:namespace/nodepools/:name") view=lazy_pages::pool />
+                                <Route path=path!("/isolation") view=lazy_pages::isolation />
+                                <Route path=path!("/catalog") view=lazy_pages::catalog />
+                                <Route path=path!("/ns/:namespace/catalog") view=lazy_pages::catalog />
+                                <Route path=path!("/catalog/install") view=lazy_pages::install />
+                                <Route path=path!("/ns/:namespace/catalog/install") view=lazy_pages::install />
+                                <Route path=path!("/ns/:namespace/operators/:name/installation") view=lazy_pages::installation />
+                                <Route path=path!("/ns/:namespace/operators/:name/:tab?") view=lazy_pages::operator />
+                                <Route path=path!("/ns/:namespace/clusterserviceversions/:name/:tab?") view=lazy_pages::csv />
                             </Routes>
                         </main>
                     </div>

@@ -2,13 +2,14 @@
 
 mod api;
 mod app;
+mod debounced;
 mod dialogs;
-mod later;
+mod lazy;
+mod lazy_pages;
 mod live;
 mod pages;
 mod paths;
 mod session;
-mod settled;
 mod ui;
 mod unsaved;
 mod widgets;

@@ -1,10 +1,9 @@
-//! Who is signed in. A call that meets a 401 waits here for a sign-in and is sent again, so an
-//! expired token loses nothing that was typed.
+//! Who is signed in, and the dialog for signing in.
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 use serde_json::json;
-use shared::api::{Problem, Session, SignIn, SignInOffer, SignedIn};
+use shared::api::{Problem, Session, SignIn, SignedIn};
 
 use crate::{
     api,
@@ -14,26 +13,11 @@ use crate::{
 
 const REFRESH_MILLIS: u32 = 20_000;
 
-thread_local! {
-    static WANTED: ArcRwSignal<bool> = ArcRwSignal::new(false);
-}
-
-/// Returns true once the user has signed in, and false at once where Berth has no sign-in.
-pub async fn sign_in_again() -> bool {
-    if !api::get_openly::<SignInOffer>(api::SIGN_IN).await.is_ok_and(|offer| offer.by_token) {
-        return false;
-    }
-    let wanted = WANTED.with(Clone::clone);
-    wanted.set(true);
-    while wanted.get_untracked() {
-        TimeoutFuture::new(100).await;
-    }
-    true
-}
-
 /// `None` until it is known.
 #[derive(Clone, Copy)]
-pub struct CurrentSession(pub Memo<Option<Session>>);
+pub struct CurrentSession {
+    pub session: Memo<Option<Session>>,
+}
 
 impl CurrentSession {
     /// Asks again now and then, since a controller can come and go.
@@ -47,7 +31,7 @@ impl CurrentSession {
                 TimeoutFuture::new(REFRESH_MILLIS).await;
             }
         });
-        Self(Memo::new(move |_| session.get()))
+        Self { session: Memo::new(move |_| session.get()) }
     }
 }
 
@@ -62,12 +46,12 @@ pub fn sign_out() {
 
 /// Stands over the page and any dialog, which stay as they are.
 #[component]
-pub fn SignInDialog(session: CurrentSession) -> impl IntoView {
-    let wanted = RwSignal::from(WANTED.with(Clone::clone));
+pub fn SignInDialog(current: CurrentSession) -> impl IntoView {
+    let wanted = RwSignal::from(api::NEEDS_SIGN_IN.with(Clone::clone));
     let is_wanted = Memo::new(move |_| wanted.get());
     let form = move || {
         let (token, failure) = (RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
-        let before = session.0.get_untracked();
+        let before = current.session.get_untracked();
         let subject = if before.is_some() {
             "Your token has expired. Nothing that you typed is lost."
         } else {

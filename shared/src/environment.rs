@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::{EnvSources, SourceKind},
     config::{Config, Entry, Part},
     json::text_at,
+    objects::{EnvSources, SourceKind},
     text,
 };
 

@@ -1,34 +1,17 @@
 //! A change in forms that other tools apply.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use crate::{api::Export, text::shell_command as command};
 use crate::{
     json::{patched, text_at},
     yaml,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Export {
-    /// Whole objects.
-    pub manifests: String,
-    /// A `patches` block for a kustomization.
-    pub kustomize: String,
-    /// For a POSIX shell.
-    pub commands: String,
-}
-
 pub enum Exported {
     Created(Value),
     /// The object as it is stored, and its merge patch.
     Patched(Value, Value),
-}
-
-/// One line for a POSIX shell, on which every word stays text.
-pub fn command<T: AsRef<str>>(words: &[T]) -> String {
-    // Only a NUL can't be quoted, and neither JSON nor a name has one.
-    shlex::Quoter::new().allow_nul(true).join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
 }
 
 impl Export {

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 use crate::{
     api::{ChangedKind, Fix, SourceKind},
     config::{Config, Entry, Labels, Part},
-    export::command,
     json::{canonical, text_at},
-    text::{quote, recognise},
+    text::{quote, recognise, shell_command},
     validate::{EFFECTS, FieldError},
 };
 
@@ -185,6 +184,6 @@ impl Fix {
         words.extend(
             (!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten(),
         );
-        (!filled.is_empty()).then(|| command(&words))
+        (!filled.is_empty()).then(|| shell_command(&words))
     }
 }

@@ -1,9 +1,7 @@
 //! Objects that Argo CD or Flux keeps in step with Git.
 
+pub use crate::objects::ARGO_MANAGER;
 use crate::objects::Object;
-
-/// The start of Argo CD's names in `managedFields`.
-pub const ARGO_MANAGER: &str = "argocd";
 
 /// `app.kubernetes.io/instance` proves nothing by itself: Helm charts set it too.
 fn keeper(object: &impl Object) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Small pieces of English that messages share.
+//! Small pieces of text that messages share.
 
 /// "1 toleration", "2 tolerations".
 pub fn count(number: usize, noun: &str) -> String {
@@ -41,4 +41,10 @@ pub fn quote(text: &str) -> String {
 pub fn recognise<'a>(typed: &str, words: &[&'a str]) -> Option<&'a str> {
     let squeezed: String = typed.split_whitespace().collect();
     words.iter().copied().find(|word| word.eq_ignore_ascii_case(&squeezed))
+}
+
+/// One line for a POSIX shell, on which every word stays text.
+pub fn shell_command<T: AsRef<str>>(words: &[T]) -> String {
+    // Only a NUL can't be quoted, and neither JSON nor a name has one.
+    shlex::Quoter::new().allow_nul(true).join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
 }

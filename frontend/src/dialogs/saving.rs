@@ -7,7 +7,7 @@ use super::subject::{Basis, Subject};
 
 use crate::{
     api::{self, Patch, Reply},
-    settled::Settled,
+    debounced::Debounced,
     unsaved,
 };
 
@@ -17,7 +17,7 @@ pub struct Saving {
     /// `None` while the form has errors.
     pub edit: Memo<Option<Patch>>,
     /// Answers `None` where the edit is stale.
-    preview: Settled<Patch, Option<Reply<Report>>>,
+    preview: Debounced<Patch, Option<Reply<Report>>>,
     pub busy: RwSignal<bool>,
     /// The last save, where it failed in whole or in part.
     pub setback: RwSignal<Option<Reply<Report>>>,
@@ -30,7 +30,7 @@ impl Saving {
         let (edit, newer) = (Memo::new(move |_| edit.get()), RwSignal::new(None));
         let at_first = edit.get_untracked();
         unsaved::guard(move || *edit.read() != at_first);
-        let preview = Settled::new(
+        let preview = Debounced::new(
             move || edit.get().filter(|_| newer.read().is_none()),
             move |edit: Patch| async move { send(subject, newer, &edit, true).await },
         );
@@ -108,7 +108,7 @@ async fn send(
             }
             Some(Ok(report))
         }
-        Err(problem) if problem.is_stale() => match subject.read_again(&url).await {
+        Err(problem) if problem.is_stale() => match (subject.read_again)(url).await {
             Ok(view) => {
                 newer.try_set(Some(view));
                 None

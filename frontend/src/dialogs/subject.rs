@@ -1,8 +1,10 @@
-//! What a dialog edits: a Subscription or a NodePool.
+//! The object that a dialog edits.
+
+use std::pin::Pin;
 
 use leptos::prelude::*;
 use shared::{
-    api::{ChangedKind, PoolView, Report, State, SubscriptionView},
+    api::{ChangedKind, Report, State},
     fit::Forecast,
     propagation::Propagate,
 };
@@ -10,13 +12,13 @@ use shared::{
 use crate::api::{self, Patch, Reply};
 
 /// The object as it was when editing began.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Basis {
     pub settings: State,
     pub propagate: Option<Propagate>,
-    etag: String,
+    pub etag: String,
     /// Channel and approval have their own.
-    updates_etag: String,
+    pub updates_etag: String,
 }
 
 impl Basis {
@@ -25,33 +27,13 @@ impl Basis {
     }
 }
 
-impl From<&SubscriptionView> for Basis {
-    fn from(view: &SubscriptionView) -> Self {
-        Self {
-            settings: view.settings(),
-            propagate: view.propagate.clone(),
-            etag: view.etag.clone(),
-            updates_etag: view.updates.etag.clone(),
-        }
-    }
-}
-
-impl From<&PoolView> for Basis {
-    fn from(view: &PoolView) -> Self {
-        Self {
-            settings: view.settings(),
-            propagate: None,
-            etag: view.etag.clone(),
-            updates_etag: String::new(),
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub kind: ChangedKind,
     pub url: StoredValue<String>,
     pub base: RwSignal<Basis>,
+    /// Reads the object at an address, as it is now.
+    pub read_again: fn(String) -> Pin<Box<dyn Future<Output = Reply<Basis>>>>,
     pub on_saved: Callback<Report>,
     pub on_close: Callback<()>,
 }
@@ -64,13 +46,5 @@ impl Subject {
             api::get(format!("{}/forecast", self.url.get_value()))
         });
         Memo::new(move |_| forecast.get()).into()
-    }
-
-    /// As it is now.
-    pub async fn read_again(self, url: &str) -> Reply<Basis> {
-        Ok(match self.kind {
-            ChangedKind::NodePool => Basis::from(&api::get::<PoolView>(url).await?),
-            _ => Basis::from(&api::get::<SubscriptionView>(url).await?),
-        })
     }
 }

@@ -11,7 +11,7 @@ use shared::{
 
 use crate::{
     api,
-    settled::Settled,
+    debounced::Debounced,
     ui::{Checkbox, Glyph, Icon, Label},
     widgets::{Editors, SectionEditor},
 };
@@ -27,7 +27,7 @@ pub struct Advanced {
 impl Advanced {
     /// The pickers and warnings follow `namespace`.
     pub fn new(namespace: Memo<Option<String>>) -> Self {
-        let listed = Settled::new(
+        let listed = Debounced::new(
             move || namespace.get(),
             |namespace: String| api::get::<EnvSources>(api::env_sources(&namespace)),
         );

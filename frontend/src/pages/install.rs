@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     api::{self, Reply},
+    debounced::Debounced,
     paths,
-    settled::Settled,
     ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
     unsaved,
     widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings, export_panel},
@@ -56,7 +56,7 @@ pub fn InstallPage() -> impl IntoView {
 #[component]
 fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoView {
     let namespace = Memo::new(move |_| form.read().namespace().ok());
-    let site = Settled::new(
+    let site = Debounced::new(
         move || namespace.get(),
         |namespace: String| api::get::<InstallSite>(api::install_site(&namespace)),
     );
@@ -70,7 +70,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
             form.read().request(&site.current()?.ok()?, advanced.editors.changes()?, &advanced.passed_on());
         Some((namespace.get()?, request))
     });
-    let check = Settled::new(
+    let check = Debounced::new(
         move || request.get(),
         |(namespace, request): (String, Install)| api::install(namespace, request, true),
     );

@@ -6,7 +6,7 @@ use shared::api::{Badge, Isolation, Overlap, PlacementEdit, Subject, Tone};
 use super::{operator::failed, slice, when_loaded};
 use crate::{
     api,
-    dialogs::{Dialog, DialogHost, Dialogs, SavedAlert},
+    dialogs::{DialogHost, Dialogs, NodePoolDialog, SavedAlert},
     live, paths,
     ui::{Alert, Button, Notices, Status, Table, Variant, set_title, table_row},
     widgets::Names,
@@ -58,7 +58,7 @@ fn row(Overlap { now, clusters, nodes, fix, pools }: Overlap, dialogs: Dialogs) 
         let label = format!("Isolate {name}");
         let open = move || {
             dialogs.open(
-                Dialog::Pool(PlacementEdit { isolate: Some(true), ..PlacementEdit::default() }),
+                NodePoolDialog { filled: PlacementEdit { isolate: Some(true), ..PlacementEdit::default() } },
                 &namespace,
                 &name,
             )

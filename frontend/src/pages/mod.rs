@@ -61,7 +61,7 @@ fn failed_in(
     move |problem| {
         let offer_own = everywhere && problem.status == 403;
         let own_namespace = move || {
-            let own = session?.0.get().filter(|_| offer_own)?.default_namespace;
+            let own = session?.session.get().filter(|_| offer_own)?.default_namespace;
             Some(
                 view! { <p>"Pick a namespace above, or "<a href=page(Some(&own))>"go to "{own.clone()}</a>"."</p> },
             )

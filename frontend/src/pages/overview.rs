@@ -70,9 +70,9 @@ fn named(about: &About) -> AnyView {
 
 fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialogs) -> impl IntoView {
     let button = |fix: Fix| {
-        let label = fix.label.clone();
-        let open = move || dialogs.open(Dialog::fixing(fix.clone()), &fix.target.namespace, &fix.target.name);
-        view! { <Button variant=Variant::Secondary on_click=open>{label}</Button> }
+        let (label, target, dialog) = (fix.label.clone(), fix.target.clone(), Dialog::fixing(fix)?);
+        let open = move || dialogs.open(dialog.clone(), &target.namespace, &target.name);
+        Some(view! { <Button variant=Variant::Secondary on_click=open>{label}</Button> })
     };
     view! {
         <li class="finding">
@@ -85,7 +85,7 @@ fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialog
                 {cause.into_iter().enumerate().map(|(at, line)| view! { <p class:hint={at > 0}>{line}</p> }).collect_view()}
                 <p class="subtle">{advice}</p>
             </div>
-            <div>{fix.filter(|fix| fix.target.may_edit).map(button)}</div>
+            <div>{fix.filter(|fix| fix.target.may_edit).and_then(button)}</div>
         </li>
     }
 }

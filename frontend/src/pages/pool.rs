@@ -1,7 +1,7 @@
 //! One NodePool: its placement, and its VMs.
 
 use leptos::prelude::*;
-use shared::api::{PlacementEdit, PoolView, VmView};
+use shared::api::{PoolView, VmView};
 
 use super::{
     operator::{failed, for_object},
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api,
-    dialogs::{Dialog, DialogHost, Dialogs, SavedAlert},
+    dialogs::{DialogHost, Dialogs, NodePoolDialog, SavedAlert},
     live, paths,
     ui::{
         Button, Conditions, Fact, Facts, Hint, Notices, Status, Table, Variant, or_none, set_title, table_row,
@@ -32,10 +32,10 @@ pub fn PoolPage() -> impl IntoView {
 fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
     let edit = move || {
         view.with_untracked(|view| {
-            dialogs.open(Dialog::Pool(PlacementEdit::default()), &view.summary.namespace, &view.summary.name)
+            dialogs.open(NodePoolDialog::default(), &view.summary.namespace, &view.summary.name)
         })
     };
-    let (settled, vms) = (
+    let (without_status, vms) = (
         slice(view, |view| PoolView { vms: None, conditions: Vec::new(), ..view.clone() }),
         slice(view, |view| view.vms.clone()),
     );
@@ -46,7 +46,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
                 <h1 class="pf-v6-c-title pf-m-h1">{view.read_untracked().summary.name.clone()}</h1>
                 <p class="subtle">"Of the hosted cluster "{view.read_untracked().summary.cluster.clone()}</p>
             </div>
-            {move || view! { <Status badge=settled.get().summary.health /> }}
+            {move || view! { <Status badge=without_status.get().summary.health /> }}
             <Show when=move || view.read().may_edit>
                 <div class="heading-action"><Button variant=Variant::Primary on_click=edit>"Edit placement"</Button></div>
             </Show>
@@ -54,7 +54,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
         <section class="section stack">
             <SavedAlert dialogs />
             <Notices notices=slice(view, |view| view.notices.clone()) />
-            {move || facts(settled.get())}
+            {move || facts(without_status.get())}
             <Show when=move || is_kubevirt && !view.read().external>
                 <h2 class="pf-v6-c-title pf-m-h2">"Virtual machines"</h2>
                 {move || machines(vms.get())}

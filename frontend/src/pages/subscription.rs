@@ -9,7 +9,7 @@ use shared::{
 
 use super::{slice, tree::Tree};
 use crate::{
-    dialogs::{Dialog, Dialogs, SavedAlert},
+    dialogs::{Dialogs, Form, SavedAlert, SubscriptionDialog},
     paths,
     ui::{Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
 };
@@ -36,7 +36,8 @@ pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl I
 #[component]
 fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
     let allowed = slice(view, |view| view.may_edit);
-    let link = move |dialog: Dialog, text: Box<dyn Fn(&SubscriptionView) -> String + Send + Sync>| {
+    let link = move |dialog: SubscriptionDialog,
+                     text: Box<dyn Fn(&SubscriptionView) -> String + Send + Sync>| {
         let action = dialog.title();
         let open =
             move || view.with_untracked(|view| dialogs.open(dialog.clone(), &view.namespace, &view.name));
@@ -48,7 +49,7 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
         (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p> })
     };
     let descriptor = move |section: Section| {
-        let link = link(Dialog::of(section), Box::new(move |view| section.summary(&view.own)));
+        let link = link(SubscriptionDialog::of(section), Box::new(move |view| section.summary(&view.own)));
         view! { <Fact term=section.title()>{link}{move || inherited(&Section::passable(&[section]))}</Fact> }
     };
     let updates = slice(view, |view| view.updates.clone());
@@ -61,9 +62,9 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     view! {
         <dl class="pf-v6-c-description-list descriptors">
             <Fact term="Update channel">
-                {link(Dialog::Channel, Box::new(|view| view.updates.channel.clone().unwrap_or_else(|| "Default".to_owned())))}
+                {link(SubscriptionDialog::Channel, Box::new(|view| view.updates.channel.clone().unwrap_or_else(|| "Default".to_owned())))}
             </Fact>
-            <Fact term="Update approval">{link(Dialog::Approval, Box::new(|view| view.updates.approval.name().to_owned()))}{as_manual}</Fact>
+            <Fact term="Update approval">{link(SubscriptionDialog::Approval, Box::new(|view| view.updates.approval.name().to_owned()))}{as_manual}</Fact>
             <Fact term="Upgrade status">
                 {move || view.read().operator.upgrade.clone().map(|badge| view! { <Status badge /> })}
                 <p class="hint subtle">

@@ -8,7 +8,7 @@ use shared::{
 
 use super::slice;
 use crate::{
-    dialogs::{Dialog, Dialogs},
+    dialogs::{Dialogs, SubscriptionDialog},
     paths,
     ui::{Button, Columns, Hint, Label, Status, Switch, Variant},
     widgets::a_few_at_a_time,
@@ -46,7 +46,7 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
         (true, false) => (move || if inherit.get() { "Yes" } else { "No" }).into_any(),
         (true, true) => {
             let label = format!("{} inherits", row.read_untracked().title);
-            view! { <Switch label on=inherit on_click=move || open(Dialog::Inherit(!inherit.get_untracked())) /> }.into_any()
+            view! { <Switch label on=inherit on_click=move || open(SubscriptionDialog::Inherit(!inherit.get_untracked())) /> }.into_any()
         }
     };
     let config = slice(row, |row| (row.entries.clone(), row.notes.clone()));
@@ -89,7 +89,10 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
 }
 
 /// `open` is `None` for a user who may not edit.
-fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync + 'static>) -> impl IntoView {
+fn entry(
+    placed: PlacedEntry,
+    open: Option<impl Fn(SubscriptionDialog) + Copy + Send + Sync + 'static>,
+) -> impl IntoView {
     let (text, colour) = (
         placed.provenance(),
         match placed.origin {
@@ -101,7 +104,7 @@ fn entry(placed: PlacedEntry, open: Option<impl Fn(Dialog) + Copy + Send + Sync 
     );
     let entry = placed.entry();
     let actions = open.filter(|_| placed.origin == Origin::Orphaned).map(|open| {
-        [("Keep", Dialog::Keep(entry.clone())), ("Drop", Dialog::Drop(entry.clone()))]
+        [("Keep", SubscriptionDialog::Keep(entry.clone())), ("Drop", SubscriptionDialog::Drop(entry.clone()))]
             .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })
     });
     view! { <li class="entry"><span class="subtle">{entry.part.label()}</span><code>{entry.text()}</code><Label text colour />{actions}</li> }

@@ -10,23 +10,14 @@ use shared::{
 };
 
 use super::{
-    affinity::AffinityEditor,
-    annotations::AnnotationsEditor,
-    environment::EnvironmentEditor,
-    node_selector::NodeSelectorEditor,
-    resources::ResourcesEditor,
     rows::{Suggestions, node_suggestions},
     slots::Slots,
-    tolerations::{EverythingAlert, TolerationsEditor},
-    volumes::VolumesEditor,
-    yaml::YamlFace,
 };
-use crate::ui::Toggle;
 
 /// Outlives its inputs, so that hiding them loses nothing.
 #[derive(Clone, Copy)]
 pub struct Editors {
-    rows: Slots,
+    pub(super) rows: Slots,
     changes: Memo<Option<Config>>,
     /// The sections whose YAML says something that their rows don't have yet.
     unread: RwSignal<BTreeSet<Section>>,
@@ -37,7 +28,7 @@ pub struct Editors {
     /// `None` while it loads.
     pub setting: Signal<Option<Setting>>,
     pub(super) stored: Signal<Config>,
-    suggestions: (Suggestions, Suggestions),
+    pub(super) suggestions: (Suggestions, Suggestions),
 }
 
 impl Editors {
@@ -96,43 +87,5 @@ impl Editors {
 
     pub fn count(self) -> usize {
         self.rows.all().into_iter().map(|(_, slot)| slot.count()).sum()
-    }
-}
-
-#[component]
-pub fn SectionEditor(
-    editors: Editors,
-    section: Section,
-    #[prop(into)] titled: Signal<bool>,
-) -> impl IntoView {
-    let Editors { rows, setting, suggestions: (taints, labels), .. } = editors;
-    let form = move || match section {
-        Section::Environment => {
-            view! { <EnvironmentEditor variables=rows.variables sources=rows.sources setting /> }.into_any()
-        }
-        Section::Tolerations => view! { <TolerationsEditor rows=rows.tolerations taints /> }.into_any(),
-        Section::NodeSelector => view! { <NodeSelectorEditor rows=rows.selector labels /> }.into_any(),
-        Section::Affinity => view! { <AffinityEditor rows=rows.affinity labels /> }.into_any(),
-        Section::Resources => {
-            view! { <ResourcesEditor rows=rows.resources bundle=editors.bundle_resources.get_value() /> }
-                .into_any()
-        }
-        Section::Volumes => {
-            view! { <VolumesEditor volumes=rows.volumes mounts=rows.mounts setting /> }.into_any()
-        }
-        Section::Annotations => view! { <AnnotationsEditor rows=rows.annotations /> }.into_any(),
-    };
-    let yaml = YamlFace::new(editors, section);
-    let switch = move |at| if at == 0 { yaml.hide() } else { yaml.show() };
-    view! {
-        <section class="stack-sm" aria-label=section.title()>
-            <div class="editor-title">
-                <Show when=move || titled.get()><h2 class="pf-v6-c-title pf-m-lg">{section.title()}</h2></Show>
-                <Toggle label=format!("{} as", section.title()) options=&["Form", "YAML"] chosen=Signal::derive(move || usize::from(yaml.is_shown())) on_pick=switch />
-            </div>
-            {yaml.failure()}
-            <Show when=move || yaml.is_shown() fallback=move || view! { <div class="stack">{untrack(form)}</div> }>{yaml.view()}</Show>
-            {(section == Section::Tolerations).then(|| view! { <EverythingAlert rows=rows.tolerations confirmed=editors.confirmed /> })}
-        </section>
     }
 }

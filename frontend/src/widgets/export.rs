@@ -3,7 +3,7 @@ use shared::{api::Report, export::Export};
 
 use crate::{
     api::Reply,
-    settled::Settled,
+    debounced::Debounced,
     ui::{Button, Hint, Loading, ProblemAlert, Toggle, Variant},
 };
 
@@ -18,7 +18,7 @@ pub fn export_panel<
     ask: impl Fn(Q) -> F + 'static,
 ) -> impl IntoView {
     let (open, form, copied) = (RwSignal::new(false), RwSignal::new(0), RwSignal::new(String::new()));
-    let answer = Settled::new(move || change.get().filter(|_| open.get()), ask);
+    let answer = Debounced::new(move || change.get().filter(|_| open.get()), ask);
     let content = move || match answer.current() {
         None if change.read().is_none() => view! { <Hint>"Fix the errors above first."</Hint> }.into_any(),
         None => view! { <Loading /> }.into_any(),

@@ -23,7 +23,8 @@ pub fn NamespacePicker(current: Option<String>, page: fn(Option<&str>) -> String
     let listed = LocalResource::new(|| api::get::<Namespaces>(api::NAMESPACES));
     let session = use_context::<CurrentSession>();
     let choices = Memo::new(move |_| {
-        let default = session.and_then(|session| session.0.get()).map(|session| session.default_namespace);
+        let default =
+            session.and_then(|current| current.session.get()).map(|session| session.default_namespace);
         let known = listed.get().and_then(Result::ok).map(|namespaces| namespaces.names);
         namespace_choices(known.as_deref(), default, &typed.read())
     });

@@ -13,7 +13,7 @@ use shared::{
 use super::Editors;
 use crate::{
     api,
-    settled::Settled,
+    debounced::Debounced,
     ui::{Alert, Button, Hint, ProblemAlert, TextArea, Variant},
 };
 
@@ -25,7 +25,7 @@ pub struct YamlFace {
     text: RwSignal<Option<String>>,
     /// The last text that the rows agree with, and what they then held. It keeps comments across a switch.
     agreed: RwSignal<(String, Config)>,
-    reading: Settled<String, api::Reply<Reading>>,
+    reading: Debounced<String, api::Reply<Reading>>,
     failure: RwSignal<Option<shared::api::Problem>>,
     /// Whether the form is to show as soon as the text has been read.
     leaving: RwSignal<bool>,
@@ -36,7 +36,7 @@ impl YamlFace {
         let (text, agreed) =
             (RwSignal::new(None::<String>), RwSignal::new((String::new(), Config::default())));
         let unread = Memo::new(move |_| text.get().filter(|text| *text != agreed.read().0));
-        let reading = Settled::new(
+        let reading = Debounced::new(
             move || text.get(),
             move |text| {
                 let fields = section.fields().iter().copied().map(str::to_owned).collect();

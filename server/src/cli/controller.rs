@@ -35,7 +35,7 @@ pub struct Options {
     #[command(flatten)]
     election: Election,
     /// Serve /healthz, /readyz and /metrics on this address
-    #[arg(long, value_name = "ADDR", value_parser = super::serve::address)]
+    #[arg(long, value_name = "ADDR", value_parser = super::arguments::address)]
     listen: Option<SocketAddr>,
 }
 

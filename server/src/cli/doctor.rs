@@ -6,7 +6,8 @@ use shared::{
 };
 
 use super::{
-    Exit, namespace_name,
+    Exit,
+    arguments::namespace_name,
     output::{Format, bold, plain, toned},
 };
 use crate::usecases::Berth;

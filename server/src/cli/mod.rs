@@ -1,5 +1,6 @@
 //! The command line.
 
+mod arguments;
 mod controller;
 mod doctor;
 mod exit;
@@ -14,8 +15,7 @@ mod wait;
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use shared::validate::names::{self, NameError};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
@@ -85,22 +85,6 @@ impl Arguments {
     }
 }
 
-/// An object on the command line.
-#[derive(Args)]
-struct Named {
-    #[arg(value_parser = object_name)]
-    name: String,
-    /// Its namespace [default: the context's]
-    #[arg(short, long, value_parser = namespace_name)]
-    namespace: Option<String>,
-}
-
-impl Named {
-    fn namespace<'a>(&'a self, berth: &'a Berth) -> &'a str {
-        self.namespace.as_deref().unwrap_or(berth.cluster.default_namespace())
-    }
-}
-
 pub async fn run(arguments: Arguments) -> Result<Exit> {
     logging::start(
         arguments.log_format,
@@ -129,16 +113,6 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
     };
     berth.finish().await;
     exit
-}
-
-fn object_name(typed: &str) -> Result<String, NameError> {
-    let name = typed.trim().to_lowercase();
-    names::object_name(&name).map(|()| name)
-}
-
-fn namespace_name(typed: &str) -> Result<String, NameError> {
-    let name = typed.trim().to_lowercase();
-    names::dns_label(&name).map(|()| name)
 }
 
 /// The first signal lets writes under way finish. A second one doesn't wait.

@@ -1,15 +1,13 @@
-use std::{
-    net::{SocketAddr, ToSocketAddrs},
-    path::PathBuf,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use tokio_util::sync::CancellationToken;
 
-use super::controller::Election;
+use super::{
+    arguments::{address, object_name},
+    controller::Election,
+};
 use crate::{
     controller::Status,
     http::{self, Access, App, LaunchToken, Listener, Origins, Streams, TlsFiles, Tokens},
@@ -33,7 +31,7 @@ pub struct Options {
     #[arg(long, value_enum, ignore_case = true, default_value_t = Auth::Local)]
     auth: Auth,
     /// A host name that users reach Berth by, for --auth token; can be repeated
-    #[arg(long, value_name = "NAME", value_parser = super::object_name)]
+    #[arg(long, value_name = "NAME", value_parser = object_name)]
     host: Vec<String>,
     /// The certificate chain, as PEM; read again when it changes
     #[arg(long, value_name = "FILE", requires = "tls_key")]
@@ -57,11 +55,6 @@ enum Auth {
     Local,
     /// With their own Kubernetes token. Berth acts as them. Replicas need the same $BERTH_COOKIE_SECRET.
     Token,
-}
-
-pub(super) fn address(typed: &str) -> Result<SocketAddr, String> {
-    let found = typed.trim().to_socket_addrs().ok().and_then(|addresses| addresses.min());
-    found.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:9000".to_owned())
 }
 
 /// `timeout` is for one call to the cluster.

@@ -3,7 +3,8 @@ use clap::Args;
 use shared::api::{Badge, SubscriptionView, Tone, TreeRow};
 
 use super::{
-    Exit, Named,
+    Exit,
+    arguments::Named,
     output::{Format, bold, plain, toned},
 };
 use crate::usecases::Berth;

@@ -21,7 +21,7 @@ use shared::{
     yaml::Pasted,
 };
 
-use super::{access::not_signed_in, problem::ApiError};
+use super::problem::ApiError;
 use crate::usecases::{Berth, Error, Target, Terms};
 
 pub const LARGEST_BODY: usize = 1 << 20;
@@ -31,7 +31,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Berth {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
-        parts.extensions.get().cloned().ok_or_else(|| not_signed_in("Sign in first."))
+        parts.extensions.get().cloned().ok_or_else(|| ApiError::not_signed_in("Sign in first."))
     }
 }
 

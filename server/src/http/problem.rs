@@ -16,6 +16,10 @@ impl ApiError {
         Self(Problem::new(status.as_u16(), title, detail).into())
     }
 
+    pub fn not_signed_in(detail: &str) -> Self {
+        Self::new(StatusCode::UNAUTHORIZED, "Not signed in", detail)
+    }
+
     pub fn bad_request(detail: impl ToString) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "Bad request", detail)
     }

@@ -1,30 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Approval, ChangedKind, Notice, PackageId, SubscriptionView, Tone};
-use crate::{config::Config, fit::Admission};
-
-/// The body of a POST that installs an operator. What is absent gets the form's default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Install {
-    pub package: PackageId,
-    pub channel: Option<String>,
-    pub version: Option<String>,
-    pub mode: Option<InstallMode>,
-    pub approval: Option<Approval>,
-    /// Without it a namespace that doesn't exist is an error, so that a typo creates none.
-    pub create_namespace: bool,
-    pub monitoring: bool,
-    pub config: Config,
-    pub propagate: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum InstallMode {
-    AllNamespaces,
-    OwnNamespace,
-}
+use super::{Notice, SubscriptionView};
+use crate::scheduling::Admission;
 
 /// What the install form needs to know about the chosen namespace.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,17 +35,6 @@ pub enum Stage {
     Failed,
 }
 
-impl Stage {
-    pub fn heading(self) -> (Tone, &'static str) {
-        match self {
-            Self::Installing => (Tone::Progress, "Installing Operator"),
-            Self::NeedsApproval => (Tone::Warning, "Manual approval required"),
-            Self::Installed => (Tone::Success, "Operator installed successfully"),
-            Self::Failed => (Tone::Danger, "Operator installation failed"),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlanView {
     pub name: String,
@@ -88,25 +55,6 @@ pub struct PlannedResource {
     pub kind: String,
     pub status: String,
     pub api_version: String,
-}
-
-/// What an uninstall removes, and what it leaves.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Removal {
-    pub goes: Vec<Removed>,
-    pub stays: Vec<String>,
-    pub warnings: Vec<String>,
-    /// Covers `goes`, so that `If-Match` deletes no more than was shown.
-    pub etag: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Removed {
-    pub kind: ChangedKind,
-    pub name: String,
-    pub uid: String,
-    /// Kubernetes deletes it along with its owner, rather than Berth.
-    pub owned: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

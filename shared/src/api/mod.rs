@@ -1,9 +1,7 @@
-//! The HTTP API's requests and responses.
+//! The HTTP API's requests and replies. They are data only: what is said of them is in `views`.
 
 mod catalog;
 mod cluster;
-mod edit;
-mod environment;
 mod install;
 mod nodepool;
 mod operator;
@@ -15,8 +13,6 @@ mod tree;
 
 pub use catalog::*;
 pub use cluster::*;
-pub use edit::*;
-pub use environment::*;
 pub use install::*;
 pub use nodepool::*;
 pub use operator::*;
@@ -25,3 +21,16 @@ pub use problem::*;
 pub use report::*;
 pub use subscription::*;
 pub use tree::*;
+
+// The types of lower layers that requests and replies are made of.
+pub use crate::{
+    lifecycle::{Install, Removal, Removed},
+    nodepool::PlacementEdit,
+    objects::{EnvSource, EnvSources, PackageId, SourceKind, Version},
+    package::{
+        ChannelView, InstallMode, Installed, NamespaceTemplate, PackageView, ProvidedApi, Tile, WebLink,
+    },
+    save::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
+    scheduling::{Fit, Rejection},
+    write::{Change, ChangedKind, Outcome, Rollout, State},
+};

@@ -1,7 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{graph::Definition, markdown::is_safe_link, objects::Condition};
+use crate::{
+    objects::Condition,
+    package::{ProvidedApi, WebLink},
+};
 
 /// Installed operators in tree order: each is followed by its children.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,16 +39,6 @@ pub struct OperatorSummary {
     pub managed_namespaces: String,
     pub provided_apis: Vec<String>,
     pub last_updated: Option<String>,
-}
-
-impl OperatorSummary {
-    /// The line under its name.
-    pub fn byline(&self) -> String {
-        match self.provider.as_str() {
-            "" => self.version.clone(),
-            provider => format!("{} provided by {provider}", self.version),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -99,34 +92,4 @@ pub struct CsvView {
     pub maintainers: Vec<WebLink>,
     pub conditions: Vec<Condition>,
     pub may_delete: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct ProvidedApi {
-    pub title: String,
-    pub version: String,
-    pub description: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WebLink {
-    pub text: String,
-    /// Only ever a web or mail address.
-    pub url: Option<String>,
-}
-
-impl From<&Definition> for ProvidedApi {
-    fn from(api: &Definition) -> Self {
-        Self {
-            title: api.title().to_owned(),
-            version: api.version.clone(),
-            description: api.description.clone(),
-        }
-    }
-}
-
-impl WebLink {
-    pub fn new(text: &str, url: String) -> Self {
-        Self { text: text.to_owned(), url: Some(url).filter(|url| is_safe_link(url)) }
-    }
 }

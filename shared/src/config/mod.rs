@@ -17,7 +17,23 @@ pub use describe::taint_text;
 pub use difference::{Line, Sign, entry_lines, other_field_lines};
 pub use entry::{Entry, Field, Part, Slot};
 
-use crate::{json, validate::vocabulary::FIELDS};
+use crate::json;
+
+pub const FIELDS: [&str; 10] = [
+    "nodeSelector",
+    "tolerations",
+    "affinity",
+    "env",
+    "envFrom",
+    "resources",
+    "volumes",
+    "volumeMounts",
+    "annotations",
+    "selector",
+];
+
+pub const PLACEMENT: &[Field] = &[Field::NodeSelector, Field::Tolerations];
+pub const ENVIRONMENT: &[Field] = &[Field::Env, Field::EnvFrom];
 
 /// The fields that bear on which nodes can take a pod.
 pub const DECIDING: [&str; 4] = ["nodeSelector", "tolerations", "affinity", "resources"];

@@ -3,6 +3,7 @@
 mod atlas;
 mod config;
 mod estate;
+mod finding;
 mod olm;
 mod placement;
 mod pools;
@@ -16,9 +17,8 @@ use crate::{
     api::{About, EnvSources, Finding, FindingKind, Notice, Overview, Tone},
     config::Labels,
     fit::{Admission, Fleet},
-    objects::{OperatorGroup, Pod, Snapshot, UnpackPod, by_namespace},
+    objects::{Hosting, OperatorGroup, Pod, Snapshot, UnpackPod, by_namespace},
     text,
-    views::Hosting,
 };
 use atlas::Atlas;
 use estate::Estate;

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use super::{Atlas, Estate, estate::to_edit, finding};
 use crate::{
     api::{Finding, FindingKind, Fix},
-    config::{DECIDING, Field, Part},
-    editors::PLACEMENT,
+    config::{DECIDING, Field, PLACEMENT, Part},
     fit::{Demand, Forecast, Prospect},
     graph::Id,
     objects::Pod,

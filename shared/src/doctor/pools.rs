@@ -3,8 +3,7 @@
 use super::{Atlas, Survey, estate::to_edit, finding};
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix},
-    config::{Config, Part},
-    editors::PLACEMENT,
+    config::{Config, PLACEMENT, Part},
     fit::{Demand, Fleet, Obstacle},
     nodepool::JSON_PATCH,
     objects::{NodePool, Object, Pod},

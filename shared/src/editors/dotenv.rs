@@ -1,7 +1,6 @@
 //! Pasted `KEY=value` lines. The dotenv crates expand `$NAME`, which would ruin passwords and
 //! Kubernetes' own `$(NAME)`, so this reads them as text.
 
-use super::VariableRow;
 use crate::{
     text::quote,
     validate::{MOST_ENTRIES, names},
@@ -26,8 +25,8 @@ pub enum DotenvError {
     AfterQuote(usize),
 }
 
-/// Takes comments, `export`, quotes, and values of several lines in quotes.
-pub fn parse_dotenv(text: &str) -> Result<Vec<VariableRow>, DotenvError> {
+/// Each name with its value. Takes comments, `export`, quotes, and values of several lines in quotes.
+pub(super) fn assignments(text: &str) -> Result<Vec<(String, String)>, DotenvError> {
     if text.len() > LONGEST {
         return Err(DotenvError::TooLarge);
     }
@@ -55,7 +54,7 @@ pub fn parse_dotenv(text: &str) -> Result<Vec<VariableRow>, DotenvError> {
             }
             _ => without_comment(rest).trim().to_owned(),
         };
-        rows.push(VariableRow::with_text(name, &value));
+        rows.push((name.to_owned(), value));
     }
     match rows.len() {
         0 => Err(DotenvError::Empty),

@@ -3,8 +3,8 @@
 use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, Notice, PackageView, Tone},
     config::{Config, Field},
-    fit::{Forecast, Prospect},
-    install::forced_manual,
+    forecast::{Forecast, Prospect},
+    lifecycle::forced_manual,
     validate::names::{self, NameError},
 };
 

@@ -16,22 +16,21 @@ mod volumes;
 
 pub use affinity::{AffinityRow, Requirement};
 pub use annotations::AnnotationRow;
-pub use dotenv::{DotenvError, parse_dotenv};
+pub use dotenv::DotenvError;
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
-pub use passing::{
-    Draft, ENVIRONMENT, PLACEMENT, drafted, passed_on_install, passes_on, propagate_after, with_urged,
-};
+pub use passing::{Draft, drafted, passed_on_install, passes_on, propagate_after, with_urged};
 pub use resources::ResourceRow;
 pub use rows::{Row, RowId, Rows, Suggestible};
 pub use section::Section;
 pub use sources::SourceRow;
 pub use tolerations::TolerationRow;
-pub use variables::{ValueKind, VariableRow};
+pub use variables::{ValueKind, VariableRow, parse_dotenv};
 pub use volumes::{MountRow, VolumeKind, VolumeRow, trusted_ca};
 
 use k8s_openapi::api::core::v1::Taint;
 
+pub use crate::config::{ENVIRONMENT, PLACEMENT};
 use crate::{api::NodeTrait, config::taint_text};
 
 impl NodeTrait {

@@ -7,13 +7,10 @@ use serde_json::Value;
 
 use super::{Row, Rows};
 use crate::{
-    config::{Config, Field},
+    config::{Config, ENVIRONMENT, Field, PLACEMENT},
     json,
     propagation::Propagate,
 };
-
-pub const PLACEMENT: &[Field] = &[Field::NodeSelector, Field::Tolerations];
-pub const ENVIRONMENT: &[Field] = &[Field::Env, Field::EnvFrom];
 
 /// What one editor holds.
 #[derive(Clone, Debug, PartialEq)]

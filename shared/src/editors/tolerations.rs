@@ -5,8 +5,8 @@ use super::{Row, Rows, Suggestible};
 use crate::{
     api::NodeTrait,
     config::{Entry, Part},
-    fit::{tolerates, toleration_of},
     json::{canonical, items, text_at},
+    scheduling::{tolerates, toleration_of},
     text::recognise,
     validate::{self, EFFECTS, FieldError},
 };

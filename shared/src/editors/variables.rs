@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::Row;
+use super::dotenv::{DotenvError, assignments};
 use crate::{
     api::SourceKind,
     config::{Entry, Part},
@@ -121,7 +122,7 @@ impl VariableRow {
         if self.kind == ValueKind::Text
             && self.text.is_empty()
             && !self.is_untouched()
-            && let Ok([typed]) = super::parse_dotenv(&self.name).as_deref()
+            && let Ok([typed]) = parse_dotenv(&self.name).as_deref()
         {
             (self.name, self.text) = (typed.name.clone(), typed.text.clone());
         }
@@ -201,4 +202,9 @@ impl Row for VariableRow {
         };
         faults.into_iter().map(|fault| FieldError::new(input(&fault.field), fault.message)).collect()
     }
+}
+
+/// A row for each `KEY=value` line.
+pub fn parse_dotenv(text: &str) -> Result<Vec<VariableRow>, DotenvError> {
+    Ok(assignments(text)?.iter().map(|(name, value)| VariableRow::with_text(name, value)).collect())
 }

@@ -2,6 +2,7 @@
 //! HyperShift's JSON patch annotation, which other people write too.
 
 mod decode;
+mod edit;
 mod evaluate;
 mod isolation;
 mod patch;
@@ -10,6 +11,7 @@ mod rollout;
 mod save;
 mod template;
 
+pub use edit::PlacementEdit;
 pub use isolation::{isolates, isolation_term};
 pub use rollout::rollout;
 pub use save::{PoolSave, etag, plan, same_placement, warnings};
@@ -19,3 +21,6 @@ pub use template::{Rendered, Template};
 pub const JSON_PATCH: &str = "hypershift.openshift.io/kubevirt-vm-jsonpatch";
 /// The field that a later HyperShift may have.
 pub const NATIVE_FIELD: &str = "spec.platform.kubevirt.tolerations";
+
+pub const EXTERNAL: &str =
+    "Its VMs run on external infrastructure, so checks against this cluster's nodes don't apply.";

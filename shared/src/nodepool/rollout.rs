@@ -3,9 +3,9 @@
 use k8s_openapi::jiff::Timestamp;
 
 use crate::{
-    api::Rollout,
     objects::{HostedCluster, NodePool},
     text,
+    write::Rollout,
 };
 
 pub fn rollout(pool: &NodePool, cluster: Option<&HostedCluster>, now: Timestamp) -> Rollout {

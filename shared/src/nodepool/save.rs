@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{JSON_PATCH, Rendered, Template, rewrite::meanings};
+use super::{JSON_PATCH, PlacementEdit, Rendered, Template, rewrite::meanings};
 use crate::{
-    api::{Change, ChangedKind, PlacementEdit, State},
     config::{Config, Entry, Field, Part},
     json::{canonical, merge_patch, without_nulls},
     objects::{HostedCluster, NodePool, Object},
-    save::{self, tolerance_warning},
     text,
-    validate::{self, FieldError},
+    validate::{self, FieldError, tolerance_warning},
+    write::{self, Change, ChangedKind, State},
 };
 
 #[derive(Clone, Debug)]
@@ -26,7 +25,7 @@ pub struct PoolSave {
 
 /// Covers what a save can write, so that neither status nor scaling makes one stale.
 pub fn etag(pool: &NodePool) -> String {
-    save::etag(&json!([pool.uid(), Template::of(pool, None).writable()]))
+    write::etag(&json!([pool.uid(), Template::of(pool, None).writable()]))
 }
 
 /// Whether VMs with either would be scheduled alike.
@@ -77,7 +76,7 @@ pub fn plan(
     let write = (!is_idle).then(|| {
         let mut patch = merge_patch(&stored.writable(), &template.writable());
         patch["metadata"]["resourceVersion"] = pool.resource_version().into();
-        (patch, save::change(ChangedKind::NodePool, pool, pool.name(), before.state(), after.state()))
+        (patch, write::change(ChangedKind::NodePool, pool, pool.name(), before.state(), after.state()))
     });
     Ok(PoolSave { write, template, effective, warnings })
 }

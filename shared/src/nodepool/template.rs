@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     config::{Config, Field, Labels, Part},
-    fit::{Demand, KVM, SCHEDULABLE},
-    objects::{HostedCluster, NodePool, Object, POOL_LABEL},
+    objects::{Demand, HostedCluster, Hosting, NodePool, Object, POOL_LABEL},
     quantity::{self, Amounts},
+    scheduling::{KVM, SCHEDULABLE},
     text::quote,
 };
 
@@ -170,4 +170,10 @@ fn mistakes<'a>(evaluation: &Evaluation, operations: impl Iterator<Item = &'a Op
             format!("A toleration has the unknown field {}, which HyperShift drops.", quote(name))
         }))
         .collect()
+}
+
+impl Hosting {
+    pub fn template(&self, pool: &NodePool) -> Template {
+        Template::of(pool, self.cluster_of(pool))
+    }
 }

@@ -2,8 +2,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{csv::Contact, lenient, resource};
-use crate::{api::Version, config::Labels, graph::Definitions};
+use super::{Definitions, csv::Contact, lenient, resource};
+use crate::config::Labels;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -82,4 +82,21 @@ pub struct Channel {
     pub name: String,
     #[serde(rename = "currentCSV")]
     pub current_csv: String,
+}
+
+/// One name stands once in each catalog, so a package is known by all three.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PackageId {
+    pub name: String,
+    pub catalog: String,
+    pub catalog_namespace: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Version {
+    #[serde(alias = "name")]
+    pub csv: String,
+    pub version: String,
 }

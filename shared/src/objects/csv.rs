@@ -7,12 +7,8 @@ use k8s_openapi::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Condition, identity, lenient, resource};
-use crate::{
-    config::Config,
-    graph::{Bundle, Definitions},
-    json::canonical_of,
-};
+use super::{Bundle, Condition, Definitions, identity, lenient, resource};
+use crate::{config::Config, json::canonical_of};
 
 /// What placing and listing an operator take from a ClusterServiceVersion: a few kB of an
 /// object that often has a hundred.

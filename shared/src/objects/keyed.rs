@@ -8,8 +8,7 @@ use k8s_openapi::{
 };
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-use super::{Object, identity, resource};
-use crate::api::EnvSource;
+use super::{EnvSource, Object, identity, resource};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, bound = "Kind: Default")]

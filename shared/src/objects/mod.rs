@@ -3,9 +3,14 @@
 //! Reading is lenient: an object that breaks the rules must still load, and not fail its list.
 
 mod admission;
+mod bundle;
 mod catalog;
+mod condition;
 mod csv;
+mod demand;
+mod env_sources;
 mod hosted;
+mod hosting;
 mod install_plan;
 mod keyed;
 mod node;
@@ -20,15 +25,20 @@ use serde::{Deserialize, Deserializer};
 use serde_with::{DefaultOnError, DeserializeAs, Same};
 
 pub use admission::Scheduler;
-pub use catalog::{BundleDescription, Channel, PackageChannel, PackageManifest};
+pub use bundle::{Bundle, Definition, Definitions, Link};
+pub use catalog::{BundleDescription, Channel, PackageChannel, PackageId, PackageManifest, Version};
+pub use condition::Condition;
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
+pub use demand::Demand;
+pub use env_sources::{EnvSource, EnvSources, SourceKind};
 pub(crate) use hosted::KUBEVIRT;
 pub use hosted::{HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL, VirtualMachine};
+pub use hosting::Hosting;
 pub use install_plan::{BundleLookup, InstallPlan, PlanDetails};
 pub use keyed::{ConfigMapKeys, SecretKeys};
 pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
-pub use subscription::{Condition, Subscription};
+pub use subscription::{ARGO_MANAGER, Subscription};
 pub use workload::{Deployment, Pod, UnpackPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";

@@ -1,15 +1,15 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta, OwnerReference};
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::{OLM_GROUP, Object, lenient, resource};
+use super::{Condition, OLM_GROUP, Object, PackageId, lenient, resource};
 use crate::{
-    api::PackageId,
     config::{Config, Field},
-    gitops::ARGO_MANAGER,
     json::merge_patch,
 };
+
+/// The start of Argo CD's names in `managedFields`.
+pub const ARGO_MANAGER: &str = "argocd";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -71,18 +71,6 @@ pub struct Reference {
 pub struct CatalogHealth {
     pub catalog_source_ref: Reference,
     pub healthy: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Condition {
-    /// A CSV's conditions have a phase in place of a type.
-    #[serde(rename = "type", alias = "phase")]
-    pub kind: String,
-    pub status: String,
-    pub reason: String,
-    pub message: String,
-    pub last_transition_time: Option<String>,
 }
 
 impl Subscription {

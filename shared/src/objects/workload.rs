@@ -7,8 +7,7 @@ use k8s_openapi::{
 };
 use serde::Deserialize;
 
-use super::{Object, csv::configurable_part, identity, resource};
-use crate::fit::Demand;
+use super::{Demand, Object, csv::configurable_part, identity, resource};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "apps::Deployment")]

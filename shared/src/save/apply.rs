@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit};
 use crate::{
-    api::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
     config::{Config, Entry, Field},
     json,
     objects::{Object, Snapshot, Subscription},

@@ -1,21 +1,23 @@
 //! From an edit of one Subscription to every write that it leads to.
 
 pub(crate) mod apply;
+mod edit;
 mod warnings;
 
 use serde_json::{Value, json};
 
-pub use warnings::{olm_will_be_slow, tolerance_warning, unstick_unchecked};
+pub use edit::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit};
+pub use warnings::{olm_will_be_slow, unstick_unchecked};
+
+pub use crate::validate::tolerance_warning;
 
 use crate::{
-    api::{Change, ChangedKind, Edit, Outcome, State},
-    config::Entry,
     graph::Id,
-    json::digest,
     objects::{Object, Snapshot, Subscription},
     propagation::{Family, Holdings, INHERIT, Note, PROPAGATE},
     unstick::{self, Stuck},
     validate::FieldError,
+    write::{Change, ChangedKind, State, change, etag},
 };
 
 /// One patch to one Subscription.
@@ -35,30 +37,6 @@ impl Write {
         let change =
             change(ChangedKind::Subscription, before, title, state(before, &after), state(&after, before));
         Some(Self { before: before.clone(), after, patch, change })
-    }
-}
-
-impl Change {
-    /// What it does, for an Event or a log. Never holds the value of a variable.
-    pub fn summary(&self) -> String {
-        let (before, after) = (&self.before, &self.after);
-        let mentions = |a: &State, b: &State| {
-            a.config.entries_missing_from(&b.config).iter().map(Entry::mention).collect::<Vec<_>>()
-        };
-        let set = mentions(after, before);
-        let removed = mentions(before, after).into_iter().filter(|mention| !set.contains(mention)).collect();
-        let mut changed: Vec<String> =
-            before.other_lines_to(after).into_iter().map(|line| line.label.to_lowercase()).collect();
-        changed.dedup();
-        let clauses = [("Set", set), ("Removed", removed), ("Changed", changed)]
-            .into_iter()
-            .filter(|(_, items)| !items.is_empty());
-        let sentences: Vec<String> =
-            clauses.map(|(verb, items)| format!("{verb}: {}.", items.join(", "))).collect();
-        match sentences.is_empty() {
-            true => self.without_lines().to_owned(),
-            false => sentences.join(" "),
-        }
     }
 }
 
@@ -143,10 +121,6 @@ pub fn etag_for(edit: &Edit, subscription: &Subscription) -> String {
     }
 }
 
-pub(crate) fn etag(covered: &Value) -> String {
-    format!("\"{}\"", digest(covered))
-}
-
 /// The report's line for setting a CSV back to `Pending`.
 pub fn unstick_change(stuck: &Stuck) -> Change {
     let phase = |phase: &str| State { phase: Some(phase.to_owned()), ..State::default() };
@@ -158,26 +132,6 @@ pub fn unstick_change(stuck: &Stuck) -> Change {
         phase(&stuck.csv.status.phase),
         phase(unstick::PHASE),
     )
-}
-
-pub(crate) fn change(
-    kind: ChangedKind,
-    object: &impl Object,
-    title: &str,
-    before: State,
-    after: State,
-) -> Change {
-    Change {
-        kind,
-        namespace: object.namespace().to_owned(),
-        name: object.name().to_owned(),
-        title: title.to_owned(),
-        before,
-        after,
-        outcome: Outcome::Updated,
-        reason: None,
-        shared_with: Vec::new(),
-    }
 }
 
 /// The channel and the approval are listed only where `other` differs in them.

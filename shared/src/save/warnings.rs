@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Spread, Write};
 use crate::{
-    config::{Entry, Field, Part},
+    config::{Field, Part},
     gitops,
     graph::Id,
     objects::Object,
@@ -18,7 +18,7 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
     let mut warnings = Vec::new();
 
     let added = write.map(|write| write.after.config().entries_missing_from(write.before.config()));
-    warnings.extend(tolerance_warning(&added.unwrap_or_default()));
+    warnings.extend(validate::tolerance_warning(&added.unwrap_or_default()));
     for entry in
         Holdings::or_all_own(graph[root].subscription).own().filter(|entry| !validate::is_valid(entry))
     {
@@ -61,14 +61,6 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
     }
     warnings.extend(subjects.into_iter().map(|(message, names)| format!("{}: {message}", text::list(names))));
     warnings
-}
-
-pub fn tolerance_warning(added: &[Entry]) -> Option<String> {
-    let tolerates_everything =
-        |entry: &Entry| entry.part == Part::Tolerations && validate::tolerates_everything(&entry.value);
-    let warning =
-        "A toleration without a key tolerates every taint, so pods may land on GPU and control-plane nodes.";
-    added.iter().any(tolerates_everything).then(|| warning.to_owned())
 }
 
 fn changed_fields(write: &Write) -> BTreeSet<Field> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use env::{FIELD_PATHS, RESOURCES};
-pub use placement::{EFFECTS, NODE_OPERATORS, OPERATORS, tolerates_everything};
+pub use placement::{EFFECTS, NODE_OPERATORS, OPERATORS, tolerance_warning, tolerates_everything};
 use vocabulary::FIELDS;
 
 use crate::{

@@ -8,6 +8,7 @@ use k8s_openapi::{
 use serde_json::Value;
 
 use super::{Check, names};
+use crate::config::{Entry, Part};
 use crate::{
     config::{Labels, PREFERRED, REQUIRED},
     json::text_at,
@@ -171,4 +172,11 @@ fn weight(check: &mut Check, weight: i32) {
     if !(1..=100).contains(&weight) {
         check.fail("weight", "Use a weight from 1 to 100.");
     }
+}
+
+pub fn tolerance_warning(added: &[Entry]) -> Option<String> {
+    let is_keyless = |entry: &Entry| entry.part == Part::Tolerations && tolerates_everything(&entry.value);
+    let warning =
+        "A toleration without a key tolerates every taint, so pods may land on GPU and control-plane nodes.";
+    added.iter().any(is_keyless).then(|| warning.to_owned())
 }

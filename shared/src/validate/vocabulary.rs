@@ -1,17 +1,6 @@
 //! The names of config's fields at every depth, to tell what a misspelt one was meant to be.
 
-pub const FIELDS: [&str; 10] = [
-    "nodeSelector",
-    "tolerations",
-    "affinity",
-    "env",
-    "envFrom",
-    "resources",
-    "volumes",
-    "volumeMounts",
-    "annotations",
-    "selector",
-];
+pub use crate::config::FIELDS;
 
 const MEMBERS: &str = "key operator value effect tolerationSeconds name valueFrom configMapKeyRef secretKeyRef fieldRef \
     resourceFieldRef fieldPath resource containerName divisor optional prefix configMapRef secretRef requests limits claims \

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Hosting, pools::EXTERNAL};
 use crate::{
     api::{Badge, Isolation, Notice, Overlap, Subject, Tone},
-    fit::Fleet,
-    nodepool::isolates,
-    objects::{INFRA_LABEL, NodePool, Object},
+    nodepool::{EXTERNAL, isolates},
+    objects::{Hosting, INFRA_LABEL, NodePool, Object},
+    scheduling::Fleet,
     text,
 };
 

@@ -7,6 +7,7 @@ mod nodes;
 mod operators;
 mod pools;
 mod progress;
+mod report;
 mod status;
 mod subscription;
 mod tree;
@@ -18,10 +19,11 @@ pub use isolation::isolation;
 pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;
 pub use operators::{operators, search};
-pub use pools::{EXTERNAL, Hosting, pool, pools};
+pub use pools::{pool, pools};
 pub use subscription::subscription;
 
 use crate::objects::Pod;
+pub use crate::{nodepool::EXTERNAL, objects::Hosting};
 
 /// What the Subscription tab needs beyond the snapshot.
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     api::{NodeTrait, NodeTraits},
-    fit::{is_incidental, is_passing},
     objects::Node,
+    scheduling::{is_incidental, is_passing},
 };
 
 /// The taints and labels worth suggesting. Taints that report a node's passing state are left

@@ -6,13 +6,11 @@ use super::progress::pod_state;
 use crate::{
     api::{Badge, ClusterPools, Notice, PoolSummary, PoolView, Pools, Tone, VmView},
     config::{Config, taint_text},
-    nodepool::{self, Rendered, Template},
-    objects::{HostedCluster, Launcher, NodePool, Object, VirtualMachine},
+    nodepool::{self, EXTERNAL, Rendered},
+    objects::{Hosting, KUBEVIRT, NodePool, Object, VirtualMachine},
+    write::State,
 };
 
-pub const EXTERNAL: &str =
-    "Its VMs run on external infrastructure, so checks against this cluster's nodes don't apply.";
-const CLUSTERS_FORBIDDEN: &str = "You may not list HostedClusters, whose patch annotation is applied first.";
 const CONDITIONS: [&str; 6] = [
     "Ready",
     "ValidMachineTemplate",
@@ -21,43 +19,6 @@ const CONDITIONS: [&str; 6] = [
     "AllNodesHealthy",
     "ReconciliationActive",
 ];
-
-/// Hosted clusters at one moment. `None` stands for what the user may not list.
-#[derive(Clone, Debug, Default)]
-pub struct Hosting {
-    pub pools: Vec<Arc<NodePool>>,
-    pub clusters: Option<Vec<Arc<HostedCluster>>>,
-    pub launchers: Option<Vec<Arc<Launcher>>>,
-}
-
-impl Hosting {
-    pub fn cluster_of(&self, pool: &NodePool) -> Option<&HostedCluster> {
-        self.clusters.iter().flatten().map(Arc::as_ref).find(|cluster| pool.belongs_to(cluster))
-    }
-
-    pub fn is_external(&self, pool: &NodePool) -> bool {
-        self.cluster_of(pool).is_some_and(HostedCluster::is_external)
-    }
-
-    pub fn template(&self, pool: &NodePool) -> Template {
-        Template::of(pool, self.cluster_of(pool))
-    }
-
-    /// The KubeVirt pools whose VMs run on this cluster's nodes.
-    pub fn local_pools(&self) -> impl Iterator<Item = &NodePool> {
-        self.pools.iter().map(Arc::as_ref).filter(|pool| pool.is_kubevirt() && !self.is_external(pool))
-    }
-
-    /// Those that have not ended.
-    pub fn launchers(&self) -> impl Iterator<Item = &Launcher> {
-        self.launchers.iter().flatten().map(Arc::as_ref).filter(|launcher| !launcher.pod.finished)
-    }
-
-    /// Why a pool can't be planned for at all.
-    pub fn blindness(&self) -> Option<&'static str> {
-        self.clusters.is_none().then_some(CLUSTERS_FORBIDDEN)
-    }
-}
 
 pub fn pools(hosting: &Hosting) -> Pools {
     let mut clusters: BTreeMap<(&str, &str), ClusterPools> = BTreeMap::new();
@@ -188,5 +149,40 @@ fn vm_view(vm: &VirtualMachine, hosting: &Hosting, effective: Option<&Config>) -
         ),
         message: pod.and_then(|pod| pod.message.clone()),
         current: effective.map(|effective| nodepool::same_placement(effective, &vm.placement)),
+    }
+}
+
+impl PoolSummary {
+    pub fn is_kubevirt(&self) -> bool {
+        self.platform == KUBEVIRT
+    }
+}
+
+impl PoolView {
+    /// The VMs that don't run yet. Outdated ones count only where they are being `replaced`.
+    pub fn awaited(&self, replaced: u32) -> Vec<String> {
+        let Some(vms) = &self.vms else { return vec!["Its VMs can't be seen from here".to_owned()] };
+        let cause = |vm: &VmView| match vm.current {
+            Some(false) => (replaced > 0).then(|| format!("{}: Outdated", vm.name)),
+            _ => (vm.state.tone != Tone::Success).then(|| format!("{}: {}", vm.name, vm.state.text)),
+        };
+        let missing =
+            (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
+        vms.iter().filter_map(cause).chain(missing).collect()
+    }
+
+    /// All that the ETag covers.
+    pub fn settings(&self) -> State {
+        State { config: self.own.clone(), isolate: Some(self.summary.isolate), ..State::default() }
+    }
+}
+
+impl VmView {
+    pub fn placement(&self) -> Badge {
+        match self.current {
+            Some(true) => Badge::new(Tone::Success, "Current"),
+            Some(false) => Badge::new(Tone::Warning, "Outdated"),
+            None => Badge::new(Tone::Neutral, "Unknown"),
+        }
     }
 }

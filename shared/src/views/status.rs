@@ -93,3 +93,13 @@ fn upgrade(subscription: &Subscription) -> Badge {
         _ => Badge::new(Tone::Warning, "Unknown failure"),
     }
 }
+
+impl OperatorSummary {
+    /// The line under its name.
+    pub fn byline(&self) -> String {
+        match self.provider.as_str() {
+            "" => self.version.clone(),
+            provider => format!("{} provided by {provider}", self.version),
+        }
+    }
+}

@@ -11,6 +11,7 @@ mod flags;
 mod graph;
 mod holding_back;
 mod install;
+mod layers;
 mod nodepool;
 mod other_editors;
 mod plan;

@@ -3,7 +3,7 @@ use std::{path::PathBuf, time::Duration};
 use clap::{Args, Subcommand, ValueEnum};
 use shared::propagation::Propagate;
 
-use crate::cli::{Named, output::Format};
+use crate::cli::{arguments::Named, output::Format};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -53,7 +53,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Common {
     #[command(flatten)]
-    pub(in crate::cli) object: Named,
+    pub object: Named,
     /// Add a toleration; KEY:Effect takes any value, and a trailing - removes
     #[arg(long, value_name = "KEY=VALUE:Effect", help_heading = "Changes")]
     pub toleration: Vec<String>,

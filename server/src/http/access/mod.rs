@@ -29,7 +29,7 @@ impl Access {
     async fn caller(&self, own: &Berth, headers: &HeaderMap) -> Result<Berth, ApiError> {
         match self {
             Self::Local(token) if token.admits(headers) => Ok(own.clone()),
-            Self::Local(_) => Err(not_signed_in(
+            Self::Local(_) => Err(ApiError::not_signed_in(
                 "Open the link that berth serve printed when it started. A script sends that link's token as Authorization: Bearer.",
             )),
             Self::Token(tokens) => tokens.caller(own, headers).await,
@@ -39,10 +39,6 @@ impl Access {
     pub fn can_sign_out(&self, headers: &HeaderMap) -> bool {
         matches!(self, Self::Token(_)) && tokens::in_headers(headers).is_none()
     }
-}
-
-pub fn not_signed_in(detail: &str) -> ApiError {
-    ApiError::new(StatusCode::UNAUTHORIZED, "Not signed in", detail)
 }
 
 pub async fn require_caller(State(app): State<App>, mut request: Request, next: Next) -> Response {

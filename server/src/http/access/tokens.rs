@@ -19,7 +19,7 @@ use axum_extra::{
 use sha2::{Digest, Sha256, Sha512};
 use shared::api::{SignIn, SignedIn};
 
-use super::{Access, not_signed_in};
+use super::Access;
 use crate::{
     cluster::{Cluster, lock},
     http::{App, extract::Body, problem::ApiError},
@@ -63,7 +63,9 @@ impl Tokens {
     async fn connect(&self, own: &Berth, token: &str) -> Result<Cluster, ApiError> {
         // To the cluster, an empty token would mean the anonymous user.
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(not_signed_in("Sign in, or send a Kubernetes token as Authorization: Bearer."));
+            return Err(ApiError::not_signed_in(
+                "Sign in, or send a Kubernetes token as Authorization: Bearer.",
+            ));
         }
         let digest = Sha256::digest(token).into();
         if let Some(cluster) = lock(&self.connections).get(&digest) {

@@ -1,0 +1,158 @@
+//! Calls to Berth's API. Every failure comes back as a `Problem`.
+
+mod transport;
+
+use gloo_net::http::Request;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use shared::api::{
+    ChangedKind, Edit, Install, OperatorSummary, PackageId, PlacementEdit, Removal, Report, SignedIn,
+};
+
+pub use transport::{NEEDS_SIGN_IN, Reply};
+use transport::{SIGN_IN, body, send, send_once};
+
+use crate::paths::{package_query, segment};
+
+/// An edit of any object, ready to send.
+#[derive(Clone, PartialEq)]
+pub struct Patch {
+    pub route: &'static str,
+    body: serde_json::Value,
+}
+
+impl From<Edit> for Patch {
+    fn from(edit: Edit) -> Self {
+        Self { route: edit.route(), body: serde_json::json!(edit) }
+    }
+}
+
+impl From<PlacementEdit> for Patch {
+    fn from(edit: PlacementEdit) -> Self {
+        Self { route: "placement", body: serde_json::json!(edit) }
+    }
+}
+
+pub const ISOLATION: &str = "/api/v1/isolation";
+pub const SESSION: &str = "/api/v1/session";
+pub const NAMESPACES: &str = "/api/v1/namespaces";
+pub const FROM_YAML: &str = "/api/v1/from-yaml";
+pub const TO_YAML: &str = "/api/v1/to-yaml";
+pub const NODE_GROUPS: &str = "/api/v1/node-groups";
+pub const NODE_TRAITS: &str = "/api/v1/node-traits";
+
+/// `None` means all namespaces.
+fn scoped(namespace: Option<&str>, route: &str) -> String {
+    namespace.map_or_else(
+        || format!("/api/v1/{route}"),
+        |namespace| format!("{NAMESPACES}/{}/{route}", segment(namespace)),
+    )
+}
+
+fn object(namespace: &str, resource: &str, name: &str) -> String {
+    format!("{}/{}", scoped(Some(namespace), resource), segment(name))
+}
+
+pub fn of_kind(kind: ChangedKind, namespace: &str, name: &str) -> String {
+    object(namespace, kind.plural(), name)
+}
+
+pub fn operators(namespace: Option<&str>) -> String {
+    scoped(namespace, "operators")
+}
+
+pub fn overview(namespace: Option<&str>) -> String {
+    scoped(namespace, "overview")
+}
+
+pub fn catalog(namespace: Option<&str>) -> String {
+    scoped(namespace, "catalog")
+}
+
+pub fn package(namespace: Option<&str>, id: &PackageId) -> String {
+    format!("{}/package?{}", catalog(namespace), package_query(id))
+}
+
+pub fn package_icon(namespace: Option<&str>, id: &PackageId) -> String {
+    object(namespace.unwrap_or(&id.catalog_namespace), "packagemanifests", &id.name) + "/icon"
+}
+
+pub fn env_sources(namespace: &str) -> String {
+    scoped(Some(namespace), "env-sources")
+}
+
+pub fn install_site(namespace: &str) -> String {
+    scoped(Some(namespace), "install-site")
+}
+
+pub fn subscription(namespace: &str, name: &str) -> String {
+    object(namespace, "subscriptions", name)
+}
+
+pub fn pools(namespace: Option<&str>) -> String {
+    scoped(namespace, "nodepools")
+}
+
+pub fn pool(namespace: &str, name: &str) -> String {
+    object(namespace, "nodepools", name)
+}
+
+pub fn csv(namespace: &str, name: &str) -> String {
+    object(namespace, "clusterserviceversions", name)
+}
+
+pub fn icon(operator: &OperatorSummary) -> Option<String> {
+    operator.csv.as_ref().filter(|_| operator.has_icon).map(|name| csv(&operator.namespace, name) + "/icon")
+}
+
+pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
+    body(send(|| Request::get(url.as_ref()).build()).await?).await
+}
+
+/// Returns the report and the new ETag.
+pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
+    let url = format!("{url}/{}?fit=false&dryRun={dry_run}", patch.route);
+    let response = send(|| Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
+    let etag = response.headers().get("ETag").unwrap_or_default();
+    Ok((body(response).await?, etag))
+}
+
+pub async fn post<T: DeserializeOwned>(url: &str, payload: serde_json::Value) -> Reply<T> {
+    body(send(|| Request::post(url).json(&payload)).await?).await
+}
+
+const EXPORT: &str = "fit=false&dryRun=true&export=true";
+
+pub async fn export(url: String, patch: Patch) -> Reply<Report> {
+    body(send(|| Request::patch(&format!("{url}/{}?{EXPORT}", patch.route)).json(&patch.body)).await?).await
+}
+
+pub async fn export_install(namespace: String, request: Install) -> Reply<Report> {
+    post(&format!("{}?{EXPORT}", scoped(Some(&namespace), "subscriptions")), serde_json::json!(request)).await
+}
+
+pub async fn install(namespace: String, request: Install, dry_run: bool) -> Reply<Report> {
+    let url = format!("{}?fit=false&dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
+    post(&url, serde_json::json!(request)).await
+}
+
+pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {
+    body(send(|| Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?)
+        .await
+}
+
+pub async fn delete(url: String, etag: String, dry_run: bool) -> Reply<Removal> {
+    body(
+        send(|| Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build())
+            .await?,
+    )
+    .await
+}
+
+/// These two are for those who are not signed in, so a 401 is their answer.
+pub async fn sign_in(request: serde_json::Value) -> Reply<SignedIn> {
+    body(send_once(Request::post(SIGN_IN).json(&request)).await?).await
+}
+
+pub async fn sign_out() -> Reply<SignedIn> {
+    body(send_once(Request::delete(SIGN_IN).build()).await?).await
+}

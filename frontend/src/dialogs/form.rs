@@ -1,0 +1,64 @@
+//! What a kind of object gives to the dialog frame.
+
+use leptos::prelude::*;
+use serde::de::DeserializeOwned;
+use shared::api::{ChangedKind, Fix, Report};
+
+use super::subject::{Basis, Subject};
+use crate::{
+    api,
+    ui::{Loading, ProblemAlert},
+};
+
+/// One kind's dialogs, with whatever is filled in from the start.
+pub trait Form: Clone + Send + Sync + 'static {
+    /// What the API answers at the object's address.
+    type View: DeserializeOwned + Clone + 'static;
+
+    /// The dialog that makes a finding's fix.
+    fn fixing(fix: Fix) -> Self;
+
+    fn title(&self) -> String;
+
+    fn is_wide(&self) -> bool {
+        true
+    }
+
+    fn basis(view: &Self::View) -> Basis;
+
+    /// The inputs, inside a `SaveForm`.
+    fn show(self, subject: Subject, view: Self::View) -> AnyView;
+}
+
+#[derive(Clone)]
+pub struct Opened {
+    pub kind: ChangedKind,
+    /// The API's address for the object.
+    pub url: String,
+    pub on_saved: Callback<Report>,
+    pub on_close: Callback<()>,
+}
+
+/// Reads the object, and shows the form for it.
+pub fn body<F: Form>(form: F, Opened { kind, url, on_saved, on_close }: Opened) -> AnyView {
+    let url = StoredValue::new(url);
+    let stored = LocalResource::new(move || api::get::<F::View>(url.get_value()));
+    let content = move || match stored.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) => {
+            view! { <div class="pf-v6-c-modal-box__body"><ProblemAlert problem /></div> }.into_any()
+        }
+        Some(Ok(view)) => untrack(|| {
+            let subject = Subject {
+                kind,
+                url,
+                base: RwSignal::new(F::basis(&view)),
+                read_again: |url| Box::pin(async { Ok(F::basis(&api::get(url).await?)) }),
+                on_saved,
+                on_close,
+            };
+            form.clone().show(subject, view)
+        }),
+    };
+    content.into_any()
+}

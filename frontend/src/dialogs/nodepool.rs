@@ -1,0 +1,108 @@
+//! "Edit placement", for a NodePool.
+
+use leptos::prelude::*;
+use shared::{
+    api::{Fix, PlacementEdit, PoolView, Tone},
+    editors::Section,
+    text,
+};
+
+use super::{
+    form::Form,
+    save_form::SaveForm,
+    saving::Saving,
+    subject::{Basis, Subject},
+};
+use crate::{
+    ui::{Alert, Checkbox, Hint},
+    widgets::{ClusterPicture, Editors, Entries, HomelessAlert, Landing, SectionEditor},
+};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct NodePoolDialog {
+    /// What is filled in from the start.
+    pub filled: PlacementEdit,
+}
+
+impl Form for NodePoolDialog {
+    type View = PoolView;
+
+    fn fixing(fix: Fix) -> Self {
+        Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() } }
+    }
+
+    fn title(&self) -> String {
+        "Edit placement".to_owned()
+    }
+
+    fn basis(view: &PoolView) -> Basis {
+        Basis { settings: view.settings(), etag: view.etag.clone(), ..Basis::default() }
+    }
+
+    fn show(self, subject: Subject, view: PoolView) -> AnyView {
+        view! { <PoolForm subject view fix=self.filled /> }.into_any()
+    }
+}
+
+#[component]
+fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoView {
+    let editors =
+        Editors::new(Signal::derive(move || subject.base.read().settings.config.clone()), Signal::default());
+    editors.load(&fix.fields);
+    let (isolate, agreed) =
+        (RwSignal::new(fix.isolate.unwrap_or(view.summary.isolate)), RwSignal::new(false));
+    let edit = Signal::derive(move || {
+        Some(PlacementEdit {
+            fields: editors.changes()?,
+            isolate: Some(isolate.get()),
+            confirm_rollout: agreed.get(),
+        })
+    });
+    let saving = Saving::new(subject, Signal::derive(move || edit.get().map(Into::into)));
+    let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
+        editors.rebase(&old.settings.config, &new.settings.config);
+        if Some(isolate.get_untracked()) == old.settings.isolate {
+            isolate.set(new.settings.isolate.unwrap_or_default());
+        }
+    });
+
+    let rollout = Memo::new(move |_| saving.preview()?.ok()?.rollout);
+    let landing = (!view.external).then(|| Landing::new(editors, subject.forecast(), Signal::default()));
+    let confirmed = Signal::derive(move || {
+        editors.confirmed.get()
+            && landing.is_none_or(Landing::is_confirmed)
+            && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
+    });
+    let last = move || {
+        let replacing = move || {
+            let rollout = rollout.get()?;
+            let label = format!("Yes, replace {}", text::count(rollout.replaced as usize, "node"));
+            Some(match rollout.replaced {
+                0 => view! { <Alert tone=Tone::Info title=rollout.message /> },
+                _ => {
+                    view! { <Alert tone=Tone::Warning title=rollout.message><Checkbox label checked=agreed on_change=move |on| agreed.set(on) /></Alert> }
+                }
+            })
+        };
+        (landing.map(|landing| view! { <HomelessAlert landing /> }), replacing)
+    };
+    let inherited = (!view.inherited.is_empty())
+        .then(|| view! { <div><Hint>"From the HostedCluster"</Hint><Entries config=view.inherited /></div> });
+    view! {
+        <SaveForm saving confirmed on_rebase=rebase last>
+            <p>
+                "This places the pool's VMs on management nodes. Its own taints are for the guest nodes, and stay as they are."
+                {(!view.native).then_some(" Tolerations go through HyperShift's patch annotation, which your vendor may not support.")}
+            </p>
+            {Section::PLACEMENT.iter().map(|&section| view! { <SectionEditor editors section titled=true /> }).collect_view()}
+            {inherited}
+            <Checkbox
+                label="Never share a node with another hosted cluster"
+                description="Its VMs avoid nodes that have another cluster's VMs, and keep those away in turn."
+                checked=isolate
+                on_change=move |on| isolate.set(on)
+            />
+            {landing.map(|landing| view! { <ClusterPicture landing on_pick=|| () /> })}
+        </SaveForm>
+    }
+}

@@ -1,0 +1,122 @@
+//! The dialog that edits some sections of a Subscription's config.
+
+use leptos::prelude::*;
+use shared::{
+    api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone},
+    config::{Config, Field},
+    editors::{Section, passes_on, propagate_after, with_urged},
+    environment::Setting,
+    text,
+};
+
+use crate::dialogs::{
+    save_form::SaveForm,
+    saving::Saving,
+    subject::{Basis, Subject},
+};
+use crate::{
+    api, paths,
+    ui::{Alert, Checkbox, Hint, ProblemAlert},
+    widgets::{ClusterPicture, Editors, HomelessAlert, Landing, SectionEditor},
+};
+
+/// `fix` is filled in from the start.
+#[component]
+pub fn ConfigForm(
+    subject: Subject,
+    view: SubscriptionView,
+    sections: Vec<Section>,
+    fix: Option<Fix>,
+) -> impl IntoView {
+    let needs_sources =
+        sections.iter().any(|section| [Section::Environment, Section::Volumes].contains(section));
+    let (url, built_in) = (api::env_sources(&view.namespace), view.bundle_env.clone());
+    let listed = LocalResource::new(move || {
+        let url = url.clone();
+        async move { if needs_sources { api::get(url).await } else { Ok(EnvSources::default()) } }
+    });
+    let setting =
+        Signal::derive(move || Some(Setting { sources: listed.get()?.ok()?, built_in: built_in.clone() }));
+    let stored: Memo<Config> = Memo::new(move |_| subject.base.read().settings.config.clone());
+    let editors = Editors::new(stored.into(), setting);
+
+    editors.bundle_resources.set_value(view.bundle_resources.clone());
+    let sections = RwSignal::new(sections);
+    let fields = Memo::new(move |_| Section::passable(&sections.read()));
+    let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
+    let pass = RwSignal::new(passes(&subject.base.read_untracked()));
+    editors.load(&fix.as_ref().map(Fix::filled).unwrap_or_default());
+    let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
+    pass.update(|pass| *pass |= !urged.is_empty());
+    let propagate = Memo::new(move |_| {
+        let changes = with_urged(editors.changes().unwrap_or_default(), &urged);
+        propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get(), &changes)
+    });
+    let edit = Signal::derive(move || {
+        Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into())
+    });
+    let landing = Landing::new(editors, subject.forecast(), propagate.into());
+    let moves_pods = sections.read_untracked().iter().any(|section| section.decides_nodes());
+    let confirmed =
+        Signal::derive(move || editors.confirmed.get() && (!moves_pods || landing.is_confirmed()));
+    let reveal = move || {
+        let missing: Vec<Section> =
+            Section::PLACEMENT.iter().copied().filter(|it| !sections.read_untracked().contains(it)).collect();
+        sections.write().extend(missing);
+    };
+    let picture = move || {
+        match moves_pods {
+        true => view! { <ClusterPicture landing on_pick=reveal /> }.into_any(),
+        false => view! { <details><summary>"Show where pods will land"</summary><ClusterPicture landing /></details> }.into_any(),
+    }
+    };
+    let last = move || moves_pods.then(|| view! { <HomelessAlert landing /> });
+    let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
+        editors.rebase(&old.settings.config, &new.settings.config);
+        if pass.get_untracked() == passes(&old) {
+            pass.set(passes(&new));
+        }
+    });
+
+    let description = match view.dependent_count() {
+        0 => "It has none now. Any that appear later get this too.".to_owned(),
+        count => {
+            format!("It has {count} now. Any that appear later get this too, and each keeps its own entries.")
+        }
+    };
+    let view = StoredValue::new(view);
+    let unless_passed = move || view.read_value().unless_passed_on(&fields.read()).filter(|_| !pass.get());
+    let titled = Signal::derive(move || sections.read().len() > 1);
+    view! {
+        <SaveForm saving=Saving::new(subject, edit) confirmed on_rebase=rebase last>
+            {move || caution(&view.read_value(), &fields.read())}
+            {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
+            <For each=move || sections.get() key=|section| *section let:section><SectionEditor editors section titled /></For>
+            {move || inherited(&view.read_value(), &fields.read())}
+            <Show when=move || !fields.read().is_empty()>
+                <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description=description.clone() />
+            </Show>
+            {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
+            {picture()}
+        </SaveForm>
+    }
+}
+
+fn caution(view: &SubscriptionView, fields: &[Field]) -> Option<impl IntoView + use<>> {
+    let caution = view.cautions.iter().find(|caution| fields.contains(&caution.field))?.clone();
+    let link = paths::subscription(&view.namespace, &caution.parent);
+    Some(view! {
+        <Alert tone=Tone::Warning title="odf-operator overwrites this field">
+            <p>{caution.message}</p>
+            <p><a href=link>"Go to "{caution.parent}</a></p>
+        </Alert>
+    })
+}
+
+fn inherited(view: &SubscriptionView, fields: &[Field]) -> impl IntoView + use<> {
+    let lines = view.inherited.iter().filter(|entry| fields.contains(&entry.field.field())).map(|entry| {
+        let (text, from) = (entry.entry().text(), text::list(&entry.from));
+        view! { <Hint>"Inherited from "{from}": "<code>{text}</code></Hint> }
+    });
+    lines.collect_view()
+}

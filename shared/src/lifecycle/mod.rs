@@ -1,0 +1,198 @@
+//! Planning an install and an uninstall.
+
+mod blockers;
+mod objects;
+mod removal;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use blockers::Blocker;
+pub use removal::{Removal, Removed, csv_removal, removal};
+
+use crate::{
+    config::Config,
+    objects::{Object, OperatorGroup, PackageId, Snapshot, Subscription},
+    package::{ChannelView, InstallMode, PackageView},
+    save::{self, Approval, ConfigEdit, Edit},
+    text::{self, quote},
+    validate::{FieldError, names},
+    write::Change,
+};
+
+/// The body of a POST that installs an operator. What is absent gets the form's default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Install {
+    pub package: PackageId,
+    pub channel: Option<String>,
+    pub version: Option<String>,
+    pub mode: Option<InstallMode>,
+    pub approval: Option<Approval>,
+    /// Without it a namespace that doesn't exist is an error, so that a typo creates none.
+    pub create_namespace: bool,
+    pub monitoring: bool,
+    pub config: Config,
+    pub propagate: Vec<String>,
+}
+
+/// The cluster as it bears on an install into `namespace`.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    pub namespace: String,
+    pub exists: bool,
+    pub terminating: bool,
+    /// Of all namespaces, where the user may list those.
+    pub groups: Vec<Arc<OperatorGroup>>,
+    pub subscriptions: Vec<Arc<Subscription>>,
+    /// `None` where the package can't be listed from `namespace`.
+    pub package: Option<PackageView>,
+}
+
+impl Site {
+    pub fn manual_subscriptions(&self) -> Vec<String> {
+        let manual =
+            self.subscriptions.iter().filter(|it| it.namespace() == self.namespace && it.is_manual());
+        manual.map(|subscription| subscription.name().to_owned()).collect()
+    }
+
+    fn groups_in<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a OperatorGroup> {
+        self.groups.iter().map(Arc::as_ref).filter(move |group| group.namespace() == namespace)
+    }
+}
+
+/// One object to create.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub object: Value,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    Invalid(Vec<FieldError>),
+    Blocked(Blocker),
+}
+
+/// The name's faults. It is checked before anything is read, since it goes into a selector.
+pub fn check_package(id: &PackageId) -> Result<(), Vec<FieldError>> {
+    let parts = [("name", &id.name), ("catalog", &id.catalog), ("catalogNamespace", &id.catalog_namespace)];
+    let fault = |(field, name): (&str, &String)| {
+        Some(FieldError::new(format!("package.{field}"), names::object_name(name).err()?))
+    };
+    let errors: Vec<_> = parts.into_iter().filter_map(fault).collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// What to create, in order. The Subscription is last, and has its config and annotation from the start.
+pub fn plan(request: &Install, site: &Site) -> Result<Vec<Step>, Refusal> {
+    let invalid = |field, message: String| Refusal::Invalid(vec![FieldError::new(field, message)]);
+    let configured = configured(request).map_err(Refusal::Invalid)?;
+    let package =
+        site.package.as_ref().ok_or_else(|| Refusal::Blocked(blockers::not_available(request, site)))?;
+
+    let wanted = request.channel.as_deref().map(str::trim);
+    let channel = package
+        .channel(wanted.unwrap_or_default())
+        .filter(|found| wanted.is_none_or(|name| found.name == name));
+    let channel = channel.ok_or_else(|| {
+        invalid(
+            "channel",
+            format!("The channels are {}.", text::list(package.channels.iter().map(|it| &it.name))),
+        )
+    })?;
+    let version =
+        request.version.as_deref().map_or(channel.latest(), |wanted| channel.version(wanted.trim()));
+    let version = version
+        .ok_or_else(|| invalid("version", format!("The channel {} has no such version.", channel.name)))?;
+    let mode = request.mode.or(channel.modes.first().copied()).filter(|mode| channel.modes.contains(mode));
+    let mode =
+        mode.ok_or_else(|| invalid("mode", "This mode is not supported by this Operator.".to_owned()))?;
+    let approval =
+        match (request.approval, forced_manual(channel, &version.version, &site.manual_subscriptions())) {
+            (Some(Approval::Automatic), Some(cause)) => return Err(invalid("approval", cause)),
+            (_, Some(_)) => Approval::Manual,
+            (chosen, None) => chosen.unwrap_or(Approval::Automatic),
+        };
+    if !site.exists && !request.create_namespace {
+        return Err(invalid(
+            "createNamespace",
+            format!("There is no namespace {}. Set this to create it.", quote(&site.namespace)),
+        ));
+    }
+    if request.monitoring && !channel.offers_monitoring_in(&site.namespace) {
+        return Err(invalid(
+            "monitoring",
+            "The operator doesn't recommend cluster monitoring for this namespace.".to_owned(),
+        ));
+    }
+    if let Some(blocker) = blockers::first(request, site, channel, mode) {
+        return Err(Refusal::Blocked(blocker));
+    }
+
+    let mut steps = Vec::new();
+    steps.extend((!site.exists).then(|| objects::namespace(&site.namespace, channel, request.monitoring)));
+    steps.extend(request.monitoring.then(|| objects::monitoring(&site.namespace)).into_iter().flatten());
+    steps.extend(
+        site.groups_in(&site.namespace)
+            .next()
+            .is_none()
+            .then(|| objects::operator_group(&site.namespace, mode)),
+    );
+    let id = &request.package;
+    let spec = json!({
+        "name": id.name,
+        "source": id.catalog,
+        "sourceNamespace": id.catalog_namespace,
+        "channel": channel.name,
+        "startingCSV": version.csv,
+        "installPlanApproval": approval,
+    });
+    steps.push(objects::subscription(&site.namespace, &package.tile, spec, &configured));
+    Ok(steps)
+}
+
+/// An empty Subscription with the request's config saved on it, by the rules of any other save.
+fn configured(request: &Install) -> Result<Subscription, Vec<FieldError>> {
+    let propagate = ConfigEdit::parse(&json!({"propagate": request.propagate}))?.propagate;
+    let edit = Edit::Config(ConfigEdit { fields: request.config.clone(), propagate });
+    save::apply::edit(&Subscription::default(), &edit, &Snapshot::default()).map_err(|errors| {
+        errors
+            .into_iter()
+            .map(|error| FieldError::new(format!("config.{}", error.field), error.message))
+            .collect()
+    })
+}
+
+/// Why approval has to be manual, if it has to.
+pub fn forced_manual(
+    channel: &ChannelView,
+    version: &str,
+    manual_subscriptions: &[String],
+) -> Option<String> {
+    if channel.latest().is_some_and(|latest| latest.version != version) {
+        return Some("Manual approval is needed for a version that is not the latest, or OLM would upgrade it at once.".to_owned());
+    }
+    (!manual_subscriptions.is_empty()).then(|| {
+        format!(
+            "This namespace has manual approval already, because of {}.",
+            text::list(manual_subscriptions)
+        )
+    })
+}
+
+/// The namespace of the OperatorGroup that OpenShift and OLM ship for all namespaces.
+pub fn global_namespace(groups: &[Arc<OperatorGroup>]) -> String {
+    groups
+        .iter()
+        .find(|group| group.name() == "global-operators")
+        .map_or("openshift-operators", |group| group.namespace())
+        .to_owned()
+}
+
+fn targets(mode: InstallMode, namespace: &str) -> &str {
+    if mode == InstallMode::AllNamespaces { "" } else { namespace }
+}

@@ -1,0 +1,133 @@
+//! What uninstalling takes away, by Berth's hand and by the garbage collector's.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{
+    graph::{Graph, Id},
+    objects::{Csv, Object, Snapshot},
+    odf, text,
+    write::{ChangedKind, etag},
+};
+
+const ALWAYS_STAYS: &str = "Its CRDs and their instances, the OperatorGroup and the namespace.";
+
+/// What an uninstall removes, and what it leaves.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Removal {
+    pub goes: Vec<Removed>,
+    pub stays: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Covers `goes`, so that `If-Match` deletes no more than was shown.
+    pub etag: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Removed {
+    pub kind: ChangedKind,
+    pub name: String,
+    pub uid: String,
+    /// Kubernetes deletes it along with its owner, rather than Berth.
+    pub owned: bool,
+}
+
+fn removed(kind: ChangedKind, object: &impl Object, owned: bool) -> Removed {
+    Removed { kind, name: object.name().to_owned(), uid: object.uid().to_owned(), owned }
+}
+
+/// Deleting the Subscription `name` and its CSV, in that order, or OLM would put the CSV back.
+pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
+    let graph = Graph::new(snapshot);
+    let root = graph.find(name)?;
+    let subscription = graph[root].subscription;
+    let mut goes = vec![removed(ChangedKind::Subscription, subscription, false)];
+    // Not `startingCSV`, which may name a CSV that somebody else installed.
+    let names = BTreeSet::from([&subscription.status.installed_csv, &subscription.status.current_csv]);
+    let others_use = |csv: &Csv| {
+        graph.ids().any(|id| id != root && graph[id].subscription.status.installed_csv == csv.name())
+    };
+    let own_csvs = names.into_iter().filter_map(|name| snapshot.csv(name)).filter(|csv| !others_use(csv));
+    goes.extend(own_csvs.map(|csv| removed(ChangedKind::ClusterServiceVersion, csv, false)));
+    collect_garbage(snapshot, &mut goes);
+
+    let is_gone = |uid: &str| goes.iter().any(|gone| gone.uid == uid);
+    let leaves = |id: Id| is_gone(graph[id].subscription.uid());
+    let mut stays = vec![ALWAYS_STAYS.to_owned()];
+    let dependencies: Vec<_> =
+        graph[root].descendants.iter().filter(|&&id| !leaves(id)).map(|&id| graph[id].title()).collect();
+    if !dependencies.is_empty() {
+        stays.push(format!(
+            "The operators that it requires, with what they inherited from it: {}.",
+            text::list(dependencies)
+        ));
+    }
+    let unsubscribed = graph
+        .ids()
+        .filter(|&id| id != root && leaves(id))
+        .filter_map(|id| graph[id].csv)
+        .filter(|csv| !is_gone(csv.uid()));
+    stays.extend(
+        unsubscribed.map(|csv| format!("{}, which goes on running without its Subscription.", csv.name())),
+    );
+
+    let mut warnings = Vec::new();
+    for id in graph.ids().filter(|&id| leaves(id)) {
+        let left: Vec<_> = graph[id]
+            .parents
+            .iter()
+            .filter(|&&parent| !leaves(parent))
+            .map(|&parent| graph[parent].title())
+            .collect();
+        if !left.is_empty() {
+            let who = if odf::controller_of(&graph, id).is_some_and(|odf| !leaves(odf)) {
+                "odf-operator or OLM"
+            } else {
+                "OLM"
+            };
+            warnings.push(format!(
+                "{} is required by {}, so {who} may install it again.",
+                graph[id].title(),
+                text::list(left)
+            ));
+        }
+    }
+    Some(finish(goes, stays, warnings))
+}
+
+/// Deleting a CSV that has no Subscription; `Err` has the name of the one that it has.
+pub fn csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, String> {
+    if let Some(subscription) = snapshot.subscriptions.iter().find(|it| it.csv_name() == Some(csv.name())) {
+        return Err(subscription.name().to_owned());
+    }
+    let mut goes = vec![removed(ChangedKind::ClusterServiceVersion, csv, false)];
+    collect_garbage(snapshot, &mut goes);
+    Ok(finish(goes, vec![ALWAYS_STAYS.to_owned()], Vec::new()))
+}
+
+fn collect_garbage(snapshot: &Snapshot, goes: &mut Vec<Removed>) {
+    while let Some(next) = next_collected(snapshot, goes) {
+        goes.push(next);
+    }
+}
+
+/// Kubernetes collects an object once all its owners are gone.
+fn next_collected(snapshot: &Snapshot, goes: &[Removed]) -> Option<Removed> {
+    fn is_next(object: &impl Object, goes: &[Removed]) -> bool {
+        let is_gone = |uid: &str| goes.iter().any(|gone| gone.uid == uid);
+        let owners = object.metadata().owner_references.as_deref().unwrap_or_default();
+        !is_gone(object.uid()) && !owners.is_empty() && owners.iter().all(|owner| is_gone(&owner.uid))
+    }
+    let subscription = snapshot.subscriptions.iter().find(|it| is_next(it.as_ref(), goes));
+    let csv = || snapshot.csvs.iter().flatten().find(|it| is_next(it.as_ref(), goes));
+    subscription
+        .map(|it| removed(ChangedKind::Subscription, it.as_ref(), true))
+        .or_else(|| csv().map(|it| removed(ChangedKind::ClusterServiceVersion, it.as_ref(), true)))
+}
+
+fn finish(goes: Vec<Removed>, stays: Vec<String>, warnings: Vec<String>) -> Removal {
+    let etag = etag(&json!(goes.iter().map(|gone| &gone.uid).collect::<BTreeSet<_>>()));
+    Removal { goes, stays, warnings, etag }
+}

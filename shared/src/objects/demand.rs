@@ -1,0 +1,75 @@
+//! What a pod asks of a node.
+
+use k8s_openapi::api::core::v1::{Affinity, Container, PodSpec, ResourceRequirements, Toleration};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    config::Labels,
+    quantity::{self, Amounts},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Demand {
+    pub selector: Labels,
+    /// What OpenShift's admission adds to the selector of every pod in the namespace.
+    pub imposed: Labels,
+    #[schemars(with = "Vec<serde_json::Value>")]
+    pub tolerations: Vec<Toleration>,
+    #[schemars(with = "serde_json::Value")]
+    pub affinity: Option<Affinity>,
+    /// The requests of each container.
+    pub containers: Vec<Amounts>,
+    /// Of the init containers that go on running.
+    pub sidecars: Amounts,
+    /// The most that is needed while init containers run.
+    pub startup: Amounts,
+}
+
+impl Demand {
+    pub fn of_pod(pod: &PodSpec) -> Self {
+        let of =
+            |container: &Container| container.resources.as_ref().map(Self::requests_in).unwrap_or_default();
+        let (mut sidecars, mut startup) = (Amounts::new(), Amounts::new());
+        for container in pod.init_containers.iter().flatten() {
+            let running = combined(sidecars.clone(), &of(container), sum);
+            startup = combined(startup, &running, f64::max);
+            if container.restart_policy.as_deref() == Some("Always") {
+                sidecars = running;
+            }
+        }
+        Self {
+            selector: pod.node_selector.clone().unwrap_or_default(),
+            imposed: Labels::new(),
+            tolerations: pod.tolerations.clone().unwrap_or_default(),
+            affinity: pod.affinity.clone(),
+            containers: pod.containers.iter().map(of).collect(),
+            sidecars,
+            startup,
+        }
+    }
+
+    /// A limit stands in for a missing request.
+    pub fn requests_in(resources: &ResourceRequirements) -> Amounts {
+        quantity::amounts(resources.limits.iter().chain(&resources.requests).flatten())
+    }
+
+    /// The whole pod's.
+    pub fn requests(&self) -> Amounts {
+        let running =
+            self.containers.iter().fold(self.sidecars.clone(), |total, each| combined(total, each, sum));
+        combined(running, &self.startup, f64::max)
+    }
+}
+
+fn sum(a: f64, b: f64) -> f64 {
+    a + b
+}
+
+fn combined(mut total: Amounts, more: &Amounts, combine: fn(f64, f64) -> f64) -> Amounts {
+    for (name, amount) in more {
+        let known = total.entry(name.clone()).or_default();
+        *known = combine(*known, *amount);
+    }
+    total
+}

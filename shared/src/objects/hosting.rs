@@ -1,0 +1,40 @@
+//! A cluster's hosted clusters, with their pools and the pods of their VMs.
+
+use std::sync::Arc;
+
+use super::{HostedCluster, Launcher, NodePool};
+
+const CLUSTERS_FORBIDDEN: &str = "You may not list HostedClusters, whose patch annotation is applied first.";
+
+/// Hosted clusters at one moment. `None` stands for what the user may not list.
+#[derive(Clone, Debug, Default)]
+pub struct Hosting {
+    pub pools: Vec<Arc<NodePool>>,
+    pub clusters: Option<Vec<Arc<HostedCluster>>>,
+    pub launchers: Option<Vec<Arc<Launcher>>>,
+}
+
+impl Hosting {
+    pub fn cluster_of(&self, pool: &NodePool) -> Option<&HostedCluster> {
+        self.clusters.iter().flatten().map(Arc::as_ref).find(|cluster| pool.belongs_to(cluster))
+    }
+
+    pub fn is_external(&self, pool: &NodePool) -> bool {
+        self.cluster_of(pool).is_some_and(HostedCluster::is_external)
+    }
+
+    /// The KubeVirt pools whose VMs run on this cluster's nodes.
+    pub fn local_pools(&self) -> impl Iterator<Item = &NodePool> {
+        self.pools.iter().map(Arc::as_ref).filter(|pool| pool.is_kubevirt() && !self.is_external(pool))
+    }
+
+    /// Those that have not ended.
+    pub fn launchers(&self) -> impl Iterator<Item = &Launcher> {
+        self.launchers.iter().flatten().map(Arc::as_ref).filter(|launcher| !launcher.pod.finished)
+    }
+
+    /// Why a pool can't be planned for at all.
+    pub fn blindness(&self) -> Option<&'static str> {
+        self.clusters.is_none().then_some(CLUSTERS_FORBIDDEN)
+    }
+}

@@ -1,0 +1,19 @@
+//! Node fit: which nodes can take a pod, by the scheduler's filters that don't depend on other pods.
+
+mod admission;
+mod demand;
+mod fleet;
+mod judge;
+mod obstacle;
+mod pick;
+mod workload;
+
+pub use admission::Admission;
+pub use demand::{KVM, SCHEDULABLE};
+pub(crate) use fleet::is_passing;
+pub use fleet::{Fleet, Member, NodeGroup, is_incidental};
+pub use judge::tolerates;
+pub use obstacle::{Obstacle, Share};
+pub(crate) use pick::toleration_of;
+pub(crate) use workload::homeless_warning;
+pub use workload::{Fit, Rejection, Workload, fits};

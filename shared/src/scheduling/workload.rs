@@ -1,0 +1,66 @@
+//! The nodes that can take each of a set of workloads.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Fleet;
+use crate::{config::Labels, objects::Demand, text};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workload {
+    /// A Deployment's, or a NodePool's.
+    pub name: String,
+    /// The Subscription or NodePool that it belongs to.
+    pub owner: String,
+    pub demand: Demand,
+    /// Those of the bundle's selector labels that config does away with.
+    pub replaced: Labels,
+}
+
+/// The nodes that can take a workload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fit {
+    pub workload: String,
+    pub nodes: Vec<String>,
+    pub rejected: Vec<Rejection>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rejection {
+    pub node: String,
+    pub reason: String,
+}
+
+impl Fit {
+    /// Whether there are nodes, and none can take it.
+    pub fn is_homeless(&self) -> bool {
+        self.nodes.is_empty() && !self.rejected.is_empty()
+    }
+}
+
+/// Every node's answer to every workload, in order of name.
+pub fn fits(fleet: &Fleet, workloads: &[Workload]) -> Vec<Fit> {
+    let fit = |workload: &Workload| {
+        let mut fit = Fit { workload: workload.name.clone(), nodes: Vec::new(), rejected: Vec::new() };
+        for group in &fleet.groups {
+            for share in workload.demand.shares(group) {
+                let (names, reason) =
+                    (share.nodes.iter().map(|at| group.nodes[*at].name.clone()), share.reason());
+                match share.fits() {
+                    true => fit.nodes.extend(names),
+                    false => {
+                        fit.rejected.extend(names.map(|node| Rejection { node, reason: reason.clone() }))
+                    }
+                }
+            }
+        }
+        fit.nodes.sort();
+        fit.rejected.sort_by(|a, b| a.node.cmp(&b.node));
+        fit
+    };
+    workloads.iter().map(fit).collect()
+}
+
+pub(crate) fn homeless_warning<T: AsRef<str>>(workloads: &[T]) -> Option<String> {
+    (!workloads.is_empty()).then(|| format!("No node can take {}.", text::few(workloads)))
+}

@@ -1,0 +1,82 @@
+//! A save's report in words.
+
+use crate::{
+    api::{Change, ChangedKind, Outcome, Report},
+    config::{DECIDING, Line},
+    scheduling, text, validate,
+};
+
+impl Report {
+    pub fn failures(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.outcome == Outcome::Failed)
+    }
+
+    /// The CSVs that are set back to `Pending`.
+    pub fn reinstalls(&self) -> impl Iterator<Item = &Change> {
+        self.updated(ChangedKind::ClusterServiceVersion)
+    }
+
+    /// The changes to Subscriptions or a NodePool, those with the same difference together.
+    pub fn groups(&self) -> Vec<(Vec<Line>, Vec<&Change>)> {
+        let mut groups: Vec<(Vec<Line>, Vec<&Change>)> = Vec::new();
+        for change in self
+            .changes
+            .iter()
+            .filter(|change| matches!(change.kind, ChangedKind::Subscription | ChangedKind::NodePool))
+        {
+            let lines = change.before.lines_to(&change.after);
+            match groups.iter_mut().find(|(other, _)| *other == lines) {
+                Some((_, alike)) => alike.push(change),
+                None => groups.push((lines, vec![change])),
+            }
+        }
+        groups
+    }
+
+    /// What was done, in a sentence or two.
+    pub fn summary(&self) -> String {
+        if let Some(rollout) = &self.rollout {
+            return format!("Saved the NodePool. {}", rollout.message);
+        }
+        let saved = format!(
+            "Saved {}.",
+            text::count(self.updated(ChangedKind::Subscription).count(), "Subscription")
+        );
+        match self.reinstalls().count() {
+            0 => saved,
+            stuck => format!("{saved} Asked OLM to reinstall {}.", text::count(stuck, "stuck operator")),
+        }
+    }
+
+    /// What the console and the command line have the user agree to first.
+    pub fn risks(&self) -> Vec<String> {
+        let homeless: Vec<&str> =
+            self.fit.iter().filter(|fit| fit.is_homeless()).map(|fit| fit.workload.as_str()).collect();
+        let edited = self.changes.first();
+        let moves_pods = edited.is_some_and(|it| {
+            DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
+        });
+        let added =
+            edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
+        [
+            scheduling::homeless_warning(&homeless).filter(|_| moves_pods),
+            validate::tolerance_warning(&added),
+            self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// The failures and warnings, a line each.
+    pub fn remarks(&self) -> Vec<String> {
+        let failure = |change: &Change| {
+            format!("{} was not written: {}", change.name, change.reason.as_deref().unwrap_or_default())
+        };
+        self.failures().map(failure).chain(self.warnings.iter().cloned()).collect()
+    }
+
+    fn updated(&self, kind: ChangedKind) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(move |change| change.kind == kind && change.outcome == Outcome::Updated)
+    }
+}
