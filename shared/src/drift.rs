@@ -6,11 +6,11 @@ use k8s_openapi::api::core::v1::{Container, PodSpec, PodTemplateSpec};
 use serde::Serialize;
 
 use crate::{
-    config::{Labels, TypedConfig},
+    config::{Config, Labels, TypedConfig},
     environment::PROXY_VARIABLES,
     json::canonical_of,
     merge::merge,
-    objects::{Csv, Deployment},
+    objects::{BundleDeployment, Csv, Deployment, Snapshot},
     quantity,
 };
 
@@ -18,6 +18,38 @@ const OLM_VARIABLE: &str = "OPERATOR_CONDITION_NAME";
 const OLM_VOLUMES: [&str; 2] = ["apiservice-cert", "webhook-cert"];
 const OLM_MOUNT_PATHS: [&str; 2] =
     ["/apiserver.local.config/certificates", "/tmp/k8s-webhook-server/serving-certs"];
+
+/// One of a bundle's Deployments, beside the one on the cluster.
+#[derive(Clone, Debug)]
+pub struct Drift<'a> {
+    pub name: &'a str,
+    /// `None` where it doesn't exist, or may not be listed.
+    pub deployment: Option<&'a Deployment>,
+    /// The fields of config that it lacks; `None` where there is nothing to compare.
+    pub fields: Option<Vec<&'static str>>,
+}
+
+/// Compares each Deployment of `csv` with what OLM would make of it and `config`.
+pub fn of_operator<'a>(csv: &'a Csv, config: &Config, snapshot: &'a Snapshot) -> Vec<Drift<'a>> {
+    let config = config.typed();
+    let drift = |bundle: &'a BundleDeployment| {
+        let deployment = snapshot.deployment(&bundle.name);
+        let compared =
+            || Some(differing_fields(csv, bundle.template.as_ref()?, config.as_ref()?, deployment?));
+        Drift { name: &bundle.name, deployment, fields: compared() }
+    };
+    csv.deployments.iter().map(drift).collect()
+}
+
+/// Whether all of them exist, and are known to have the config.
+pub fn is_applied(drifts: &[Drift]) -> bool {
+    drifts.iter().all(|drift| drift.fields.as_ref().is_some_and(Vec::is_empty))
+}
+
+/// The fields that any of them is known to lack.
+pub fn unapplied(drifts: &[Drift]) -> BTreeSet<&'static str> {
+    drifts.iter().flat_map(|drift| drift.fields.iter().flatten().copied()).collect()
+}
 
 /// The config fields in which `deployment` differs from OLM's merge of `config` into `bundle`.
 /// What OLM injects itself, and what the API server defaults, doesn't count.

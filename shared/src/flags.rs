@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::{ChangedKind, Fix, SourceKind},
-    config::{Config, Entry, Labels, Part},
+    api::{Fix, SourceKind},
+    config::{Config, Labels, Part, toleration_meaning},
     json::{canonical, text_at},
     text::{quote, recognise, shell_command},
     validate::{EFFECTS, FieldError},
@@ -18,15 +18,29 @@ pub struct Flags {
     pub env_from: Vec<String>,
 }
 
+/// Each has the text at fault.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FlagError {
+    #[error("{} is not one of {}.", quote(.0), EFFECTS.join(", "))]
+    UnknownEffect(String),
+    #[error("{} has no key. Write key=value:Effect.", quote(.0))]
+    NoKey(String),
+    #[error("{} has no \"=\". Write key=value, or key= for an empty value.", quote(.0))]
+    NoLabelValue(String),
+    #[error("{} has no \"=\". Write NAME=value, or NAME- to remove.", quote(.0))]
+    NoVariableValue(String),
+    #[error("{} is neither secret/NAME nor configmap/NAME.", quote(.0))]
+    UnknownSource(String),
+}
+
 /// The toleration for `key=value:Effect`. Without `=` it takes any value, and without `:` any effect.
-pub fn toleration(taint: &str) -> Result<Value, String> {
+pub fn parse_toleration(taint: &str) -> Result<Value, FlagError> {
     let (pair, effect) = taint.rsplit_once(':').map_or((taint, None), |(pair, effect)| (pair, Some(effect)));
-    let effect = effect.map(|typed| {
-        recognise(typed, &EFFECTS).ok_or(format!("{} is not one of {}.", quote(typed), EFFECTS.join(", ")))
-    });
+    let effect =
+        effect.map(|typed| recognise(typed, &EFFECTS).ok_or(FlagError::UnknownEffect(typed.to_owned())));
     let (key, value) = pair.split_once('=').map_or((pair, None), |(key, value)| (key, Some(value.trim())));
     if key.trim().is_empty() {
-        return Err(format!("{} has no key. Write key=value:Effect.", quote(taint)));
+        return Err(FlagError::NoKey(taint.to_owned()));
     }
     let operator = if value.is_some() { "Equal" } else { "Exists" };
     Ok(canonical(
@@ -35,24 +49,34 @@ pub fn toleration(taint: &str) -> Result<Value, String> {
 }
 
 /// From `key=value,key=value`.
-pub fn labels(list: &str) -> Result<Labels, String> {
+pub fn parse_labels(list: &str) -> Result<Labels, FlagError> {
     let pair = |pair: &str| match pair.split_once('=') {
         Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
-        None => Err(format!("{} has no \"=\". Write key=value, or key= for an empty value.", quote(pair))),
+        None => Err(FlagError::NoLabelValue(pair.to_owned())),
     };
     items(list).map(pair).collect()
+}
+
+#[deprecated = "use parse_toleration"]
+pub fn toleration(taint: &str) -> Result<Value, String> {
+    parse_toleration(taint).map_err(|error| error.to_string())
+}
+
+#[deprecated = "use parse_labels"]
+pub fn labels(list: &str) -> Result<Labels, String> {
+    parse_labels(list).map_err(|error| error.to_string())
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
-fn source(typed: &str) -> Result<(SourceKind, &str), String> {
+fn source(typed: &str) -> Result<(SourceKind, &str), FlagError> {
     let (kind, name) = typed.split_once('/').unwrap_or_default();
     match kind.trim().to_lowercase().as_str() {
         "secret" | "secrets" => Ok((SourceKind::Secret, name.trim())),
         "configmap" | "configmaps" | "cm" => Ok((SourceKind::ConfigMap, name.trim())),
-        _ => Err(format!("{} is neither secret/NAME nor configmap/NAME.", quote(typed))),
+        _ => Err(FlagError::UnknownSource(typed.to_owned())),
     }
 }
 
@@ -75,34 +99,38 @@ impl Editing {
         self.change(part, |values| values.retain(|it| !matches(it)));
     }
 
-    fn toleration(&mut self, typed: &str) -> Result<(), String> {
-        let given = toleration(typed.strip_suffix('-').unwrap_or(typed))?;
+    fn toleration(&mut self, typed: &str) -> Result<(), FlagError> {
+        let given = parse_toleration(typed.strip_suffix('-').unwrap_or(typed))?;
         let is_named = |it: &Value| {
             it["key"] == given["key"]
                 && (given["effect"].is_null() || it["effect"] == given["effect"])
                 && (given["operator"] == "Exists"
                     || (it["operator"] != "Exists" && text_at(it, "value") == text_at(&given, "value")))
         };
-        let text = |value: &Value| Entry { part: Part::Tolerations, value: value.clone() }.text();
         if typed.ends_with('-') {
             self.remove(Part::Tolerations, typed, is_named);
-        } else if self.config.values(Part::Tolerations).iter().all(|it| text(it) != text(&given)) {
+        } else if self
+            .config
+            .values(Part::Tolerations)
+            .iter()
+            .all(|it| toleration_meaning(it) != toleration_meaning(&given))
+        {
             self.change(Part::Tolerations, |values| values.push(given));
         }
         Ok(())
     }
 
-    fn label(&mut self, typed: &str) -> Result<(), String> {
+    fn label(&mut self, typed: &str) -> Result<(), FlagError> {
         let mut selector = self.config.node_selector();
         match typed.strip_suffix('-').filter(|key| !key.contains('=')) {
             Some(key) => self.in_vain.extend(selector.remove(key).is_none().then(|| typed.to_owned())),
-            None => selector.extend(labels(typed)?),
+            None => selector.extend(parse_labels(typed)?),
         }
         self.config.set("nodeSelector", json!(selector));
         Ok(())
     }
 
-    fn variable(&mut self, typed: &str) -> Result<(), String> {
+    fn variable(&mut self, typed: &str) -> Result<(), FlagError> {
         match (typed.split_once('='), typed.trim().strip_suffix('-')) {
             (Some((name, value)), _) => self.change(Part::Env, |values| {
                 let variable = canonical(&json!({"name": name.trim(), "value": value}));
@@ -113,13 +141,13 @@ impl Editing {
             }),
             (None, Some(name)) => self.remove(Part::Env, typed, |it| it["name"] == name),
             (None, None) => {
-                return Err(format!("{} has no \"=\". Write NAME=value, or NAME- to remove.", quote(typed)));
+                return Err(FlagError::NoVariableValue(typed.to_owned()));
             }
         }
         Ok(())
     }
 
-    fn source(&mut self, typed: &str) -> Result<(), String> {
+    fn source(&mut self, typed: &str) -> Result<(), FlagError> {
         let (kind, name) = source(typed.strip_suffix('-').unwrap_or(typed))?;
         let is_named = |it: &Value| it[kind.whole_member()]["name"] == name;
         if typed.ends_with('-') {
@@ -135,7 +163,7 @@ impl Flags {
     /// The fields to save: those of `file`, and those that the flags then change in `own`. With
     /// a warning for each removal that finds nothing.
     pub fn edit(&self, own: &Config, file: &Config) -> Result<(Config, Vec<String>), Vec<FieldError>> {
-        type Step = fn(&mut Editing, &str) -> Result<(), String>;
+        type Step = fn(&mut Editing, &str) -> Result<(), FlagError>;
         fn split(given: &[String]) -> Vec<&str> {
             given.iter().flat_map(|list| items(list)).collect()
         }
@@ -164,9 +192,9 @@ impl Fix {
     /// The command that makes it, where it is all filled in.
     pub fn command(&self) -> Option<String> {
         let (filled, target) = (self.filled(), &self.target);
-        let kind = if self.kind == ChangedKind::NodePool { "nodepool" } else { "subscription" };
+        let kind = self.kind.to_string().to_lowercase();
         let mut words =
-            ["berth", "set", kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
+            ["berth", "set", &kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
         for (key, value) in filled.node_selector() {
             words.extend(["--node-selector".to_owned(), format!("{key}={value}")]);
         }

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::objects::{Csv, Object, Snapshot, Subscription};
 
+use serde::{Deserialize, Serialize};
+
 pub use crate::objects::{Bundle, Definition, Definitions, Link};
 
 /// Why an operator's links may be incomplete just now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "camelCase")]
 pub enum Doubt {
     #[error("is missing")]
     Missing,
@@ -51,10 +54,18 @@ impl<'a> Graph<'a> {
         let mut operators: Vec<_> =
             snapshot.subscriptions.iter().map(|subscription| Operator::new(subscription, snapshot)).collect();
         operators.sort_by_key(|operator| operator.subscription.name());
+        Self::linked(operators, |all, parent, child| all[parent].link_to(&all[child]))
+    }
+
+    /// `operators` are in order of name, and `link` says why one of them is another's parent.
+    pub(crate) fn linked(
+        operators: Vec<Operator<'a>>,
+        link: impl Fn(&[Operator], Id, Id) -> Option<Link>,
+    ) -> Self {
         let mut graph = Self { operators };
         for parent in graph.ids() {
             for child in graph.ids().filter(|child| *child != parent) {
-                if let Some(link) = graph[parent].link_to(&graph[child]) {
+                if let Some(link) = link(&graph.operators, parent, child) {
                     graph.operators[parent].children.insert(child, link);
                     graph.operators[child].parents.insert(parent);
                 }
@@ -146,11 +157,16 @@ impl<'a> Operator<'a> {
             Some(_) if bundle.is_none() => Some(Doubt::Unreadable),
             Some(csv) => is_upgrading(subscription, csv, snapshot).then_some(Doubt::Upgrading),
         };
+        let bundle = bundle.unwrap_or_default().or_of_package(&subscription.spec.package);
+        Self { csv, bundle, ..Self::unlinked(subscription, doubt) }
+    }
+
+    pub(crate) fn unlinked(subscription: &'a Subscription, doubt: Option<Doubt>) -> Self {
         Self {
             subscription,
-            csv,
+            csv: None,
             doubt,
-            bundle: bundle.unwrap_or_default().or_of_package(&subscription.spec.package),
+            bundle: Bundle::default(),
             children: BTreeMap::new(),
             parents: BTreeSet::new(),
             descendants: BTreeSet::new(),

@@ -1,7 +1,9 @@
 //! What odf-operator does to the Subscriptions that it owns.
 
+use serde_json::Value;
+
 use crate::{
-    config::{Entry, Field, Part},
+    config::{Config, Entry, Field, Part},
     graph::{Graph, Id},
     json::text_at,
     objects::Subscription,
@@ -63,4 +65,10 @@ fn rewrites_env(child: &Subscription) -> bool {
         "noobaa-operator" | "mcg-operator" => has_token_auth(),
         _ => false,
     }
+}
+
+/// The tolerations that odf-operator leaves on a child: its own, and any that it added for the storage taint.
+pub fn tolerations_of_child(child: &Config, odf_operator: &Config) -> Vec<Value> {
+    let added = child.values(Part::Tolerations).iter().filter(|it| it["key"] == STORAGE_TAINT);
+    added.chain(odf_operator.values(Part::Tolerations)).cloned().collect()
 }

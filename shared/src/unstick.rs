@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::{
-    drift::differing_fields,
+    drift::{self, Drift},
     json::digest,
     objects::{Csv, Object, Snapshot, Subscription},
     text,
@@ -27,22 +27,25 @@ pub struct Stuck<'a> {
 }
 
 /// The installed CSV, where it is in a phase in which OLM ignores config.
-pub fn deaf_csv<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> Option<&'a Csv> {
+pub fn csv_ignoring_config<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> Option<&'a Csv> {
     let csv = snapshot.csv(&subscription.status.installed_csv)?;
     let status = (csv.status.phase.as_str(), csv.status.reason.as_str());
     (matches!(status, ("Installing", _) | ("Failed", "InstallCheckFailed")) && !csv.is_being_deleted())
         .then_some(csv)
 }
 
+#[deprecated = "use csv_ignoring_config"]
+pub fn deaf_csv<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> Option<&'a Csv> {
+    csv_ignoring_config(subscription, snapshot)
+}
+
 pub fn diagnose<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> Option<Stuck<'a>> {
-    let csv = deaf_csv(subscription, snapshot)?;
-    let config = subscription.config().typed()?;
-    csv.deployments.iter().find_map(|bundle| {
-        // Zero replicas is not stuck: odf-operator parks children that way.
-        let deployment =
-            snapshot.deployment(&bundle.name).filter(|found| !found.ready && found.replicas > 0)?;
-        let fields = differing_fields(csv, bundle.template.as_ref()?, &config, deployment);
-        (!fields.is_empty()).then_some(Stuck { csv, deployment: &bundle.name, fields })
+    let csv = csv_ignoring_config(subscription, snapshot)?;
+    let drifts = drift::of_operator(csv, subscription.config(), snapshot);
+    drifts.into_iter().find_map(|Drift { name, deployment, fields }| {
+        // Zero replicas is not stuck: odf-operator scales children down until they are needed.
+        deployment.filter(|found| !found.ready && found.replicas > 0)?;
+        Some(Stuck { csv, deployment: name, fields: fields.filter(|fields| !fields.is_empty())? })
     })
 }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use shared::api::{ChangedKind, Fix, Report};
 
-use super::subject::{Basis, Subject};
+use super::subject::{Baseline, Subject};
 use crate::{
     api,
     ui::{Loading, ProblemAlert},
@@ -24,7 +24,7 @@ pub trait Form: Clone + Send + Sync + 'static {
         true
     }
 
-    fn basis(view: &Self::View) -> Basis;
+    fn baseline(view: &Self::View) -> Baseline;
 
     /// The inputs, inside a `SaveForm`.
     fn show(self, subject: Subject, view: Self::View) -> AnyView;
@@ -52,8 +52,8 @@ pub fn body<F: Form>(form: F, Opened { kind, url, on_saved, on_close }: Opened) 
             let subject = Subject {
                 kind,
                 url,
-                base: RwSignal::new(F::basis(&view)),
-                read_again: |url| Box::pin(async { Ok(F::basis(&api::get(url).await?)) }),
+                base: RwSignal::new(F::baseline(&view)),
+                read_again: |url| Box::pin(async { Ok(F::baseline(&api::get(url).await?)) }),
                 on_saved,
                 on_close,
             };

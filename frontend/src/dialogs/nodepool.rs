@@ -11,11 +11,11 @@ use super::{
     form::Form,
     save_form::SaveForm,
     saving::Saving,
-    subject::{Basis, Subject},
+    subject::{Baseline, Subject},
 };
 use crate::{
     ui::{Alert, Checkbox, Hint},
-    widgets::{ClusterPicture, Editors, Entries, HomelessAlert, Landing, SectionEditor},
+    widgets::{Editors, Entries, FitPreview, NodeFitPanel, SectionEditor, UnschedulableAlert},
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -35,8 +35,8 @@ impl Form for NodePoolDialog {
         "Edit placement".to_owned()
     }
 
-    fn basis(view: &PoolView) -> Basis {
-        Basis { settings: view.settings(), etag: view.etag.clone(), ..Basis::default() }
+    fn baseline(view: &PoolView) -> Baseline {
+        Baseline { settings: view.settings(), etag: view.etag.clone(), ..Baseline::default() }
     }
 
     fn show(self, subject: Subject, view: PoolView) -> AnyView {
@@ -59,7 +59,7 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
         })
     });
     let saving = Saving::new(subject, Signal::derive(move || edit.get().map(Into::into)));
-    let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
+    let rebase = Callback::new(move |(old, new): (Baseline, Baseline)| {
         editors.rebase(&old.settings.config, &new.settings.config);
         if Some(isolate.get_untracked()) == old.settings.isolate {
             isolate.set(new.settings.isolate.unwrap_or_default());
@@ -67,10 +67,10 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
     });
 
     let rollout = Memo::new(move |_| saving.preview()?.ok()?.rollout);
-    let landing = (!view.external).then(|| Landing::new(editors, subject.forecast(), Signal::default()));
+    let fit = (!view.external).then(|| FitPreview::new(editors, subject.forecast(), Signal::default()));
     let confirmed = Signal::derive(move || {
         editors.confirmed.get()
-            && landing.is_none_or(Landing::is_confirmed)
+            && fit.is_none_or(FitPreview::is_confirmed)
             && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
     });
     let last = move || {
@@ -84,7 +84,7 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
                 }
             })
         };
-        (landing.map(|landing| view! { <HomelessAlert landing /> }), replacing)
+        (fit.map(|fit| view! { <UnschedulableAlert fit /> }), replacing)
     };
     let inherited = (!view.inherited.is_empty())
         .then(|| view! { <div><Hint>"From the HostedCluster"</Hint><Entries config=view.inherited /></div> });
@@ -102,7 +102,7 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
                 checked=isolate
                 on_change=move |on| isolate.set(on)
             />
-            {landing.map(|landing| view! { <ClusterPicture landing on_pick=|| () /> })}
+            {fit.map(|fit| view! { <NodeFitPanel fit on_pick=|| () /> })}
         </SaveForm>
     }
 }

@@ -1,7 +1,7 @@
 use leptos::{ev::SubmitEvent, html::Div, prelude::*};
 use shared::api::{Report, Tone};
 
-use super::{saving::Saving, subject::Basis};
+use super::{saving::Saving, subject::Baseline};
 use crate::{
     api::{self, Reply},
     ui::{Alert, Button, ProblemAlert, Variant},
@@ -15,7 +15,7 @@ pub fn SaveForm(
     #[prop(into, default = true.into())] confirmed: Signal<bool>,
     /// Takes somebody else's change, from the first view to the second, into the inputs.
     #[prop(optional, into)]
-    on_rebase: Option<Callback<(Basis, Basis)>>,
+    on_rebase: Option<Callback<(Baseline, Baseline)>>,
     /// What must be confirmed, under the preview.
     #[prop(optional, into)]
     last: ViewFn,
@@ -46,7 +46,7 @@ pub fn SaveForm(
     };
     let body = NodeRef::<Div>::new();
     Effect::new(move || {
-        if saving.newer.read().is_some() || saving.setback.read().is_some() {
+        if saving.newer.read().is_some() || saving.failure.read().is_some() {
             body.get_untracked().into_iter().for_each(|body| body.set_scroll_top(0));
         }
     });
@@ -54,7 +54,7 @@ pub fn SaveForm(
         <form class="modal-form" novalidate on:submit=submit>
             <div class="pf-v6-c-modal-box__body stack" node_ref=body>
                 {stale}
-                {move || saving.setback.get().map(setback)}
+                {move || saving.failure.get().map(failure)}
                 {children()}
                 <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
                 {last.run()}
@@ -70,7 +70,7 @@ pub fn SaveForm(
     }
 }
 
-fn setback(reply: Reply<Report>) -> AnyView {
+fn failure(reply: Reply<Report>) -> AnyView {
     let report = match reply {
         Ok(report) => report,
         Err(problem) => return view! { <ProblemAlert problem /> }.into_any(),

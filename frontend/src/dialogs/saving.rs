@@ -3,7 +3,7 @@
 use leptos::{prelude::*, task::spawn_local};
 use shared::api::Report;
 
-use super::subject::{Basis, Subject};
+use super::subject::{Baseline, Subject};
 
 use crate::{
     api::{self, Patch, Reply},
@@ -20,9 +20,9 @@ pub struct Saving {
     preview: Debounced<Patch, Option<Reply<Report>>>,
     pub busy: RwSignal<bool>,
     /// The last save, where it failed in whole or in part.
-    pub setback: RwSignal<Option<Reply<Report>>>,
+    pub failure: RwSignal<Option<Reply<Report>>>,
     /// The object as somebody else has left it.
-    pub newer: RwSignal<Option<Basis>>,
+    pub newer: RwSignal<Option<Baseline>>,
 }
 
 impl Saving {
@@ -34,7 +34,7 @@ impl Saving {
             move || edit.get().filter(|_| newer.read().is_none()),
             move |edit: Patch| async move { send(subject, newer, &edit, true).await },
         );
-        Self { subject, edit, preview, busy: RwSignal::new(false), setback: RwSignal::new(None), newer }
+        Self { subject, edit, preview, busy: RwSignal::new(false), failure: RwSignal::new(None), newer }
     }
 
     pub fn has_errors(self) -> bool {
@@ -64,7 +64,7 @@ impl Saving {
     pub fn save(self) {
         let Some(edit) = self.edit.get_untracked() else { return };
         self.busy.set(true);
-        self.setback.set(None);
+        self.failure.set(None);
         spawn_local(async move {
             let reply = send(self.subject, self.newer, &edit, false).await;
             // The dialog may have been closed meanwhile.
@@ -74,7 +74,7 @@ impl Saving {
                     self.subject.on_saved.try_run(report);
                 }
                 Some(reply) if open => {
-                    self.setback.set(Some(reply));
+                    self.failure.set(Some(reply));
                     self.preview_again();
                 }
                 _ => {}
@@ -95,7 +95,7 @@ impl Saving {
 /// `None` where the edit is stale, and `newer` says how.
 async fn send(
     subject: Subject,
-    newer: RwSignal<Option<Basis>>,
+    newer: RwSignal<Option<Baseline>>,
     edit: &Patch,
     dry_run: bool,
 ) -> Option<Reply<Report>> {

@@ -13,7 +13,7 @@ use crate::api::{self, Patch, Reply};
 
 /// The object as it was when editing began.
 #[derive(Clone, Default, PartialEq)]
-pub struct Basis {
+pub struct Baseline {
     pub settings: State,
     pub propagate: Option<Propagate>,
     pub etag: String,
@@ -21,19 +21,21 @@ pub struct Basis {
     pub updates_etag: String,
 }
 
-impl Basis {
+impl Baseline {
     pub fn etag_for(&mut self, patch: &Patch) -> &mut String {
         if patch.route == "updates" { &mut self.updates_etag } else { &mut self.etag }
     }
 }
 
+type Reading = Pin<Box<dyn Future<Output = Reply<Baseline>>>>;
+
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub kind: ChangedKind,
     pub url: StoredValue<String>,
-    pub base: RwSignal<Basis>,
+    pub base: RwSignal<Baseline>,
     /// Reads the object at an address, as it is now.
-    pub read_again: fn(String) -> Pin<Box<dyn Future<Output = Reply<Basis>>>>,
+    pub read_again: fn(String) -> Reading,
     pub on_saved: Callback<Report>,
     pub on_close: Callback<()>,
 }

@@ -19,7 +19,7 @@ use crate::{
     paths,
     ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
     unsaved,
-    widgets::{ClusterPicture, HomelessAlert, Landing, Logo, ProvidedApis, Warnings, export_panel},
+    widgets::{FitPreview, Logo, NodeFitPanel, ProvidedApis, UnschedulableAlert, Warnings, export_panel},
 };
 
 #[component]
@@ -75,7 +75,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         |(namespace, request): (String, Install)| api::install(namespace, request, true),
     );
     let forecast = Memo::new(move |_| site.last().map(|site| site.map(|site| form.read().forecast(&site))));
-    let landing = Landing::new(advanced.editors, forecast.into(), Signal::default());
+    let fit = FitPreview::new(advanced.editors, forecast.into(), Signal::default());
     let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
     let trouble = Memo::new(move |_| site.current().and_then(Result::err).or_else(|| check.current()?.err()));
     Effect::new(move || {
@@ -93,8 +93,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     let is_blocked = move || trouble.read().as_ref().is_some_and(Problem::blocks_an_install);
     let can_press = move || {
         !busy.get()
-            && (!advanced.is_ready()
-                || (check.current().is_some() && !is_blocked() && landing.is_confirmed()))
+            && (!advanced.is_ready() || (check.current().is_some() && !is_blocked() && fit.is_confirmed()))
     };
     let navigate = StoredValue::new_local(use_navigate());
     let submit = move |event: SubmitEvent| {
@@ -136,11 +135,11 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
                     {move || view! { <ProvidedApis apis=apis.get() /> }}
                 </div>
             </div>
-            <ClusterPicture landing on_pick=move || advanced.open.set(true) />
+            <NodeFitPanel fit on_pick=move || advanced.open.set(true) />
             <AdvancedOptions advanced />
             <section class="stack-sm" aria-label="Outlook">
                 {outlook}
-                <HomelessAlert landing />
+                <UnschedulableAlert fit />
                 {export_panel(request.into(), |(namespace, request)| api::export_install(namespace, request))}
             </section>
             <div class="wrap">

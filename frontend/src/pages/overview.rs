@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{About, Badge, ChangedKind, Finding, Fix, Overview, Residence, Resident, Tone},
+    api::{About, Badge, ChangedKind, Finding, Fix, NodeGroupUsage, Overview, PlacedWorkload, Tone},
     text,
 };
 
@@ -51,7 +51,7 @@ fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
         <Show when=move || !groups.read().is_empty()>
             <section class="section stack" aria-label="What runs where">
                 <h2 class="pf-v6-c-title pf-m-h2">"What runs where"</h2>
-                {a_few_at_a_time("groups residences", 24, groups.into(), |group| residence(group).into_any())}
+                {a_few_at_a_time("groups usage", 24, groups.into(), |group| group_card(group).into_any())}
             </section>
         </Show>
     }
@@ -90,8 +90,8 @@ fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialog
     }
 }
 
-fn residence(Residence { title, nodes, taints, residents }: Residence) -> impl IntoView {
-    let resident = |Resident { about, count }| {
+fn group_card(NodeGroupUsage { title, nodes, taints, residents }: NodeGroupUsage) -> impl IntoView {
+    let workload = |PlacedWorkload { about, count }| {
         let noun = if about.kind == Some(ChangedKind::NodePool) { "VM" } else { "pod" };
         let remark = about.kind.is_none().then_some(", which no Subscription reaches");
         view! { <li>{named(&about)}" "<span class="hint subtle">{text::count(count, noun)}{remark}</span></li> }.into_any()
@@ -102,7 +102,7 @@ fn residence(Residence { title, nodes, taints, residents }: Residence) -> impl I
             <Hint><Names names=nodes /></Hint>
             {taints.into_iter().map(|taint| view! { <code class="subtle">{taint}</code> }).collect_view()}
             {residents.is_empty().then(|| view! { <p class="subtle">"No operator or VM"</p> })}
-            {a_few_at_a_time("residents", 15, Signal::stored(residents), resident)}
+            {a_few_at_a_time("workloads", 15, Signal::stored(residents), workload)}
         </li>
     }
 }

@@ -12,7 +12,7 @@ use super::{
     resources::ResourcesEditor,
     tolerations::{EverythingAlert, TolerationsEditor},
     volumes::VolumesEditor,
-    yaml::YamlFace,
+    yaml::YamlEditor,
 };
 use crate::ui::Toggle;
 
@@ -39,7 +39,7 @@ pub fn SectionEditor(
         }
         Section::Annotations => view! { <AnnotationsEditor rows=rows.annotations /> }.into_any(),
     };
-    let yaml = YamlFace::new(editors, section);
+    let yaml = YamlEditor::new(editors, section);
     let switch = move |at| if at == 0 { yaml.hide() } else { yaml.show() };
     view! {
         <section class="stack-sm" aria-label=section.title()>

@@ -1,4 +1,4 @@
-//! An editor's other face: the same fields as YAML.
+//! A section's fields as YAML, kept in step with its rows.
 
 use leptos::{prelude::*, task::spawn_local};
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct YamlFace {
+pub struct YamlEditor {
     editors: Editors,
     section: Section,
     /// `None` while the form shows.
@@ -31,7 +31,7 @@ pub struct YamlFace {
     leaving: RwSignal<bool>,
 }
 
-impl YamlFace {
+impl YamlEditor {
     pub fn new(editors: Editors, section: Section) -> Self {
         let (text, agreed) =
             (RwSignal::new(None::<String>), RwSignal::new((String::new(), Config::default())));

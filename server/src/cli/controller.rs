@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     controller::{self, Status},
-    http::{self, Listener, Vitals},
+    http::{self, Listener, Probes},
     usecases::Berth,
 };
 
@@ -51,7 +51,7 @@ pub async fn run(
         println!("Probes and metrics: http://{}", listener.address()?);
         listener
             .serve(
-                http::probe_router(Vitals { cluster: berth.cluster.clone(), controller: status.clone() }),
+                http::probe_router(Probes { cluster: berth.cluster.clone(), controller: status.clone() }),
                 stop.clone(),
             )
             .await

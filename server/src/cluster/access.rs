@@ -1,5 +1,7 @@
 //! Asking the cluster who the user is, and what they may do.
 
+use std::collections::BTreeSet;
+
 use futures::future::try_join_all;
 use k8s_openapi::api::{
     authentication::v1::SelfSubjectReview,
@@ -8,25 +10,31 @@ use k8s_openapi::api::{
 use kube::{Api, api::PostParams};
 use shared::{api::ChangedKind, objects::OLM_GROUP, views::Editable};
 
-use super::{Cluster, ClusterError, lifecycle, lock, visible};
+use super::{Cluster, ClusterError, kinds, lock, visible};
 
 const CSVS: &str = "clusterserviceversions";
 
 impl Cluster {
     /// Asked once. `None` on a cluster too old to say; it refuses bad credentials all the same.
     pub async fn user(&self) -> Result<Option<&str>, ClusterError> {
-        let (api, options, question) =
-            (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
-        let ask = async || {
-            Ok::<_, ClusterError>(
-                visible(self.call(|| api.create(&options, &question)).await)?
-                    .and_then(|it| it.status?.user_info?.username),
-            )
-        };
-        Ok(self.user.get_or_try_init(ask).await?.as_deref())
+        Ok(self.user.get_or_try_init(|| self.ask_for_user()).await?.as_deref())
     }
 
-    /// The same, where it has been asked already.
+    /// Fails unless the cluster accepts the credentials now.
+    pub async fn authenticate(&self) -> Result<(), ClusterError> {
+        let user = self.ask_for_user().await?;
+        self.user.get_or_init(async || user).await;
+        Ok(())
+    }
+
+    async fn ask_for_user(&self) -> Result<Option<String>, ClusterError> {
+        let (api, options, question) =
+            (Api::all(self.client.clone()), PostParams::default(), SelfSubjectReview::default());
+        Ok(visible(self.call(|| api.create(&options, &question)).await)?
+            .and_then(|it| it.status?.user_info?.username))
+    }
+
+    /// The user, where the cluster has been asked already.
     pub fn known_user(&self) -> Option<&str> {
         self.user.get()?.as_deref()
     }
@@ -42,13 +50,33 @@ impl Cluster {
         Ok(Editable { all: false, names: names.collect() })
     }
 
+    /// Those of `namespaces` in which the user may patch this kind.
+    pub async fn namespaces_to_patch<'a>(
+        &self,
+        kind: ChangedKind,
+        namespaces: BTreeSet<&'a str>,
+    ) -> Result<BTreeSet<&'a str>, ClusterError> {
+        if namespaces.is_empty() || self.may_patch(kind, None, None).await? {
+            return Ok(namespaces);
+        }
+        let questions: Vec<_> =
+            namespaces.iter().map(|namespace| self.may_patch(kind, Some(namespace), None)).collect();
+        let allowed = try_join_all(questions).await?;
+        Ok(namespaces
+            .into_iter()
+            .zip(allowed)
+            .filter(|(_, allowed)| *allowed)
+            .map(|(namespace, _)| namespace)
+            .collect())
+    }
+
     pub async fn may_patch(
         &self,
         kind: ChangedKind,
         namespace: Option<&str>,
         name: Option<&str>,
     ) -> Result<bool, ClusterError> {
-        let resource = lifecycle::resource(kind);
+        let resource = kinds::resource(kind);
         self.may(ResourceAttributes {
             group: Some(resource.group),
             name: name.map(str::to_owned),
@@ -81,7 +109,7 @@ impl Cluster {
     }
 
     pub async fn may_create(&self, kind: ChangedKind, namespace: Option<&str>) -> Result<bool, ClusterError> {
-        let resource = lifecycle::resource(kind);
+        let resource = kinds::resource(kind);
         self.may(ResourceAttributes {
             group: Some(resource.group),
             ..olm("create", &resource.plural, namespace)

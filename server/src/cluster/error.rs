@@ -15,18 +15,26 @@ pub enum ClusterError {
     #[error("{0}")]
     NotFound(String),
     #[error("Somebody else keeps changing it. Try again.")]
-    Conflict,
+    Conflict {
+        /// An earlier try of the same call got no answer, so the other writer may be Berth itself.
+        after_retry: bool,
+    },
     /// By the schema or by admission.
-    #[error("{0}")]
-    Refused(String),
+    #[error("{message}")]
+    Refused {
+        message: String,
+        /// The paths of fields that the cluster's CRD lacks.
+        unknown_fields: Vec<String>,
+    },
     #[error("{0}")]
     Failed(String),
 }
 
 impl ClusterError {
-    /// Whether a write was refused because the cluster's CRD lacks this field.
-    pub fn is_lack_of(&self, field: &str) -> bool {
-        matches!(self, Self::Refused(cause) if cause.contains(&format!("unknown field \"{field}\"")))
+    pub const CONFLICT: Self = Self::Conflict { after_retry: false };
+
+    pub(super) fn refused(message: impl Into<String>) -> Self {
+        Self::Refused { message: message.into(), unknown_fields: Vec::new() }
     }
 }
 
@@ -37,14 +45,19 @@ impl From<kube::Error> for ClusterError {
                 401 => Self::Unauthenticated,
                 403 => Self::Forbidden(status.message),
                 404 => Self::NotFound(status.message),
-                409 => Self::Conflict,
-                400 | 413 | 422 => {
-                    Self::Refused(match status.message.rsplit_once("strict decoding error: ") {
-                        // What comes before is the whole object, values and all.
-                        Some((_, cause)) => format!("This cluster's CRD would drop part of it: {cause}."),
-                        None => status.message,
-                    })
-                }
+                409 => Self::CONFLICT,
+                400 | 413 | 422 => match status.message.rsplit_once("strict decoding error: ") {
+                    // What comes before is the whole object, values and all.
+                    Some((_, cause)) => Self::Refused {
+                        message: format!("This cluster's CRD would drop part of it: {cause}."),
+                        unknown_fields: cause
+                            .split("unknown field \"")
+                            .skip(1)
+                            .filter_map(|rest| Some(rest.split_once('"')?.0.to_owned()))
+                            .collect(),
+                    },
+                    None => Self::refused(status.message),
+                },
                 code => Self::Failed(format!("The cluster answered {code}: {}", status.message.trim())),
             },
             kube::Error::Auth(_) => Self::Unauthenticated,

@@ -1,57 +1,60 @@
 //! Kubernetes Events on the objects that Berth edits.
+//!
+//! kube's `Recorder` won't do. It folds Events of one reason into a series that keeps only the first
+//! message, it can't store a finding once across restarts, and it needs rights in `events.k8s.io`.
 
 use k8s_openapi::{
     api::core::v1 as core,
     apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time},
     jiff::Timestamp,
 };
-use kube::{Resource, api::PostParams};
+use kube::api::PostParams;
 use serde_json::json;
-use shared::{json::digest, objects::Object};
+use shared::{json::digest, objects::Object, write};
 
 use super::{Cluster, ClusterError, MANAGER};
 
 /// Kubernetes' own limit for the note of an Event.
 const LONGEST_MESSAGE: usize = 1024;
 
-pub trait Subject: Object + Resource<DynamicType = ()> {}
-impl<T: Object + Resource<DynamicType = ()>> Subject for T {}
-
-pub struct Event(core::Event);
+pub struct Event {
+    object: core::Event,
+}
 
 impl Event {
     /// Something that Berth did.
-    pub fn action(subject: &impl Subject, reason: &str, message: &str) -> Self {
-        Self::new(subject, "Normal", reason, message, &hex::encode(rand::random::<[u8; 8]>()))
+    pub fn action(content: &write::Event) -> Self {
+        Self::new(content, "Normal", &random_id())
     }
 
     /// Something that went wrong just now.
-    pub fn incident(subject: &impl Subject, reason: &str, message: &str) -> Self {
-        Self(core::Event { type_: Some("Warning".to_owned()), ..Self::action(subject, reason, message).0 })
+    pub fn incident(content: &write::Event) -> Self {
+        Self::new(content, "Warning", &random_id())
     }
 
     /// Something that is wrong. It is named after its content, so that it is stored once however
     /// many saves, controllers and restarts find it.
-    pub fn finding(subject: &impl Subject, reason: &str, message: &str) -> Self {
-        Self::new(subject, "Warning", reason, message, &digest(&json!([subject.uid(), message]))[..16])
+    pub fn finding(content: &write::Event) -> Self {
+        let uid = content.regarding.uid.as_deref().unwrap_or_default();
+        Self::new(content, "Warning", &digest(&json!([uid, content.message]))[..16])
     }
 
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.object.name()
     }
 
-    fn new(subject: &impl Subject, kind: &str, reason: &str, message: &str, id: &str) -> Self {
-        let stem: String = subject.name().chars().take(200).collect();
+    fn new(write::Event { regarding, reason, message }: &write::Event, kind: &str, id: &str) -> Self {
+        let stem: String = regarding.name.iter().flat_map(|name| name.chars()).take(200).collect();
         let now = Some(Time(Timestamp::now()));
-        Self(core::Event {
+        let object = core::Event {
             metadata: ObjectMeta {
                 name: Some(format!("{}.{id}", stem.trim_end_matches(['.', '-']))),
-                namespace: subject.meta().namespace.clone(),
+                namespace: regarding.namespace.clone(),
                 ..ObjectMeta::default()
             },
-            involved_object: subject.object_ref(&()),
+            involved_object: regarding.clone(),
             type_: Some(kind.to_owned()),
-            reason: Some(reason.to_owned()),
+            reason: Some((*reason).to_owned()),
             message: Some(message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_owned()),
             source: Some(core::EventSource { component: Some(MANAGER.to_owned()), host: None }),
             reporting_component: Some(MANAGER.to_owned()),
@@ -59,16 +62,21 @@ impl Event {
             first_timestamp: now.clone(),
             last_timestamp: now,
             ..core::Event::default()
-        })
+        };
+        Self { object }
     }
+}
+
+fn random_id() -> String {
+    hex::encode(rand::random::<[u8; 8]>())
 }
 
 impl Cluster {
     /// An Event that can't be stored is logged, and fails nothing.
-    pub async fn publish(&self, Event(event): Event) {
+    pub async fn publish(&self, Event { object: event }: Event) {
         let (api, options) = (self.api(Some(event.namespace())), PostParams::default());
         match self.call(|| api.create(&options, &event)).await {
-            Ok(_) | Err(ClusterError::Conflict) => {}
+            Ok(_) | Err(ClusterError::Conflict { .. }) => {}
             Err(error) => {
                 tracing::warn!(namespace = event.namespace(), event = event.name(), %error, "could not record an Event")
             }

@@ -24,7 +24,7 @@ impl Cluster {
         let (result, user) = tokio::join!(write, self.user());
         let outcome = match &result {
             Ok(_) => "done",
-            Err(ClusterError::Conflict) => "conflict",
+            Err(ClusterError::Conflict { .. }) => "conflict",
             // It may have landed.
             Err(ClusterError::Unreachable(_) | ClusterError::Failed(_)) => "unknown",
             Err(_) => "refused",

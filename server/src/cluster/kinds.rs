@@ -3,7 +3,10 @@
 use std::{fmt::Debug, sync::Arc};
 
 use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope, api::core::v1::Namespace};
-use kube::{Api, Client, Resource};
+use kube::{
+    Api, Client, Resource,
+    api::{ApiResource, DynamicObject, GroupVersionKind},
+};
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
@@ -12,6 +15,7 @@ use shared::{
         UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
+    write::ChangedKind,
 };
 
 use super::{Cluster, ClusterError};
@@ -108,7 +112,22 @@ impl Scope for NamespaceResourceScope {
     }
 }
 
+pub(super) fn resource(kind: ChangedKind) -> ApiResource {
+    let (group, version) = kind.api_version().split_once('/').unwrap_or(("", kind.api_version()));
+    ApiResource::from_gvk_with_plural(
+        &GroupVersionKind::gvk(group, version, &kind.to_string()),
+        kind.plural(),
+    )
+}
+
 impl Cluster {
+    pub(super) fn dynamic(&self, kind: ChangedKind, namespace: &str) -> Api<DynamicObject> {
+        match namespace {
+            "" => Api::all_with(self.client.clone(), &resource(kind)),
+            _ => Api::namespaced_with(self.client.clone(), namespace, &resource(kind)),
+        }
+    }
+
     /// `None` means all namespaces.
     pub(super) fn api<T: Resource<DynamicType = (), Scope: Scope>>(&self, namespace: Option<&str>) -> Api<T> {
         match namespace {

@@ -61,8 +61,8 @@ impl<T: Listed> Mirror<T> {
     pub(super) fn new(cluster: &Cluster, namespace: Option<&str>) -> Self {
         let contents =
             Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None, listeners: Vec::new() }));
-        let keeper = Keeper { api: cluster.api(namespace), contents: contents.clone() };
-        Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(keeper.run())) }
+        let reflector = Reflector { api: cluster.api(namespace), contents: contents.clone() };
+        Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(reflector.run())) }
     }
 
     pub(super) fn report_to(&self, changes: &Arc<Changes>) {
@@ -97,12 +97,12 @@ impl<T: Listed> Mirror<T> {
     }
 }
 
-struct Keeper<T> {
+struct Reflector<T> {
     api: Api<T>,
     contents: Arc<Mutex<Contents<T>>>,
 }
 
-impl<T: Listed> Keeper<T> {
+impl<T: Listed> Reflector<T> {
     async fn run(self) {
         const LONGEST_PAUSE: Duration = Duration::from_secs(10);
         let schedule = ExponentialBuilder::new()

@@ -6,7 +6,6 @@ mod events;
 mod journal;
 mod kinds;
 mod lease;
-mod lifecycle;
 mod mirror;
 mod packages;
 mod read;
@@ -36,6 +35,7 @@ pub use kinds::{Listing, Lists, RivalEvent, optional, visible};
 use mirror::Mirror;
 pub use mirror::{Changes, Mirrors};
 pub use packages::Image;
+pub use write::Stored;
 
 /// Berth's name in `managedFields` and Events.
 pub const MANAGER: &str = "berth";
@@ -53,7 +53,7 @@ pub struct Cluster {
     /// The server's address and CA, and no credentials.
     anonymous: Arc<Config>,
     user: Arc<OnceCell<Option<String>>>,
-    mirrors: Arc<watching::Pool>,
+    mirrors: Arc<watching::SharedMirrors>,
     watching: Option<Arc<watching::Watching>>,
 }
 
@@ -126,13 +126,16 @@ impl Cluster {
             kube::Error::Api(status) => [429, 500, 502, 503, 504].contains(&status.code),
             other => matches!(other, kube::Error::Service(_) | kube::Error::HyperError(_)),
         };
-        match tokio::time::timeout(self.timeout, request.retry(pauses).when(may_pass)).await {
-            Ok(result) => Ok(result?),
-            Err(_) => Err(self.silence()),
-        }
+        let mut after_retry = false;
+        let tries = request.retry(pauses).when(may_pass).notify(|_, _| after_retry = true);
+        let result = tokio::time::timeout(self.timeout, tries).await.map_err(|_| self.timed_out())?;
+        result.map_err(|error| match error.into() {
+            ClusterError::Conflict { .. } => ClusterError::Conflict { after_retry },
+            other => other,
+        })
     }
 
-    fn silence(&self) -> ClusterError {
+    fn timed_out(&self) -> ClusterError {
         ClusterError::Unreachable(format!("no answer in {}", humantime::format_duration(self.timeout)))
     }
 }

@@ -6,7 +6,8 @@ use kube::{
     api::{ListParams, ObjectMeta},
 };
 use serde::de::DeserializeOwned;
-use shared::objects::Snapshot;
+use serde_json::{Value, json};
+use shared::{objects::Snapshot, write::ChangedKind};
 
 use super::{
     Cluster, ClusterError, Listing, Lists,
@@ -51,6 +52,12 @@ impl Cluster {
     {
         let api = self.api::<T>(Some(namespace));
         self.call(|| api.get(name)).await
+    }
+
+    /// The whole object, as it is stored.
+    pub async fn whole(&self, kind: ChangedKind, namespace: &str, name: &str) -> Result<Value, ClusterError> {
+        let api = self.dynamic(kind, namespace);
+        Ok(json!(self.call(|| api.get(name)).await?))
     }
 
     pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> {

@@ -15,7 +15,9 @@ type AnyMirror = dyn Any + Send + Sync;
 
 /// One user's mirrors. All their consoles share them, and the last to close ends the watches.
 #[derive(Default)]
-pub(super) struct Pool(Mutex<HashMap<Key, Weak<AnyMirror>>>);
+pub(super) struct SharedMirrors {
+    by_key: Mutex<HashMap<Key, Weak<AnyMirror>>>,
+}
 
 /// What one live view depends on.
 #[derive(Default)]
@@ -48,12 +50,12 @@ impl Cluster {
     ) -> Listing<T> {
         let key = (TypeId::of::<T>(), namespace.map(str::to_owned));
         let mirror = {
-            let mut pool = lock(&self.mirrors.0);
-            pool.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(
+            let mut shared = lock(&self.mirrors.by_key);
+            shared.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(
                 || {
                     let mirror = Arc::new(Mirror::<T>::new(self, namespace));
-                    pool.retain(|_, mirror| mirror.strong_count() > 0);
-                    pool.insert(key.clone(), Arc::<Mirror<T>>::downgrade(&mirror));
+                    shared.retain(|_, mirror| mirror.strong_count() > 0);
+                    shared.insert(key.clone(), Arc::<Mirror<T>>::downgrade(&mirror));
                     mirror
                 },
             )
@@ -61,6 +63,6 @@ impl Cluster {
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }
-        tokio::time::timeout(self.timeout, mirror.loaded()).await.unwrap_or_else(|_| Err(self.silence()))
+        tokio::time::timeout(self.timeout, mirror.loaded()).await.unwrap_or_else(|_| Err(self.timed_out()))
     }
 }

@@ -1,30 +1,33 @@
 //! The controller: covers children that appear later, and edits made elsewhere.
 //!
-//! Dependencies never cross a namespace, so a namespace is the unit of work.
+//! Dependencies never cross a namespace, so a namespace is the unit of work. kube's `Controller`
+//! would need a store of Namespace objects for that, so this uses the scheduler inside it.
 
 mod leader;
 mod status;
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{HashMap, HashSet},
+    pin::pin,
     sync::Arc,
+    time::Duration,
 };
 
-use futures::{StreamExt, stream::FuturesUnordered};
-use tokio_util::{
-    sync::CancellationToken,
-    time::{DelayQueue, delay_queue::Key},
-};
+use futures::{StreamExt, channel::mpsc, stream::FuturesUnordered};
+use kube::runtime::scheduler::{ScheduleRequest, scheduler};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
-pub use leader::run_elected;
 use status::Phase;
-pub use status::Status;
 
 use crate::{
     cluster::{Changes, Mirrors},
     metrics::METRICS,
-    usecases::{Berth, Memory},
+    usecases::{Berth, NamespaceHistory},
 };
+
+pub use leader::run_elected;
+pub use status::Status;
 
 const NAMESPACES_AT_ONCE: usize = 8;
 
@@ -32,76 +35,47 @@ pub async fn run(berth: &Berth, status: &Status, stop: CancellationToken) {
     status.set(Phase::Loading);
     let changes: Arc<Changes> = Arc::default();
     let mirrors = Mirrors::new(&berth.cluster, &changes);
-    let mut queue = Queue::default();
-    let mut memories: HashMap<String, Memory> = HashMap::new();
-    let mut running = FuturesUnordered::new();
+    let (sender, requests) = mpsc::unbounded();
+    let mut queue = pin!(scheduler(requests));
+    // Sending fails only once the queue is gone.
+    let enqueue = |message, pause| {
+        _ = sender.unbounded_send(ScheduleRequest { message, run_at: Instant::now() + pause })
+    };
+    let mut histories: HashMap<String, NamespaceHistory> = HashMap::new();
+    let (mut running, mut busy) = (FuturesUnordered::new(), HashSet::new());
 
     loop {
+        let phase = mirrors
+            .health()
+            .map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active));
+        // Work waits while a watch is down, rather than be planned from a copy known to be old.
+        let has_room = phase == Phase::Active && busy.len() < NAMESPACES_AT_ONCE;
+        status.set(phase);
+        let mut due = queue.as_mut().hold_unless(|namespace: &String| has_room && !busy.contains(namespace));
         tokio::select! {
             () = stop.cancelled() => break,
-            namespaces = changes.next() => queue.due.extend(namespaces),
-            Some(expired) = queue.timers.next() => queue.wake(expired.into_inner()),
-            Some(finished) = running.next() => {
-                let (namespace, memory, again_in): (String, Memory, _) = finished;
-                queue.finish(&namespace, again_in);
-                if !memory.is_empty() {
-                    memories.insert(namespace, memory);
+            namespaces = changes.next() => namespaces.into_iter().for_each(|it| enqueue(it, Duration::ZERO)),
+            Some(namespace) = due.next() => match mirrors.snapshot(&namespace) {
+                Some(Ok(snapshot)) => {
+                    METRICS.passes.inc();
+                    busy.insert(namespace.clone());
+                    let mut history = histories.remove(&namespace).unwrap_or_default();
+                    running.push(async move {
+                        let requeue = berth.reconcile(&namespace, &snapshot, &mut history).await;
+                        (namespace, history, requeue)
+                    });
+                }
+                _ => enqueue(namespace, Duration::ZERO),
+            },
+            Some((namespace, history, requeue)) = running.next() => {
+                busy.remove(&namespace);
+                requeue.into_iter().for_each(|pause| enqueue(namespace.clone(), pause));
+                if !history.is_empty() {
+                    histories.insert(namespace, history);
                 }
             }
-        }
-        status.set(
-            mirrors
-                .health()
-                .map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active)),
-        );
-        // Work waits while a watch is down, rather than be planned from a copy known to be old.
-        while let Some(namespace) = queue.next_due()
-            && let Some(Ok(snapshot)) = mirrors.snapshot(&namespace)
-        {
-            queue.start(&namespace);
-            METRICS.passes.inc();
-            let mut memory = memories.remove(&namespace).unwrap_or_default();
-            running.push(async move {
-                let again_in = berth.reconcile(&namespace, &snapshot, &mut memory).await;
-                (namespace, memory, again_in)
-            });
         }
     }
     running.count().await;
     status.set(Phase::Standby);
-}
-
-/// Each namespace is worked on by one pass at a time, and waits on at most one timer.
-#[derive(Default)]
-struct Queue {
-    due: BTreeSet<String>,
-    busy: BTreeSet<String>,
-    timers: DelayQueue<String>,
-    timer_keys: HashMap<String, Key>,
-}
-
-impl Queue {
-    fn next_due(&self) -> Option<String> {
-        self.due.difference(&self.busy).next().filter(|_| self.busy.len() < NAMESPACES_AT_ONCE).cloned()
-    }
-
-    fn start(&mut self, namespace: &str) {
-        self.due.remove(namespace);
-        self.busy.insert(namespace.to_owned());
-        if let Some(key) = self.timer_keys.remove(namespace) {
-            self.timers.remove(&key);
-        }
-    }
-
-    fn finish(&mut self, namespace: &str, again_in: Option<std::time::Duration>) {
-        self.busy.remove(namespace);
-        if let Some(pause) = again_in {
-            self.timer_keys.insert(namespace.to_owned(), self.timers.insert(namespace.to_owned(), pause));
-        }
-    }
-
-    fn wake(&mut self, namespace: String) {
-        self.timer_keys.remove(&namespace);
-        self.due.insert(namespace);
-    }
 }

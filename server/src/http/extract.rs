@@ -22,7 +22,7 @@ use shared::{
 };
 
 use super::problem::ApiError;
-use crate::usecases::{Berth, Error, Target, Terms};
+use crate::usecases::{Berth, Error, Target, WriteOptions};
 
 pub const LARGEST_BODY: usize = 1 << 20;
 
@@ -116,7 +116,7 @@ pub struct WriteQuery {
     export: Option<String>,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Terms {
+impl<S: Send + Sync> FromRequestParts<S> for WriteOptions {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
@@ -128,15 +128,15 @@ impl<S: Send + Sync> FromRequestParts<S> for Terms {
                 .map(|word| word == "true")
                 .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
         };
-        let terms = Self {
+        let options = Self {
             dry_run: switch("dryRun", dry_run, false)?,
             with_fit: switch("fit", fit, true)?,
             with_export: switch("export", export, false)?,
         };
-        if terms.with_export && !terms.dry_run {
+        if options.with_export && !options.dry_run {
             Err(ApiError::bad_request("export needs dryRun=true."))
         } else {
-            Ok(terms)
+            Ok(options)
         }
     }
 }
@@ -145,7 +145,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Target {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let terms = Terms::from_request_parts(parts, state).await?;
+        let options = WriteOptions::from_request_parts(parts, state).await?;
         let Named { namespace, name } = Named::from_request_parts(parts, state).await?;
         let if_match: Option<IfMatch> =
             parts.headers.typed_try_get().map_err(|_| ApiError::bad_request("If-Match holds no ETag."))?;
@@ -154,7 +154,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Target {
                 .as_ref()
                 .is_none_or(|wanted| etag.parse().is_ok_and(|etag: ETag| wanted.precondition_passes(&etag)))
         };
-        Ok(Self { namespace, name, is_current: Box::new(is_current), terms })
+        Ok(Self { namespace, name, is_current: Box::new(is_current), options })
     }
 }
 

@@ -39,14 +39,19 @@ pub async fn time(State(longest): State<Duration>, request: Request, next: Next)
 
 /// How many each user has open.
 #[derive(Clone, Default)]
-pub struct Streams(Arc<Mutex<HashMap<String, usize>>>);
+pub struct Streams {
+    by_user: Arc<Mutex<HashMap<String, usize>>>,
+}
 
 /// One open stream, for as long as it is held.
-pub struct Seat(Streams, String);
+pub struct StreamPermit {
+    streams: Streams,
+    user: String,
+}
 
 impl Streams {
-    pub fn admit(&self, user: &str) -> Result<Seat, ApiError> {
-        let mut open = lock(&self.0);
+    pub fn admit(&self, user: &str) -> Result<StreamPermit, ApiError> {
+        let mut open = lock(&self.by_user);
         if open.get(user).is_some_and(|own| *own >= STREAMS_EACH)
             || open.values().sum::<usize>() >= STREAMS_IN_ALL
         {
@@ -57,14 +62,14 @@ impl Streams {
         }
         *open.entry(user.to_owned()).or_default() += 1;
         METRICS.streams.inc();
-        Ok(Seat(self.clone(), user.to_owned()))
+        Ok(StreamPermit { streams: self.clone(), user: user.to_owned() })
     }
 }
 
-impl Drop for Seat {
+impl Drop for StreamPermit {
     fn drop(&mut self) {
-        let mut open = lock(&self.0.0);
-        open.entry(self.1.clone()).and_modify(|own| *own -= 1);
+        let mut open = lock(&self.streams.by_user);
+        open.entry(self.user.clone()).and_modify(|own| *own -= 1);
         open.retain(|_, own| *own > 0);
         METRICS.streams.dec();
     }

@@ -14,11 +14,14 @@ use super::{App, problem::ApiError};
 use crate::usecases::{self, Berth};
 
 /// A stream of views of type `T`.
-pub struct Events<T>(Response, PhantomData<T>);
+pub struct Events<T> {
+    response: Response,
+    view: PhantomData<T>,
+}
 
 impl<T> IntoResponse for Events<T> {
     fn into_response(self) -> Response {
-        self.0
+        self.response
     }
 }
 
@@ -27,12 +30,12 @@ pub fn events<T: Serialize>(
     caller: &Berth,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
-    let (seat, mut last) =
+    let (permit, mut last) =
         (app.streams.admit(caller.cluster.known_user().unwrap_or_default())?, String::new());
     let events = views.filter_map(move |view| {
-        // The stream holds the seat.
-        let _ = &seat;
-        let update = view.map_or_else(|error| Update::Problem(*ApiError::from(error).0), Update::View);
+        // The stream holds the permit.
+        let _ = &permit;
+        let update = view.map_or_else(|error| Update::Problem(*ApiError::from(error).problem), Update::View);
         let news = serde_json::to_string(&update).ok().filter(|text| *text != last);
         ready(news.map(|text| {
             last = text;
@@ -42,5 +45,5 @@ pub fn events<T: Serialize>(
     let stream =
         Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
     // nginx would otherwise hold events back.
-    Ok(Events(([("x-accel-buffering", "no")], stream).into_response(), PhantomData))
+    Ok(Events { response: ([("x-accel-buffering", "no")], stream).into_response(), view: PhantomData })
 }

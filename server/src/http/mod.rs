@@ -30,7 +30,7 @@ use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
 pub use access::{Access, LaunchToken, Origins, Tokens};
 pub use limits::Streams;
 pub use listen::{Listener, TlsFiles};
-pub use probes::Vitals;
+pub use probes::Probes;
 
 use crate::{controller::Status, usecases::Berth};
 
@@ -50,7 +50,7 @@ pub struct App {
     pub stop: CancellationToken,
 }
 
-impl FromRef<App> for Vitals {
+impl FromRef<App> for Probes {
     fn from_ref(app: &App) -> Self {
         Self { cluster: app.own.cluster.clone(), controller: app.controller.clone() }
     }
@@ -85,6 +85,6 @@ pub fn router(app: App, longest: Duration) -> Router {
 }
 
 /// The probes and the metrics, for a controller that has no console.
-pub fn probe_router(vitals: Vitals) -> Router {
-    Router::from(routes::probes()).with_state(vitals)
+pub fn probe_router(probes: Probes) -> Router {
+    Router::from(routes::probes()).with_state(probes)
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     cluster::Image,
-    usecases::{Berth, Saved, Target, Terms},
+    usecases::{Berth, Saved, Target, WriteOptions},
 };
 
 /// Adds what holds for every route: the parameters that its path names, and the bearer token.
@@ -40,7 +40,7 @@ impl OperationInput for Scope {}
 impl OperationInput for InNamespace {}
 impl OperationInput for Berth {}
 
-impl OperationInput for Terms {
+impl OperationInput for WriteOptions {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
         Query::<WriteQuery>::operation_input(context, operation);
     }
@@ -48,7 +48,7 @@ impl OperationInput for Terms {
 
 impl OperationInput for Target {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        Terms::operation_input(context, operation);
+        WriteOptions::operation_input(context, operation);
         let header = json!({"name": "If-Match", "in": "header", "description": "Refuse with 412 unless the object has this ETag.", "schema": {"type": "string"}});
         operation.parameters.extend(serde_json::from_value(header).ok());
     }

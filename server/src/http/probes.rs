@@ -10,7 +10,7 @@ use super::problem::ApiError;
 use crate::{cluster::Cluster, controller::Status, metrics::METRICS, usecases::Error};
 
 #[derive(Clone)]
-pub struct Vitals {
+pub struct Probes {
     /// As Berth itself.
     pub cluster: Cluster,
     pub controller: Status,
@@ -20,9 +20,9 @@ pub async fn alive() -> &'static str {
     "ok\n"
 }
 
-pub async fn ready(State(vitals): State<Vitals>) -> Result<&'static str, ApiError> {
-    vitals.cluster.platform().await.map_err(Error::from)?;
-    vitals.controller.fault().map_or(Ok("ok\n"), |fault| {
+pub async fn ready(State(probes): State<Probes>) -> Result<&'static str, ApiError> {
+    probes.cluster.platform().await.map_err(Error::from)?;
+    probes.controller.fault().map_or(Ok("ok\n"), |fault| {
         Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "Controller not ready", fault))
     })
 }

@@ -9,11 +9,13 @@ use shared::{api::Problem, validate::FieldError};
 
 use crate::{cluster::ClusterError, usecases::Error};
 
-pub struct ApiError(pub Box<Problem>);
+pub struct ApiError {
+    pub problem: Box<Problem>,
+}
 
 impl ApiError {
     pub fn new(status: StatusCode, title: &str, detail: impl ToString) -> Self {
-        Self(Problem::new(status.as_u16(), title, detail).into())
+        Self { problem: Problem::new(status.as_u16(), title, detail).into() }
     }
 
     pub fn not_signed_in(detail: &str) -> Self {
@@ -30,9 +32,8 @@ impl From<Error> for ApiError {
         use ClusterError::*;
         let (status, title) = match &error {
             Error::Partial { cause, .. } => {
-                return Self(
-                    Problem { detail: error.to_string(), ..*Self::from((**cause).clone()).0 }.into(),
-                );
+                let problem = Problem { detail: error.to_string(), ..*Self::from((**cause).clone()).problem };
+                return Self { problem: problem.into() };
             }
             Error::Blocked(blocker) => (StatusCode::CONFLICT, blocker.title.as_str()),
             Error::NotFound(_) | Error::Cluster(NotFound(_)) => (StatusCode::NOT_FOUND, "Not found"),
@@ -45,25 +46,25 @@ impl From<Error> for ApiError {
             Error::Cluster(NoHyperShift) => (StatusCode::NOT_FOUND, "HyperShift is not installed"),
             Error::Unconfirmed(_) => (StatusCode::CONFLICT, "Rollout not confirmed"),
             Error::Cluster(Forbidden(_)) => (StatusCode::FORBIDDEN, "Restricted access"),
-            Error::Cluster(Conflict) => (StatusCode::CONFLICT, "Too many other writes"),
-            Error::Cluster(Refused(_)) => (StatusCode::UNPROCESSABLE_ENTITY, "Refused by the cluster"),
+            Error::Cluster(Conflict { .. }) => (StatusCode::CONFLICT, "Too many other writes"),
+            Error::Cluster(Refused { .. }) => (StatusCode::UNPROCESSABLE_ENTITY, "Refused by the cluster"),
             Error::Cluster(Failed(_)) => (StatusCode::BAD_GATEWAY, "Cluster error"),
         };
         let mut problem = Problem::new(status.as_u16(), title, &error);
         match error {
             Error::Blocked(blocker) => problem.existing = blocker.existing,
             Error::Invalid(errors) => problem.errors = errors,
-            Error::Cluster(Refused(message)) => problem.errors = vec![FieldError::new("", message)],
+            Error::Cluster(Refused { message, .. }) => problem.errors = vec![FieldError::new("", message)],
             _ => {}
         }
-        Self(problem.into())
+        Self { problem: problem.into() }
     }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.0)).into_response()
+        let status = StatusCode::from_u16(self.problem.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(self.problem)).into_response()
     }
 }
 

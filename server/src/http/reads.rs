@@ -13,7 +13,8 @@ use shared::{
         Session, SignInOffer,
     },
     config::Config,
-    fit::{Fleet, Forecast},
+    forecast::Forecast,
+    scheduling::Fleet,
     views::home_namespace,
     yaml::{self, Pasted, Reading, Written},
 };

@@ -6,12 +6,13 @@ use aide::axum::{
 };
 use axum::{Json, extract::FromRef};
 use shared::api::{
-    Installation, Isolation, Operators, Overview, PoolView, Pools, Report, SignedIn, SubscriptionView,
+    ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators, Overview, PlacementEdit, PoolView,
+    Pools, Report, SignedIn, SubscriptionView, UpdatesEdit,
 };
 
 use super::{
     App, access,
-    probes::{self, Vitals},
+    probes::{self, Probes},
     reads, views, writes,
 };
 
@@ -101,7 +102,7 @@ pub fn guarded() -> ApiRouter<App> {
         )
         .api_route(
             &within("nodepools/{name}/placement"),
-            route!(patch_with, writes::placement, "Place a NodePool's VMs"),
+            route!(patch_with, writes::save::<PlacementEdit, PlacementEdit>, "Place a NodePool's VMs"),
         )
         .api_route(&within("subscriptions"), install)
         .api_route(&subscription(""), route!(delete_with, writes::uninstall, "Uninstall an operator"))
@@ -116,15 +117,19 @@ pub fn guarded() -> ApiRouter<App> {
         )
         .api_route(
             &subscription("/config"),
-            route!(patch_with, writes::config, "Save config, and pass it on"),
+            route!(patch_with, writes::save::<ConfigEdit, Edit>, "Save config, and pass it on"),
         )
         .api_route(
             &subscription("/inheritance"),
-            route!(patch_with, writes::inheritance, "Opt out or in, and keep or drop orphaned entries"),
+            route!(
+                patch_with,
+                writes::save::<InheritanceEdit, Edit>,
+                "Opt out or in, and keep or drop orphaned entries"
+            ),
         )
         .api_route(
             &subscription("/updates"),
-            route!(patch_with, writes::updates, "Change the channel or the approval"),
+            route!(patch_with, writes::save::<UpdatesEdit, Edit>, "Change the channel or the approval"),
         )
         .with_path_items(|item| item.security_requirement("bearer"))
 }
@@ -143,7 +148,7 @@ pub fn open() -> ApiRouter<App> {
 
 pub fn probes<S: Clone + Send + Sync + 'static>() -> ApiRouter<S>
 where
-    Vitals: FromRef<S>,
+    Probes: FromRef<S>,
 {
     ApiRouter::new()
         .api_route("/healthz", route!(get_with, probes::alive, "Whether Berth runs"))

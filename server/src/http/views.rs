@@ -34,17 +34,19 @@ pub trait View: Serialize + JsonSchema + Sized + Send + 'static {
 }
 
 /// A view, with its `ETag` if it has one.
-pub struct Tagged<V>(V);
+pub struct Tagged<V> {
+    view: V,
+}
 
 impl<V: View> IntoResponse for Tagged<V> {
     fn into_response(self) -> Response {
-        (self.0.etag().map(|etag| [(header::ETAG, etag.to_owned())]), Json(self.0)).into_response()
+        (self.view.etag().map(|etag| [(header::ETAG, etag.to_owned())]), Json(self.view)).into_response()
     }
 }
 
 /// `path`, and the same under `/v1/live`. A suffix would hide an object that is named "live".
 pub fn routes<V: View>(path: &str, summary: &str) -> ApiRouter<App> {
-    let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged(V::read(berth, of).await?));
+    let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged { view: V::read(berth, of).await? });
     let live = async |State(app): State<App>, berth: Berth, of: V::Of| {
         events(&app, &berth, berth.follow(move |berth| V::read(berth, of.clone())))
     };

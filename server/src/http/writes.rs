@@ -3,33 +3,23 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use shared::api::{
-    Approved, ChangedKind, ConfigEdit, Edit, InheritanceEdit, Install, PlacementEdit, Removal, Report,
-    UpdatesEdit,
-};
+use shared::api::{Approved, ChangedKind, Install, Removal, Report};
 
 use super::{
     extract::{Body, InNamespace, Named},
     problem::ApiError,
 };
-use crate::usecases::{Berth, Saved, Target, Terms};
+use crate::usecases::{Berth, Saveable, Saved, Target, WriteOptions};
 
 type Reply<T> = Result<T, ApiError>;
 
-pub async fn config(berth: Berth, target: Target, Body(edit): Body<ConfigEdit>) -> Reply<Saved> {
-    Ok(berth.save(target, Edit::Config(edit)).await?)
-}
-
-pub async fn inheritance(berth: Berth, target: Target, Body(edit): Body<InheritanceEdit>) -> Reply<Saved> {
-    Ok(berth.save(target, Edit::Inheritance(edit)).await?)
-}
-
-pub async fn updates(berth: Berth, target: Target, Body(edit): Body<UpdatesEdit>) -> Reply<Saved> {
-    Ok(berth.save(target, Edit::Updates(edit)).await?)
-}
-
-pub async fn placement(berth: Berth, target: Target, Body(edit): Body<PlacementEdit>) -> Reply<Saved> {
-    Ok(berth.save_pool(target, edit).await?)
+/// Saves the body `B` as the edit `E`.
+pub async fn save<B: Into<E>, E: Saveable>(
+    berth: Berth,
+    target: Target,
+    Body(edit): Body<B>,
+) -> Reply<Saved> {
+    Ok(berth.save(target, edit.into()).await?)
 }
 
 impl IntoResponse for Saved {
@@ -41,15 +31,17 @@ impl IntoResponse for Saved {
 pub async fn install(
     berth: Berth,
     InNamespace(namespace): InNamespace,
-    terms: Terms,
+    options: WriteOptions,
     Body(request): Body<Install>,
 ) -> Reply<(StatusCode, Json<Report>)> {
-    let report = berth.install(namespace, request, terms).await?;
-    Ok((if terms.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)))
+    let target =
+        Target { namespace, name: request.package.name.clone(), is_current: Box::new(|_| true), options };
+    let report = berth.save(target, request).await?.report;
+    Ok((if options.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)))
 }
 
-pub async fn approve(berth: Berth, plan: Named, terms: Terms) -> Reply<Json<Approved>> {
-    berth.approve(&plan.namespace, &plan.name, terms.dry_run).await?;
+pub async fn approve(berth: Berth, plan: Named, options: WriteOptions) -> Reply<Json<Approved>> {
+    berth.approve(&plan.namespace, &plan.name, options.dry_run).await?;
     Ok(Json(Approved { approved: true }))
 }
 

@@ -3,7 +3,7 @@
 use shared::{
     api::{Catalog, ChangedKind, Channels, PackageId, PackageView},
     catalog::{self, Inventory},
-    install::{check_package, global_namespace},
+    lifecycle::{check_package, global_namespace},
     objects::{Channel, Subscription},
 };
 

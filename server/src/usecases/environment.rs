@@ -1,10 +1,9 @@
 //! The ConfigMaps and Secrets that variables can come from.
 
-use serde_json::Value;
 use shared::{
     api::EnvSources,
     config::Config,
-    environment::{Setting, has_references},
+    environment::has_references,
     objects::{ConfigMapKeys, SecretKeys},
 };
 
@@ -24,16 +23,10 @@ impl Berth {
     }
 
     /// References that can't be checked get no warning, and stop nothing.
-    pub(super) async fn environment_warnings(
-        &self,
-        namespace: &str,
-        edited: &Config,
-        built_in: Vec<Value>,
-    ) -> Vec<String> {
-        let sources = match has_references(edited) {
+    pub(super) async fn env_sources_for(&self, namespace: &str, edited: &Config) -> EnvSources {
+        match has_references(edited) {
             true => self.env_sources(namespace).await.unwrap_or_default(),
             false => EnvSources::default(),
-        };
-        Setting { sources, built_in }.warnings(edited)
+        }
     }
 }

@@ -2,59 +2,40 @@
 
 use shared::{
     api::Report,
-    config::{Config, Labels},
-    fit::{Admission, Fleet, Forecast, Prospect},
-    objects::{NodePool, Object, Scheduler},
-    views::Hosting,
+    config::Labels,
+    objects::{Object, Scheduler},
+    scheduling::{Admission, Fleet, Workload},
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Result, write::Workloads};
 use crate::cluster::{ClusterError, optional};
 
-/// The nodes, and what admission adds to pods in one namespace.
-pub(super) struct Ground(Fleet, Admission);
-
-impl Ground {
-    /// For a namespace that is yet to be created with these annotations, if any.
-    pub fn annotated(self, annotations: Option<Labels>) -> Self {
-        let admission = annotations.map(|annotations| self.1.in_namespace(Some(&annotations)));
-        Self(self.0, admission.unwrap_or(self.1))
-    }
-
-    pub fn foresee(self, prospect: Prospect, changes: &Config, report: &mut Report) {
-        report.foresee(&self.0, &Forecast { admission: self.1, prospect }.workloads(changes, None));
-    }
+/// Workloads, with the nodes that they could run on.
+pub(super) struct FitInput {
+    fleet: Fleet,
+    admission: Admission,
+    workloads: Vec<Workload>,
 }
 
-pub(super) fn pool_prospect(pool: &NodePool, hosting: &Hosting) -> Prospect {
-    Prospect::Pool { name: pool.name().to_owned(), template: Box::new(hosting.template(pool)) }
+impl FitInput {
+    /// `new_namespace` has the annotations of the workloads' namespace, where that is yet to be created.
+    pub fn add_to(self, report: &mut Report, new_namespace: Option<&Labels>) {
+        let admission =
+            new_namespace.map(|it| self.admission.in_namespace(Some(it))).unwrap_or(self.admission);
+        report.add_node_fit(&self.fleet, &admission.admit(self.workloads));
+    }
 }
 
 impl Berth {
+    /// `None` also where the nodes can't be read: no save depends on them.
+    pub(super) async fn node_fit(&self, workloads: Option<Workloads>) -> Option<FitInput> {
+        let Workloads { namespace, all } = workloads?;
+        let (fleet, admission) = tokio::try_join!(self.fleet(), self.admission(&namespace)).ok()?;
+        Some(FitInput { fleet, admission, workloads: all })
+    }
+
     pub async fn fleet(&self) -> Result<Fleet> {
         Ok(Fleet::new(&self.cluster.list(None).await?))
-    }
-
-    pub async fn subscription_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
-        let (snapshot, admission) = tokio::join!(self.cluster.snapshot(namespace), self.admission(namespace));
-        let prospect =
-            Prospect::of_tree(&snapshot?, name).ok_or_else(|| Error::no_subscription(namespace, name))?;
-        Ok(Forecast { admission: admission?, prospect })
-    }
-
-    pub async fn pool_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
-        let (pool, hosting) = self.pool_in_hosting(namespace, name).await?;
-        Ok(Forecast {
-            admission: self.admission(&pool.vm_namespace()).await?,
-            prospect: pool_prospect(&pool, &hosting),
-        })
-    }
-
-    /// `None` where it is not `wanted` or can't be read: no save depends on it.
-    pub(super) async fn ground(&self, namespace: &str, wanted: bool) -> Option<Ground> {
-        wanted.then_some(())?;
-        let (fleet, admission) = tokio::try_join!(self.fleet(), self.admission(namespace)).ok()?;
-        Some(Ground(fleet, admission))
     }
 
     pub(super) async fn admission(&self, namespace: &str) -> Result<Admission> {

@@ -2,36 +2,25 @@
 
 mod catalog;
 mod environment;
-mod export;
 mod fit;
 mod install;
-mod installation;
 mod live;
 mod lookups;
+mod nodepool;
 mod operators;
 mod overview;
-mod pool_save;
-mod pools;
 mod reconcile;
-mod rehearsal;
-mod right_of_way;
-mod save;
-mod spread;
 mod subscription;
-mod uninstall;
-mod unstick;
+mod write;
 
-use std::{
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Instant};
 
 use futures::StreamExt;
-use shared::{install::Blocker, objects::Subscription, propagation::Note, save::Write, validate::FieldError};
+use shared::{lifecycle::Blocker, validate::FieldError};
 use tokio_util::task::TaskTracker;
 
-pub use reconcile::Memory;
-pub use save::Saved;
+pub use reconcile::NamespaceHistory;
+pub use write::{Saveable, Saved, Target, WriteOptions};
 
 use crate::cluster::{Cluster, ClusterError, Event};
 
@@ -44,8 +33,8 @@ pub struct Berth {
     /// Work that must finish even if its caller has gone.
     tasks: TaskTracker,
     /// Shared by saves and the controller, so that together they keep to the limit.
-    tries: Arc<Mutex<unstick::Ledger>>,
-    saves: Arc<right_of_way::Saves>,
+    reinstall_tries: Arc<write::ReinstallTries>,
+    saves_in_flight: Arc<write::SavesInFlight>,
     started: Instant,
 }
 
@@ -69,26 +58,6 @@ pub enum Error {
     Interrupted,
 }
 
-pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
-
-/// The object that a write is aimed at.
-pub struct Target {
-    pub namespace: String,
-    pub name: String,
-    /// Whether the caller's copy has this ETag.
-    pub is_current: EtagTest,
-    pub terms: Terms,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Terms {
-    pub dry_run: bool,
-    /// Whether the report says which nodes fit, which takes a list of them all.
-    pub with_fit: bool,
-    /// Whether a dry run's report has the change in forms for other tools.
-    pub with_export: bool,
-}
-
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
@@ -102,8 +71,8 @@ impl Berth {
         Self {
             cluster,
             tasks: TaskTracker::new(),
-            tries: Arc::default(),
-            saves: Arc::default(),
+            reinstall_tries: Arc::default(),
+            saves_in_flight: Arc::default(),
             started: Instant::now(),
         }
     }
@@ -127,37 +96,12 @@ impl Berth {
         self.tasks.spawn(work).await.map_err(|_| Error::Interrupted)?
     }
 
-    /// Makes one write. Its Event is returned for later, since nobody should wait for that.
-    async fn apply(
-        &self,
-        write: &Write,
-        reason: &str,
-    ) -> std::result::Result<(Subscription, Event), ClusterError> {
-        let stored = self.cluster.apply(&write.before, &write.patch).await?;
-
-        let event = Event::action(&stored, reason, &write.change.summary());
-        Ok((stored, event))
-    }
-
     fn publish_later(&self, events: Vec<Event>) {
         let cluster = self.cluster.clone();
         self.tasks.spawn(async move {
             futures::stream::iter(events).for_each_concurrent(4, |event| cluster.publish(event)).await
         });
     }
-}
-
-/// OLM, HyperShift and other admins write the same objects, so a conflict is routine.
-const ATTEMPTS: u64 = 20;
-
-async fn pause_after_conflict(attempt: u64) {
-    tokio::time::sleep(Duration::from_millis(rand::random_range(0..=10 * attempt))).await;
-}
-
-const PROPAGATED: &str = "ConfigPropagated";
-
-fn note_event(subscription: &Subscription, note: &Note) -> Option<Event> {
-    Some(Event::finding(subscription, note.kind.event_reason()?, &note.message))
 }
 
 /// Runs `work` for each item, [`AT_ONCE`] at a time, and keeps their order.

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use futures::future::try_join_all;
 use k8s_openapi::api::core::v1::Namespace;
 use shared::{
-    api::{ChangedKind, Overview},
+    api::Overview,
     doctor::{Survey, overview},
     environment::has_references,
-    fit::{Admission, Fleet},
     objects::{Object, Subscription},
+    scheduling::{Admission, Fleet},
     validate::names::dns_label,
 };
 
@@ -20,7 +20,9 @@ impl Berth {
     /// `None` means all namespaces.
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
         let mut overview = overview(&self.survey(scope).await?);
-        for kind in [ChangedKind::Subscription, ChangedKind::NodePool] {
+        let kinds: BTreeSet<_> =
+            overview.findings.iter().filter_map(|it| Some(it.fix.as_ref()?.kind)).collect();
+        for kind in kinds {
             let mut fixes: Vec<_> = overview
                 .findings
                 .iter_mut()
@@ -28,8 +30,10 @@ impl Berth {
                 .filter(|fix| fix.kind == kind)
                 .collect();
             let namespaces: Vec<String> = fixes.iter().map(|fix| fix.target.namespace.clone()).collect();
-            let editable =
-                self.namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect()).await?;
+            let editable = self
+                .cluster
+                .namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect())
+                .await?;
             fixes
                 .iter_mut()
                 .for_each(|fix| fix.target.may_edit = editable.contains(fix.target.namespace.as_str()));
@@ -68,23 +72,23 @@ impl Berth {
             groups.or_else(|error| if error == ClusterError::NoOlm { Ok(Vec::new()) } else { Err(error) }),
         )?;
         survey.fleet = optional(nodes)?.map(|nodes| Fleet::new(&nodes));
-        self.follow_leads(survey, scope).await
+        self.read_referenced(survey, scope).await
     }
 
     /// Reads what only the objects in `survey` can point to.
-    async fn follow_leads(&self, mut survey: Survey, scope: Option<&str>) -> Result<Survey> {
+    async fn read_referenced(&self, mut survey: Survey, scope: Option<&str>) -> Result<Survey> {
         let cluster = &self.cluster;
-        let leads = |lead: fn(&Subscription) -> Option<&str>| -> BTreeSet<String> {
+        let namespaces_from = |reference: fn(&Subscription) -> Option<&str>| -> BTreeSet<String> {
             let subscriptions = survey.snapshots.values().flat_map(|it| &it.subscriptions);
             subscriptions
-                .filter_map(|it| lead(it))
+                .filter_map(|it| reference(it))
                 .filter(|name| dns_label(name).is_ok())
                 .map(str::to_owned)
                 .collect()
         };
-        let catalogs = leads(|it| it.awaits_bundle().then_some(&it.spec.source_namespace));
-        let referring = leads(|it| has_references(it.config()).then(|| it.namespace()));
-        let homes = survey
+        let catalogs = namespaces_from(|it| it.awaits_bundle().then_some(&it.spec.source_namespace));
+        let referring = namespaces_from(|it| has_references(it.config()).then(|| it.namespace()));
+        let vm_namespaces = survey
             .hosting
             .local_pools()
             .map(|pool| pool.vm_namespace())
@@ -93,7 +97,7 @@ impl Berth {
         let launchers = async {
             match scope {
                 None if !survey.hosting.pools.is_empty() => optional(cluster.list(None).await),
-                _ => cluster.list_across(&homes).await.map(Some),
+                _ => cluster.list_across(&vm_namespaces).await.map(Some),
             }
         };
         let namespaces = async {

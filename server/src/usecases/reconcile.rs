@@ -5,26 +5,29 @@ use std::{
     time::Duration,
 };
 
+use k8s_openapi::jiff::Timestamp;
 use shared::{
     graph::Id,
     objects::{Object, Snapshot, Subscription},
     propagation::{Family, INHERITED, Move, NoteKind, PROPAGATE, Rivalry},
-    save::Write,
+    save, unstick,
+    write::{self, Write},
 };
 
-use super::{Berth, PROPAGATED, note_event, side_by_side, unstick::Attempt};
+use super::{Berth, side_by_side, write::NotApplied};
 use crate::cluster::{ClusterError, Event, MANAGER};
 
 const WAIT_FOR_SAVES: Duration = Duration::from_millis(50);
 
-/// What the controller remembers about one namespace, by Subscription uid. Losing it costs a
-/// few repeated tries, and never an entry.
+/// What the controller remembers about one namespace. Losing it costs a few repeated tries, and never an entry.
 #[derive(Default)]
-pub struct Memory(HashMap<String, History>);
+pub struct NamespaceHistory {
+    by_uid: HashMap<String, History>,
+}
 
-impl Memory {
+impl NamespaceHistory {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_uid.is_empty()
     }
 }
 
@@ -42,22 +45,23 @@ struct Pass {
     history: History,
     findings: Vec<Event>,
     events: Vec<Event>,
-    again_in: Option<Duration>,
+    requeue: Option<Duration>,
 }
 
 impl Berth {
     /// Returns when to look again even if nothing changes.
+    #[tracing::instrument(skip_all, fields(namespace = namespace))]
     pub async fn reconcile(
         &self,
         namespace: &str,
         snapshot: &Snapshot,
-        memory: &mut Memory,
+        history: &mut NamespaceHistory,
     ) -> Option<Duration> {
-        if self.saves.are_under_way(namespace) {
+        if self.saves_in_flight.any_in(namespace) {
             return Some(WAIT_FOR_SAVES);
         }
-        self.forget_tries(namespace, snapshot);
-        let mut histories = std::mem::take(&mut memory.0);
+        self.reinstall_tries.retain(namespace, snapshot);
+        let mut histories = std::mem::take(&mut history.by_uid);
         let is_annotated = |subscription: &Subscription| {
             [PROPAGATE, INHERITED].iter().any(|key| subscription.annotation(key).is_some())
         };
@@ -67,12 +71,12 @@ impl Berth {
         let family = Family::new(snapshot);
         let uid = |id: Id| family.graph[id].subscription.uid();
         let ids = family.looked_after();
-        let work = ids
-            .iter()
-            .map(|&id| self.look_after(&family, id, snapshot, histories.remove(uid(id)).unwrap_or_default()));
+        let work = ids.iter().map(|&id| {
+            self.reconcile_subscription(&family, id, snapshot, histories.remove(uid(id)).unwrap_or_default())
+        });
         let passes = side_by_side(work.collect()).await;
 
-        let again_in = passes.iter().filter_map(|pass| pass.again_in).min();
+        let requeue = passes.iter().filter_map(|pass| pass.requeue).min();
         let mut events = Vec::new();
         for (id, mut pass) in ids.into_iter().zip(passes) {
             let names = pass.findings.iter().map(|event| event.name().to_owned()).collect();
@@ -80,37 +84,36 @@ impl Berth {
             events.extend(
                 pass.findings.into_iter().filter(|event| !known.contains(event.name())).chain(pass.events),
             );
-            memory.0.insert(uid(id).to_owned(), pass.history);
+            history.by_uid.insert(uid(id).to_owned(), pass.history);
         }
         self.publish_later(events);
-        again_in
+        requeue
     }
 
-    async fn look_after(&self, family: &Family<'_>, id: Id, snapshot: &Snapshot, history: History) -> Pass {
+    async fn reconcile_subscription(
+        &self,
+        family: &Family<'_>,
+        id: Id,
+        snapshot: &Snapshot,
+        history: History,
+    ) -> Pass {
         let operator = &family.graph[id];
         let plan = family.plan(id);
-        let findings = plan.notes.iter().filter_map(|note| note_event(operator.subscription, note)).collect();
-        let mut pass = Pass { history, findings, events: Vec::new(), again_in: None };
+        let findings =
+            save::findings(operator.subscription, &plan.notes).iter().map(Event::finding).collect();
+        let mut pass = Pass { history, findings, events: Vec::new(), requeue: None };
         let failures = pass.history.failures;
 
-        let settled = match Write::new(operator.title(), operator.subscription, plan.after) {
-            Some(write) => self.propagate(&write, &mut pass).await,
+        let stored = match save::propagation_write(operator, &plan.after) {
+            Some(write) => self.propagate(&write, operator.subscription, &plan.after, &mut pass).await,
             None => {
                 pass.history.rivalry.at_rest(operator.subscription);
                 pass.history.backing_off = false;
                 Some(operator.subscription.clone())
             }
         };
-        if let Some(subscription) = &settled {
-            match self.unstick(subscription, snapshot).await {
-                Attempt::NotStuck => {}
-                Attempt::Made(made) => pass.events.push(made.1),
-                Attempt::Waiting(pause) => pass.look_again(pause),
-                Attempt::GaveUp(message) => {
-                    pass.findings.push(Event::finding(subscription, "ReinstallIneffective", &message))
-                }
-                Attempt::Failed(_, error) => pass.fail(subscription, "ReinstallFailed", &error),
-            }
+        if let Some(subscription) = &stored {
+            self.unstick(subscription, snapshot, &mut pass).await;
         }
         if pass.history.failures == failures {
             pass.history.failures = 0;
@@ -118,30 +121,56 @@ impl Berth {
         pass
     }
 
+    async fn unstick(&self, subscription: &Subscription, snapshot: &Snapshot, pass: &mut Pass) {
+        self.reinstall_tries.follow(subscription);
+        let Some(stuck) = unstick::diagnose(subscription, snapshot) else { return };
+        let write = Write::reinstall(subscription, &stuck, Timestamp::now());
+        match self.apply_if_due(&write).await {
+            Ok(()) => pass.events.extend(write.event.as_ref().map(Event::action)),
+            Err(NotApplied::Outdated) => {}
+            Err(NotApplied::TooSoon(pause)) => pass.requeue_after(pause),
+            Err(NotApplied::NoTryLeft(message)) => pass.findings.push(Event::finding(&write::Event::new(
+                subscription,
+                "ReinstallIneffective",
+                message,
+            ))),
+            Err(NotApplied::Failed(error)) => pass.fail(subscription, "ReinstallFailed", &error),
+        }
+    }
+
     /// Returns the Subscription as it is now stored, unless this copy of it is out of date.
-    async fn propagate(&self, write: &Write, pass: &mut Pass) -> Option<Subscription> {
-        let Write { before, after, .. } = write;
+    async fn propagate(
+        &self,
+        write: &Write,
+        before: &Subscription,
+        after: &Subscription,
+        pass: &mut Pass,
+    ) -> Option<Subscription> {
         match pass.history.rivalry.decide(before, after, self.started.elapsed()) {
             Move::AwaitEcho => None,
             Move::BackOff(pause) => {
                 if !std::mem::replace(&mut pass.history.backing_off, true) {
                     let message = Rivalry::note(before, after, MANAGER).message;
                     tracing::warn!(namespace = before.namespace(), subscription = before.name(), "{message}");
-                    pass.events.push(Event::incident(before, NoteKind::RIVAL_REASON, &message));
+                    pass.events.push(Event::incident(&write::Event::new(
+                        before,
+                        NoteKind::RIVAL_REASON,
+                        message,
+                    )));
                 }
-                pass.look_again(pause);
+                pass.requeue_after(pause);
                 Some(before.clone())
             }
-            Move::Write => match self.apply(write, PROPAGATED).await {
-                Ok((stored, event)) => {
+            Move::Write => match self.apply(write).await {
+                Ok(stored) => {
                     pass.history.rivalry.wrote(before, after);
                     pass.history.backing_off = false;
-                    pass.events.push(event);
-                    Some(stored)
+                    pass.events.extend(write.event.as_ref().map(Event::action));
+                    stored.parse()
                 }
                 Err(error) => {
                     pass.fail(before, "PropagationFailed", &error);
-                    matches!(error, ClusterError::Forbidden(_) | ClusterError::Refused(_))
+                    matches!(error, ClusterError::Forbidden(_) | ClusterError::Refused { .. })
                         .then(|| before.clone())
                 }
             },
@@ -150,13 +179,13 @@ impl Berth {
 }
 
 impl Pass {
-    fn look_again(&mut self, pause: Duration) {
-        self.again_in = Some(self.again_in.map_or(pause, |sooner| sooner.min(pause)));
+    fn requeue_after(&mut self, pause: Duration) {
+        self.requeue = Some(self.requeue.map_or(pause, |sooner| sooner.min(pause)));
     }
 
-    fn fail(&mut self, subscription: &Subscription, reason: &str, error: &ClusterError) {
+    fn fail(&mut self, subscription: &Subscription, reason: &'static str, error: &ClusterError) {
         // The object has changed or gone, and the watch is about to say so.
-        if matches!(error, ClusterError::Conflict | ClusterError::NotFound(_)) {
+        if matches!(error, ClusterError::Conflict { .. } | ClusterError::NotFound(_)) {
             return;
         }
         // The cause goes in the Event alone, since a refusal can quote a value.
@@ -166,8 +195,8 @@ impl Pass {
             reason,
             "will try again"
         );
-        self.findings.push(Event::finding(subscription, reason, &error.to_string()));
-        self.look_again(Duration::from_secs(1 << self.history.failures.min(6)));
+        self.findings.push(Event::finding(&write::Event::new(subscription, reason, error.to_string())));
+        self.requeue_after(Duration::from_secs(1 << self.history.failures.min(6)));
         self.history.failures += 1;
     }
 }

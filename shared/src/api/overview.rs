@@ -11,22 +11,24 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Overview {
     pub findings: Vec<Finding>,
-    pub groups: Vec<Residence>,
+    pub groups: Vec<NodeGroupUsage>,
     /// What could not be checked.
     pub notices: Vec<Notice>,
 }
 
 /// A group of nodes, and what runs on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Residence {
+#[schemars(rename = "Residence")]
+pub struct NodeGroupUsage {
     pub title: String,
     pub nodes: Vec<String>,
     pub taints: Vec<String>,
-    pub residents: Vec<Resident>,
+    pub residents: Vec<PlacedWorkload>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Resident {
+#[schemars(rename = "Resident")]
+pub struct PlacedWorkload {
     pub about: About,
     /// Pods, or VMs for a NodePool.
     pub count: usize,
@@ -84,3 +86,9 @@ pub struct Fix {
     /// All that it is to pass on; empty to leave that as it is.
     pub propagate: Vec<Field>,
 }
+
+#[deprecated = "use NodeGroupUsage"]
+pub type Residence = NodeGroupUsage;
+
+#[deprecated = "use PlacedWorkload"]
+pub type Resident = PlacedWorkload;

@@ -32,10 +32,11 @@ impl Line {
 impl Config {
     /// The entries here that `other` lacks. Each copy of a repeated entry counts.
     pub fn entries_missing_from(&self, other: &Self) -> Vec<Entry> {
-        let mut others: Vec<Entry> = other.entries().iter().map(Entry::canonical).collect();
+        let meaning = |entry: &Entry| (entry.part, entry.meaning());
+        let mut others: Vec<_> = other.entries().iter().map(meaning).collect();
         let mut missing = self.entries();
         missing.retain(|entry| {
-            let entry = entry.canonical();
+            let entry = meaning(entry);
             others.iter().position(|other| *other == entry).map(|at| others.remove(at)).is_none()
         });
         missing

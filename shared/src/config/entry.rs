@@ -106,20 +106,33 @@ pub struct Entry {
     pub value: Value,
 }
 
-/// The place that an entry takes. Entries with the same slot compete for it.
+/// What identifies an entry within its part. Entries with the same key compete.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot(pub Part, String);
+pub struct EntryKey {
+    pub part: Part,
+    pub(super) name: String,
+}
+
+/// Equal for tolerations that Kubernetes reads alike, to which no operator means `Equal`.
+pub fn toleration_meaning(toleration: &Value) -> String {
+    let mut toleration = json::canonical(toleration);
+    if let Some(members) = toleration.as_object_mut() {
+        members.retain(|name, value| name != "operator" || value != "Equal");
+    }
+    toleration.to_string()
+}
 
 impl Entry {
-    pub fn slot(&self) -> Slot {
-        let key = match self.part {
-            Part::Tolerations | Part::EnvFrom => self.canonical().value.to_string(),
+    pub fn key(&self) -> EntryKey {
+        let name = match self.part {
+            Part::Tolerations | Part::EnvFrom => self.meaning(),
             Part::Env => json::text_at(&self.value, "name").to_owned(),
             _ => String::new(),
         };
-        Slot(self.part, key)
+        EntryKey { part: self.part, name }
     }
 
+    /// Without empty members and defaults, as the record of inherited entries spells it.
     pub fn canonical(&self) -> Self {
         let value = match self.part {
             Part::NodeSelector => self.value.clone(),
@@ -129,6 +142,13 @@ impl Entry {
     }
 
     pub fn means_the_same(&self, other: &Self) -> bool {
-        self.part == other.part && self.canonical() == other.canonical()
+        self.part == other.part && self.meaning() == other.meaning()
+    }
+
+    pub(super) fn meaning(&self) -> String {
+        match self.part {
+            Part::Tolerations => toleration_meaning(&self.value),
+            _ => self.canonical().value.to_string(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A Subscription's `spec.config`.
 
+mod deprecated;
 mod describe;
 mod difference;
 mod entry;
@@ -13,9 +14,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use deprecated::*;
 pub use describe::taint_text;
 pub use difference::{Line, Sign, entry_lines, other_field_lines};
-pub use entry::{Entry, Field, Part, Slot};
+pub use entry::{Entry, EntryKey, Field, Part, toleration_meaning};
 
 use crate::json;
 

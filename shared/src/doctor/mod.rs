@@ -1,10 +1,10 @@
 //! Every operator and NodePool that is stuck or misplaced, with the cause and the fix.
 
-mod atlas;
 mod config;
-mod estate;
 mod finding;
+mod node_index;
 mod olm;
+mod operators;
 mod placement;
 mod pools;
 
@@ -16,12 +16,12 @@ use std::{
 use crate::{
     api::{About, EnvSources, Finding, FindingKind, Notice, Overview, Tone},
     config::Labels,
-    fit::{Admission, Fleet},
     objects::{Hosting, OperatorGroup, Pod, Snapshot, UnpackPod, by_namespace},
+    scheduling::{Admission, Fleet},
     text,
 };
-use atlas::Atlas;
-use estate::Estate;
+use node_index::NodeIndex;
+use operators::NamespaceOperators;
 
 /// The cluster, or one namespace of it. `None` stands for what the user may not list.
 #[derive(Default)]
@@ -45,15 +45,20 @@ pub struct Survey {
 
 /// No fix says yet that the user may make it.
 pub fn overview(survey: &Survey) -> Overview {
-    let mut atlas = Atlas::new(survey.fleet.as_ref());
+    let mut node_index = NodeIndex::new(survey.fleet.as_ref());
     let mut findings = Vec::new();
     let pods = survey.pods.clone().map(by_namespace).unwrap_or_default();
     let groups = survey.groups.clone().map(by_namespace);
     for (namespace, snapshot) in survey.snapshots.iter().filter(|(_, it)| !it.subscriptions.is_empty()) {
-        let estate = Estate::new(survey, namespace, snapshot, pods.get(namespace).map_or(&[], Vec::as_slice));
-        estate.settle_in(&mut atlas);
-        findings.extend(placement::findings(&estate, &atlas));
-        findings.extend(config::findings(&estate));
+        let operators = NamespaceOperators::new(
+            survey,
+            namespace,
+            snapshot,
+            pods.get(namespace).map_or(&[], Vec::as_slice),
+        );
+        operators.count_pods_in(&mut node_index);
+        findings.extend(placement::findings(&operators, &node_index));
+        findings.extend(config::findings(&operators));
         findings.extend(
             groups
                 .as_ref()
@@ -61,12 +66,12 @@ pub fn overview(survey: &Survey) -> Overview {
         );
     }
     findings.extend(olm::unpacking(survey));
-    findings.extend(pools::findings(survey, &mut atlas));
+    findings.extend(pools::findings(survey, &mut node_index));
     findings.sort_by(|a, b| (a.kind, &a.about).cmp(&(b.kind, &b.about)));
     Overview {
         findings,
-        groups: atlas.into_residences(),
-        notices: survey.blind_spots().into_iter().collect(),
+        groups: node_index.into_usage(),
+        notices: survey.unchecked_notice().into_iter().collect(),
     }
 }
 
@@ -75,7 +80,7 @@ impl Survey {
         self.admission.in_namespace(self.namespaces.get(namespace))
     }
 
-    fn blind_spots(&self) -> Option<Notice> {
+    fn unchecked_notice(&self) -> Option<Notice> {
         let snapshots = || self.snapshots.values();
         let kinds = [
             (snapshots().any(|it| it.csvs.is_none()), "ClusterServiceVersions"),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Atlas, Survey, finding};
+use super::{NodeIndex, Survey, finding};
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind},
     install::{UNPACK_JOBS, group_fault},
@@ -45,7 +45,7 @@ pub(super) fn unpacking(survey: &Survey) -> Vec<Finding> {
             format!("The pod {} is Pending.", pod.name()),
             advice,
         );
-        found.cause.extend(Atlas::new(survey.fleet.as_ref()).why_pending(pod));
+        found.cause.extend(NodeIndex::new(survey.fleet.as_ref()).why_pending(pod));
         found
     };
     stuck.into_iter().map(found).collect()

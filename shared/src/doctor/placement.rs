@@ -2,45 +2,45 @@
 
 use std::collections::BTreeSet;
 
-use super::{Atlas, Estate, estate::to_edit, finding};
+use super::{NamespaceOperators, NodeIndex, finding, operators::to_edit};
 use crate::{
     api::{Finding, FindingKind, Fix},
     config::{DECIDING, Field, PLACEMENT, Part},
-    fit::{Demand, Forecast, Prospect},
+    forecast::OperatorTree,
     graph::Id,
-    objects::Pod,
+    objects::{Demand, Pod},
     odf,
-    propagation::{Holdings, Inherit},
+    propagation::{Inherit, SourcedEntries},
     text,
 };
 
-pub(super) fn findings(estate: &Estate, atlas: &Atlas) -> Vec<Finding> {
-    let examiner = Examiner { estate, atlas };
-    let mut findings = examiner.pending();
-    let settled = estate.family.graph.ids().filter(|id| examiner.is_applied(*id));
-    findings.extend(settled.filter_map(|id| examiner.on_gpus(id).or_else(|| examiner.unlike_parent(id))));
-    findings.extend(examiner.unreached());
+pub(super) fn findings(operators: &NamespaceOperators, node_index: &NodeIndex) -> Vec<Finding> {
+    let check = PlacementCheck { operators, node_index };
+    let mut findings = check.pending();
+    let applied = operators.family.graph.ids().filter(|id| check.is_applied(*id));
+    findings.extend(applied.filter_map(|id| check.on_gpus(id).or_else(|| check.unlike_parent(id))));
+    findings.extend(check.unreached());
     findings
 }
 
-struct Examiner<'a> {
-    estate: &'a Estate<'a>,
-    atlas: &'a Atlas<'a>,
+struct PlacementCheck<'a> {
+    operators: &'a NamespaceOperators<'a>,
+    node_index: &'a NodeIndex<'a>,
 }
 
-impl Examiner<'_> {
+impl PlacementCheck<'_> {
     /// Where placement is not applied, that is the finding, and its pods say nothing about it.
     fn is_applied(&self, id: Id) -> bool {
-        self.estate.unapplied(id).iter().all(|field| !DECIDING.contains(field))
+        self.operators.unapplied(id).iter().all(|field| !DECIDING.contains(field))
     }
 
     fn pending_pod(&self, id: Id) -> Option<&Pod> {
-        self.estate.pods(Some(id)).find(|pod| pod.unmet.is_some()).filter(|_| self.is_applied(id))
+        self.operators.pods(Some(id)).find(|pod| pod.unmet.is_some()).filter(|_| self.is_applied(id))
     }
 
     /// One finding for all in a tree that one fix on its root gets running.
     fn pending(&self) -> Vec<Finding> {
-        let graph = &self.estate.family.graph;
+        let graph = &self.operators.family.graph;
         let mut open: BTreeSet<Id> = graph.ids().filter(|id| self.pending_pod(*id).is_some()).collect();
         let mut findings = Vec::new();
         for root in graph.roots() {
@@ -50,19 +50,19 @@ impl Examiner<'_> {
                 continue;
             };
             let has_placement =
-                !Holdings::own_config(graph[root].subscription).values(Part::Tolerations).is_empty();
+                !SourcedEntries::own_config(graph[root].subscription).values(Part::Tolerations).is_empty();
             let fix = match first != root && has_placement {
                 true => self.passing_on(root),
-                false => self.moving(root, &self.estate.demand(first, pod)),
+                false => self.moving(root, &self.operators.demand(first, pod)),
             };
-            let cured = self.cured(root, &fix, members);
-            open.retain(|id| !cured.contains(id));
-            findings.extend(self.pending_finding(root, &cured, fix));
+            let fixed = self.fixed(root, &fix, members);
+            open.retain(|id| !fixed.contains(id));
+            findings.extend(self.pending_finding(root, &fixed, fix));
         }
         findings.extend(open.into_iter().filter_map(|id| {
             let fix = self.moving(
                 odf::controller_of(graph, id).unwrap_or(id),
-                &self.estate.demand(id, self.pending_pod(id)?),
+                &self.operators.demand(id, self.pending_pod(id)?),
             );
             self.pending_finding(id, &[id], fix)
         }));
@@ -70,15 +70,17 @@ impl Examiner<'_> {
     }
 
     /// Those of `members` that would find a node. A fix with nothing filled in stands for them all.
-    fn cured(&self, root: Id, fix: &Fix, mut members: Vec<Id>) -> Vec<Id> {
-        let (estate, graph) = (self.estate, &self.estate.family.graph);
+    fn fixed(&self, root: Id, fix: &Fix, mut members: Vec<Id>) -> Vec<Id> {
+        let (operators, graph) = (self.operators, &self.operators.family.graph);
         let is_blank = fix.filled().is_empty() && members.contains(&root);
-        let prospect = Prospect::of_tree(estate.snapshot, graph.name(root)).filter(|_| !is_blank);
-        let Some((fleet, prospect)) = self.atlas.fleet.zip(prospect) else { return members };
+        let tree = OperatorTree::of(operators.snapshot, graph.name(root)).filter(|_| !is_blank);
+        let Some((fleet, tree)) = self.node_index.fleet.zip(tree) else { return members };
 
         let passed = fix.propagate.iter().copied().collect();
-        let workloads = Forecast { admission: estate.survey.admission_in(estate.namespace), prospect }
-            .workloads(&fix.filled(), Some(&passed));
+        let workloads = operators
+            .survey
+            .admission_in(operators.namespace)
+            .admit(tree.workloads(&fix.filled(), Some(&passed)));
         members.retain(|id| {
             let mut own = workloads.iter().filter(|it| it.owner == graph.name(*id));
             *id == root || own.all(|it| fleet.groups.iter().any(|group| it.demand.fits_in(group)))
@@ -90,14 +92,14 @@ impl Examiner<'_> {
         let pod = self.pending_pod(*members.first()?)?;
         let pods: Vec<&Pod> = members
             .iter()
-            .flat_map(|id| self.estate.pods(Some(*id)))
+            .flat_map(|id| self.operators.pods(Some(*id)))
             .filter(|it| it.unmet.is_some())
             .collect();
         let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
         let summary = format!("No node takes {}: {}.", text::count(pods.len(), "pod"), text::few(names));
         // A node that passes every check here is full, or fails one that Berth doesn't make.
         let has_room = self
-            .atlas
+            .node_index
             .fleet
             .zip(pod.unmet.as_ref())
             .is_some_and(|(fleet, it)| fleet.groups.iter().any(|group| it.fits_in(group)));
@@ -106,13 +108,18 @@ impl Examiner<'_> {
             false => "Give it a node selector and tolerations for the nodes where it should run.",
         };
         let fix = if has_room { self.choosing(id) } else { fix };
-        let mut found = finding(FindingKind::Pending, self.estate.about(id), summary, advice);
-        found.cause.extend(self.atlas.why_pending(pod));
+        let mut found = finding(FindingKind::Pending, self.operators.about(id), summary, advice);
+        found.cause.extend(self.node_index.why_pending(pod));
         Some(Finding { fix: Some(fix), ..found })
     }
 
     fn passing_on(&self, id: Id) -> Fix {
-        self.estate.fix(id, "Pass its placement on", to_edit(PLACEMENT.iter().map(|it| it.name())), PLACEMENT)
+        self.operators.fix(
+            id,
+            "Pass its placement on",
+            to_edit(PLACEMENT.iter().map(|it| it.name())),
+            PLACEMENT,
+        )
     }
 
     fn choosing(&self, id: Id) -> Fix {
@@ -120,49 +127,50 @@ impl Examiner<'_> {
     }
 
     fn moving(&self, id: Id, demand: &Demand) -> Fix {
-        let own = Holdings::own_config(self.estate.family.graph[id].subscription);
-        let fix = self.atlas.fleet.and_then(|fleet| {
-            let home = fleet.likely_home(demand, &[self.estate.namespace])?;
-            let mut fields = fleet.pick(home, own.values(Part::Tolerations));
-            if !own.node_selector().is_empty() && demand.selects(home) {
+        let own = SourcedEntries::own_config(self.operators.family.graph[id].subscription);
+        let fix = self.node_index.fleet.and_then(|fleet| {
+            let group = fleet.suggested_group(demand, &[self.operators.namespace])?;
+            let mut fields = fleet.pick(group, own.values(Part::Tolerations));
+            if !own.node_selector().is_empty() && demand.selects(group) {
                 fields.set(Field::NodeSelector.name(), serde_json::json!(own.node_selector()));
             }
-            Some(self.estate.fix(id, &format!("Run on {} nodes", home.title()), fields, PLACEMENT))
+            Some(self.operators.fix(id, &format!("Run on {} nodes", group.title()), fields, PLACEMENT))
         });
         fix.unwrap_or_else(|| self.choosing(id))
     }
 
     fn on_gpus(&self, id: Id) -> Option<Finding> {
         let pod = self
-            .estate
+            .operators
             .pods(Some(id))
-            .find(|pod| self.atlas.group_of(pod).is_some_and(|group| group.gpus))?;
-        let demand = self.estate.demand(id, pod);
-        if demand.belongs_on_gpus(self.atlas.fleet?) {
+            .find(|pod| self.node_index.group_of(pod).is_some_and(|group| group.gpus))?;
+        let demand = self.operators.demand(id, pod);
+        if demand.belongs_on_gpus(self.node_index.fleet?) {
             return None;
         }
         let cause =
             format!("{} runs on {}, and asks for no GPU.", pod.deployment.as_ref()?, pod.node.as_ref()?);
         let advice = "Give it a node selector for other nodes. If it belongs there, select the GPU nodes.";
-        let target = odf::controller_of(&self.estate.family.graph, id).unwrap_or(id);
+        let target = odf::controller_of(&self.operators.family.graph, id).unwrap_or(id);
         Some(Finding {
             fix: Some(self.moving(target, &demand)),
-            ..finding(FindingKind::OnGpuNodes, self.estate.about(id), cause, advice)
+            ..finding(FindingKind::OnGpuNodes, self.operators.about(id), cause, advice)
         })
     }
 
     /// A child that opts out, or has a selector of its own or from another parent, is where somebody put it.
     fn unlike_parent(&self, id: Id) -> Option<Finding> {
-        let graph = &self.estate.family.graph;
+        let graph = &self.operators.family.graph;
         let selector = |id: Id| graph[id].subscription.config().node_selector();
         if !selector(id).is_empty() || Inherit::of(graph[id].subscription) != Inherit::Yes {
             return None;
         }
-        let placed = |id: &Id| !Holdings::own_config(graph[*id].subscription).node_selector().is_empty();
+        let placed =
+            |id: &Id| !SourcedEntries::own_config(graph[*id].subscription).node_selector().is_empty();
         let parent = graph.ids().filter(|other| graph.descends(id, *other)).find(placed)?;
         let wanted = Demand { selector: selector(parent), ..Demand::default() };
         let is_astray = |pod: &&Pod| {
-            self.atlas.group_of(pod).is_some_and(|group| {
+            self.node_index.group_of(pod).is_some_and(|group| {
                 let shares = wanted.shares(group);
                 let own = shares.iter().find(|share| {
                     share.nodes.iter().any(|at| Some(&group.nodes[*at].name) == pod.node.as_ref())
@@ -170,7 +178,7 @@ impl Examiner<'_> {
                 own.is_some_and(|share| share.obstacles.iter().any(|it| !it.is_taint()))
             })
         };
-        let pod = self.estate.pods(Some(id)).find(is_astray)?;
+        let pod = self.operators.pods(Some(id)).find(is_astray)?;
         let cause = format!(
             "It runs on {}, which the node selector of {} rules out.",
             pod.node.as_ref()?,
@@ -179,14 +187,16 @@ impl Examiner<'_> {
         let advice = "Pass the parent's placement on. If it belongs there, give it a selector of its own.";
         Some(Finding {
             fix: Some(self.passing_on(parent)),
-            ..finding(FindingKind::UnlikeParent, self.estate.about(id), cause, advice)
+            ..finding(FindingKind::UnlikeParent, self.operators.about(id), cause, advice)
         })
     }
 
     fn unreached(&self) -> Vec<Finding> {
         let mut named = BTreeSet::new();
-        let pods =
-            self.estate.pods(None).filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
+        let pods = self
+            .operators
+            .pods(None)
+            .filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
         let unreached = |pod: &Pod| {
             let advice = match pod.deployment.as_deref() {
                 Some(odf::UX_BACKEND) => {
@@ -196,8 +206,8 @@ impl Examiner<'_> {
             };
             Finding {
                 kind: FindingKind::Unreached,
-                about: self.estate.about_unreached(pod),
-                cause: self.atlas.why_pending(pod),
+                about: self.operators.about_unreached(pod),
+                cause: self.node_index.why_pending(pod),
                 advice: advice.to_owned(),
                 fix: None,
             }

@@ -1,16 +1,16 @@
 //! NodePools whose VMs can't run.
 
-use super::{Atlas, Survey, estate::to_edit, finding};
+use super::{NodeIndex, Survey, finding, operators::to_edit};
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix},
     config::{Config, PLACEMENT, Part},
-    fit::{Demand, Fleet, Obstacle},
     nodepool::JSON_PATCH,
-    objects::{NodePool, Object, Pod},
+    objects::{Demand, NodePool, Object, Pod},
+    scheduling::{Fleet, Obstacle},
     text,
 };
 
-pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
+pub(super) fn findings(survey: &Survey, node_index: &mut NodeIndex) -> Vec<Finding> {
     let hosting = &survey.hosting;
     let mut findings = Vec::new();
     for pool in hosting.pools.iter().filter(|pool| pool.is_kubevirt()) {
@@ -21,9 +21,13 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
             title: pool.name().to_owned(),
         };
         let pods: Vec<&Pod> = hosting.launchers().filter(|it| pool.has(*it)).map(|it| &it.pod).collect();
-        pods.iter().for_each(|pod| atlas.settle(about.clone(), pod));
+        pods.iter().for_each(|pod| node_index.count(about.clone(), pod));
         let template = hosting.template(pool);
-        let (own, effective) = match template.render().and_then(|it| Ok((it.own, it.effective?))) {
+        let (own, effective) = match template
+            .evaluate()
+            .map_err(|error| error.to_string())
+            .and_then(|it| Ok((it.own, it.effective?)))
+        {
             Ok(placement) => placement,
             Err(fault) => {
                 let advice = format!(
@@ -40,9 +44,9 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
             imposed: survey.admission_in(&pool.vm_namespace()).imposed(),
             ..template.demand(&effective)
         };
-        let bare = atlas.fleet.map(|fleet| without_handler(fleet, &demand)).unwrap_or_default();
+        let bare = node_index.fleet.map(|fleet| without_handler(fleet, &demand)).unwrap_or_default();
         let has_room =
-            atlas.fleet.is_some_and(|fleet| fleet.groups.iter().any(|group| demand.fits_in(group)));
+            node_index.fleet.is_some_and(|fleet| fleet.groups.iter().any(|group| demand.fits_in(group)));
         let pending: Vec<&&Pod> = pods.iter().filter(|pod| pod.unmet.is_some()).collect();
         if !bare.is_empty() && (!has_room || !effective.node_selector().is_empty()) {
             let cause = format!(
@@ -68,11 +72,15 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
                     Some(fix(pool, &own, None)),
                 ),
                 _ => {
-                    let home = atlas.fleet.and_then(|fleet| {
-                        Some((fleet, fleet.likely_home(&demand, &[&pool.spec.cluster_name, pool.name()])?))
+                    let group = node_index.fleet.and_then(|fleet| {
+                        Some((
+                            fleet,
+                            fleet.suggested_group(&demand, &[&pool.spec.cluster_name, pool.name()])?,
+                        ))
                     });
-                    let filled = home
-                        .map(|(fleet, home)| (home.title(), fleet.pick(home, own.values(Part::Tolerations))));
+                    let filled = group.map(|(fleet, group)| {
+                        (group.title(), fleet.pick(group, own.values(Part::Tolerations)))
+                    });
                     (
                         "Give it a node selector and tolerations for the nodes where its VMs should run.",
                         Some(fix(pool, &own, filled)),
@@ -85,7 +93,7 @@ pub(super) fn findings(survey: &Survey, atlas: &mut Atlas) -> Vec<Finding> {
                 format!("No node takes {}.", text::count(pending.len(), "VM")),
                 advice,
             );
-            found.cause.extend(atlas.why_pending(pod));
+            found.cause.extend(node_index.why_pending(pod));
             findings.push(Finding { fix, ..found });
         }
     }

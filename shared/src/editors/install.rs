@@ -3,7 +3,7 @@
 use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, Notice, PackageView, Tone},
     config::{Config, Field},
-    forecast::{Forecast, Prospect},
+    forecast::{Forecast, WorkloadSource},
     lifecycle::forced_manual,
     validate::names::{self, NameError},
 };
@@ -137,7 +137,7 @@ impl InstallForm {
             true => site.admission.clone(),
             false => site.admission.in_namespace(Some(&template.unwrap_or_default().annotations)),
         };
-        Forecast { admission, prospect: Prospect::Package(self.package.tile.title.clone()) }
+        Forecast { admission, prospect: WorkloadSource::Package(self.package.tile.title.clone()) }
     }
 
     pub fn request(&self, site: &InstallSite, config: Config, passed_on: &[Field]) -> Install {

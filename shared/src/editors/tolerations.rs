@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 use super::{Row, Rows, Suggestible};
 use crate::{
     api::NodeTrait,
-    config::{Entry, Part},
-    json::{canonical, items, text_at},
+    config::{Entry, Part, toleration_meaning},
+    json::{items, text_at},
     scheduling::{tolerates, toleration_of},
     text::recognise,
     validate::{self, EFFECTS, FieldError},
@@ -155,7 +155,8 @@ impl Row for TolerationRow {
     }
 
     fn duplicates(&self, other: &Self) -> bool {
-        self.key.trim() == other.key.trim() && canonical(&self.toleration()) == canonical(&other.toleration())
+        self.key.trim() == other.key.trim()
+            && toleration_meaning(&self.toleration()) == toleration_meaning(&other.toleration())
     }
 
     fn remark(&self) -> Option<&'static str> {

@@ -8,19 +8,20 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use blockers::Blocker;
-pub use removal::{Removal, Removed, csv_removal, removal};
+pub use removal::{Removal, Removed, lone_csv_removal, removal};
 
 use crate::{
     config::Config,
+    json::canonical_of,
     objects::{Object, OperatorGroup, PackageId, Snapshot, Subscription},
     package::{ChannelView, InstallMode, PackageView},
     save::{self, Approval, ConfigEdit, Edit},
     text::{self, quote},
-    validate::{FieldError, names},
-    write::Change,
+    validate::{FieldError, names, tolerance_warning},
+    write::{Attempt, ChangedKind, Plan, Write},
 };
 
 /// The body of a POST that installs an operator. What is absent gets the form's default.
@@ -59,16 +60,18 @@ impl Site {
         manual.map(|subscription| subscription.name().to_owned()).collect()
     }
 
+    fn has_subscription_from(&self, create: &Write) -> bool {
+        let spec = |it: &Subscription| canonical_of(&it.spec);
+        let is_from_it = |stored: &Subscription| {
+            (stored.namespace(), stored.name()) == (&self.namespace, &create.change.name)
+                && Subscription::deserialize(create.body()).is_ok_and(|sent| spec(&sent) == spec(stored))
+        };
+        create.change.kind == ChangedKind::Subscription && self.subscriptions.iter().any(|it| is_from_it(it))
+    }
+
     fn groups_in<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a OperatorGroup> {
         self.groups.iter().map(Arc::as_ref).filter(move |group| group.namespace() == namespace)
     }
-}
-
-/// One object to create.
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub object: Value,
-    pub change: Change,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +91,11 @@ pub fn check_package(id: &PackageId) -> Result<(), Vec<FieldError>> {
 }
 
 /// What to create, in order. The Subscription is last, and has its config and annotation from the start.
-pub fn plan(request: &Install, site: &Site) -> Result<Vec<Step>, Refusal> {
+pub fn plan_install(request: &Install, site: &Site, attempt: &Attempt) -> Result<Plan, Refusal> {
+    // It would otherwise be in its own way.
+    if attempt.unanswered.as_ref().is_some_and(|write| site.has_subscription_from(write)) {
+        return Ok(Plan::default());
+    }
     let invalid = |field, message: String| Refusal::Invalid(vec![FieldError::new(field, message)]);
     let configured = configured(request).map_err(Refusal::Invalid)?;
     let package =
@@ -133,10 +140,10 @@ pub fn plan(request: &Install, site: &Site) -> Result<Vec<Step>, Refusal> {
         return Err(Refusal::Blocked(blocker));
     }
 
-    let mut steps = Vec::new();
-    steps.extend((!site.exists).then(|| objects::namespace(&site.namespace, channel, request.monitoring)));
-    steps.extend(request.monitoring.then(|| objects::monitoring(&site.namespace)).into_iter().flatten());
-    steps.extend(
+    let mut writes = Vec::new();
+    writes.extend((!site.exists).then(|| objects::namespace(&site.namespace, channel, request.monitoring)));
+    writes.extend(request.monitoring.then(|| objects::monitoring(&site.namespace)).into_iter().flatten());
+    writes.extend(
         site.groups_in(&site.namespace)
             .next()
             .is_none()
@@ -151,8 +158,9 @@ pub fn plan(request: &Install, site: &Site) -> Result<Vec<Step>, Refusal> {
         "startingCSV": version.csv,
         "installPlanApproval": approval,
     });
-    steps.push(objects::subscription(&site.namespace, &package.tile, spec, &configured));
-    Ok(steps)
+    writes.push(objects::subscription(&site.namespace, &package.tile, spec, &configured));
+    let warnings = tolerance_warning(&request.config.entries()).into_iter().collect();
+    Ok(Plan { writes, warnings, ..Plan::default() })
 }
 
 /// An empty Subscription with the request's config saved on it, by the rules of any other save.

@@ -2,17 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::Step;
 use crate::{
     objects::{CREATED_BY, Object, Subscription},
     package::{ChannelView, InstallMode, Tile},
     propagation::PROPAGATE,
-    write::{Change, ChangedKind, Outcome, State},
+    write::{Change, ChangedKind, Outcome, Request, State, Write},
 };
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 
-fn step(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> Step {
+fn create(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> Write {
     object["apiVersion"] = kind.api_version().into();
     object["kind"] = json!(kind);
     object["metadata"]["name"] = name.into();
@@ -30,16 +29,21 @@ fn step(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> St
         reason: None,
         shared_with: Vec::new(),
     };
-    Step { object, change }
+    // A plan doesn't read roles, so it can't know whether an earlier try made them.
+    let request = match kind {
+        ChangedKind::Role | ChangedKind::RoleBinding => Request::CreateIfAbsent(object),
+        _ => Request::Create(object),
+    };
+    Write { change, request, event: None }
 }
 
-pub(super) fn namespace(name: &str, channel: &ChannelView, monitoring: bool) -> Step {
+pub(super) fn namespace(name: &str, channel: &ChannelView, monitoring: bool) -> Write {
     let mut template =
         channel.namespace_template.clone().filter(|template| template.name == name).unwrap_or_default();
     template
         .labels
         .extend(monitoring.then(|| ("openshift.io/cluster-monitoring".to_owned(), true.to_string())));
-    step(
+    create(
         ChangedKind::Namespace,
         "",
         name,
@@ -48,7 +52,7 @@ pub(super) fn namespace(name: &str, channel: &ChannelView, monitoring: bool) -> 
 }
 
 /// Lets OpenShift's Prometheus find the namespace's targets.
-pub(super) fn monitoring(namespace: &str) -> [Step; 2] {
+pub(super) fn monitoring(namespace: &str) -> [Write; 2] {
     let name = format!("{namespace}-prometheus");
     let role = json!({"rules": [{"apiGroups": [""], "resources": ["services", "endpoints", "pods"], "verbs": ["get", "list", "watch"]}]});
     let binding = json!({
@@ -56,19 +60,19 @@ pub(super) fn monitoring(namespace: &str) -> [Step; 2] {
         "subjects": [{"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": "openshift-monitoring"}],
     });
     [
-        step(ChangedKind::Role, namespace, &name, role),
-        step(ChangedKind::RoleBinding, namespace, &name, binding),
+        create(ChangedKind::Role, namespace, &name, role),
+        create(ChangedKind::RoleBinding, namespace, &name, binding),
     ]
 }
 
 /// With a fixed name: a generated one would let a retry or a second admin create two, and with
 /// two OLM installs nothing.
-pub(super) fn operator_group(namespace: &str, mode: InstallMode) -> Step {
+pub(super) fn operator_group(namespace: &str, mode: InstallMode) -> Write {
     let mut group = json!({"metadata": {"labels": {CREATED_BY.0: CREATED_BY.1}}});
     if mode == InstallMode::OwnNamespace {
         group["spec"] = json!({"targetNamespaces": [namespace]});
     }
-    step(ChangedKind::OperatorGroup, namespace, namespace, group)
+    create(ChangedKind::OperatorGroup, namespace, namespace, group)
 }
 
 pub(super) fn subscription(
@@ -76,7 +80,7 @@ pub(super) fn subscription(
     package: &Tile,
     mut spec: Value,
     configured: &Subscription,
-) -> Step {
+) -> Write {
     let text = |key: &str| spec[key].as_str().map(str::to_owned);
     let after = State {
         config: configured.config().clone(),
@@ -89,7 +93,7 @@ pub(super) fn subscription(
         spec["config"] = json!(after.config);
     }
     let object = json!({"metadata": {"annotations": configured.metadata.annotations}, "spec": spec});
-    let mut step = step(ChangedKind::Subscription, namespace, &package.id.name, object);
-    (step.change.title, step.change.after) = (package.title.clone(), after);
-    step
+    let mut write = create(ChangedKind::Subscription, namespace, &package.id.name, object);
+    (write.change.title, write.change.after) = (package.title.clone(), after);
+    write
 }

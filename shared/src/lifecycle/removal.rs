@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Blocker;
 use crate::{
     graph::{Graph, Id},
     objects::{Csv, Object, Snapshot},
@@ -97,10 +98,14 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
     Some(finish(goes, stays, warnings))
 }
 
-/// Deleting a CSV that has no Subscription; `Err` has the name of the one that it has.
-pub fn csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, String> {
+/// Deleting a CSV that has no Subscription.
+pub fn lone_csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, Blocker> {
     if let Some(subscription) = snapshot.subscriptions.iter().find(|it| it.csv_name() == Some(csv.name())) {
-        return Err(subscription.name().to_owned());
+        return Err(Blocker {
+            title: "It has a Subscription".to_owned(),
+            detail: format!("Uninstall {} instead.", subscription.name()),
+            existing: Some((subscription.namespace().to_owned(), subscription.name().to_owned())),
+        });
     }
     let mut goes = vec![removed(ChangedKind::ClusterServiceVersion, csv, false)];
     collect_garbage(snapshot, &mut goes);

@@ -4,6 +4,7 @@ use k8s_openapi::api::core::v1::{Affinity, Toleration};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::PatchError;
 use crate::config::{Config, Labels};
 
 const TOLERATION: [&str; 5] = ["key", "operator", "value", "effect", "tolerationSeconds"];
@@ -40,8 +41,8 @@ struct Placement {
     affinity: Option<Affinity>,
 }
 
-/// The placement in a VM's spec. The error completes "The annotation ...".
-pub fn placement(spec: &Value) -> Result<Config, String> {
+/// The placement in a VM's spec.
+pub fn placement(spec: &Value) -> Result<Config, PatchError> {
     let mut spec = Some(spec.clone()).filter(Value::is_object).unwrap_or(json!({}));
     for (name, value) in spec.as_object_mut().into_iter().flatten() {
         match (name.to_lowercase().as_str(), &*value) {
@@ -50,8 +51,9 @@ pub fn placement(spec: &Value) -> Result<Config, String> {
             _ => {}
         }
     }
-    let typed: Placement = serde_path_to_error::deserialize(&spec)
-        .map_err(|error| format!("gives {} a value of the wrong type: {}", error.path(), error.inner()))?;
+    let typed: Placement = serde_path_to_error::deserialize(&spec).map_err(|error| {
+        PatchError::WrongType { path: error.path().to_string(), cause: error.inner().to_string() }
+    })?;
     Ok(Config::placement_in(&json!(typed)))
 }
 

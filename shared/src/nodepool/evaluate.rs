@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::patch::{Operation, SPEC, Verb};
+use super::{
+    error::{OperationError, PatchError},
+    patch::{Operation, SPEC, Verb},
+};
 use crate::{json::items, validate::MOST_ENTRIES};
 
 pub const FIELDS: [&str; 3] = ["tolerations", "nodeSelector", "affinity"];
@@ -50,7 +53,8 @@ pub struct Evaluation {
     pub found: BTreeMap<Origin, Value>,
     /// By the operation's number.
     pub roles: BTreeMap<usize, Role>,
-    copied: (usize, usize),
+    copies: usize,
+    copied_bytes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,13 +65,13 @@ enum Reach {
     Placement,
 }
 
-fn reach(path: &[String]) -> Result<Reach, String> {
+fn reach(path: &[String]) -> Result<Reach, OperationError> {
     let known = |at: usize| SPEC.get(at).map_or(&FIELDS[..], std::slice::from_ref);
     let steps = || path.iter().take(SPEC.len() + 1).enumerate();
     if !steps().all(|(at, step)| known(at).iter().any(|name| name.eq_ignore_ascii_case(step))) {
         Ok(Reach::Opaque)
     } else if !steps().all(|(at, step)| known(at).contains(&step.as_str())) {
-        Err("Berth can't evaluate a path in other letter case".to_owned())
+        Err(OperationError::OtherLetterCase)
     } else {
         Ok(if path.len() <= SPEC.len() { Reach::Parent } else { Reach::Placement })
     }
@@ -109,23 +113,18 @@ impl Evaluation {
         items(&self.spec()[FIELDS[0]])
     }
 
-    /// The error completes "The annotation ...".
-    pub fn run(&mut self, author: Author, operations: &[Operation]) -> Result<(), String> {
+    pub fn run(&mut self, author: Author, operations: &[Operation]) -> Result<(), PatchError> {
         for (operation, place) in operations.iter().zip(1..) {
-            self.apply((author, operation.number), operation).map_err(|fault| {
-                format!(
-                    "fails at operation {}, on {}: {fault}",
-                    operation.number.unwrap_or(place),
-                    operation.pointer()
-                )
+            self.apply((author, operation.number), operation).map_err(|fault| PatchError::Fails {
+                number: operation.number.unwrap_or(place),
+                path: operation.pointer(),
+                fault,
             })?;
         }
         Ok(())
     }
 
-    fn apply(&mut self, origin: Origin, operation: &Operation) -> Result<(), String> {
-        const UNKNOWN: &str = "Berth can't evaluate it, since it reads more than placement";
-        const MISSING: &str = "the path doesn't exist";
+    fn apply(&mut self, origin: Origin, operation: &Operation) -> Result<(), OperationError> {
         let Operation { verb, path, from, value, .. } = operation;
         let target = reach(path)?;
         let source = if matches!(verb, Verb::Move | Verb::Copy) { reach(from)? } else { Reach::Opaque };
@@ -142,7 +141,7 @@ impl Evaluation {
             (Verb::Replace, ..) => self.replace(path, value.clone(), origin),
             (Verb::Test, Reach::Placement, _) => {
                 let found = self.at(path).cloned().unwrap_or_default();
-                return if found == *value { Ok(()) } else { Err("the test fails".to_owned()) };
+                return if found == *value { Ok(()) } else { Err(OperationError::TestFails) };
             }
             (Verb::Copy, Reach::Opaque, Reach::Parent) => Some(()),
             (Verb::Copy, Reach::Opaque, _) => self.at(from).map(drop),
@@ -151,16 +150,17 @@ impl Evaluation {
                 self.remove(from).and_then(|(value, first)| self.add(path, value, first.unwrap_or(origin)))
             }
             (Verb::Copy, Reach::Placement, Reach::Placement) => {
-                let value = self.at(from).ok_or(MISSING)?.clone();
-                self.copied = (self.copied.0 + 1, self.copied.1 + value.to_string().len());
-                if self.copied.0 > MOST_COPIES || self.copied.1 > MOST_COPIED {
-                    return Err("it copies more than Berth evaluates".to_owned());
+                let value = self.at(from).ok_or(OperationError::MissingPath)?.clone();
+                self.copies += 1;
+                self.copied_bytes += value.to_string().len();
+                if self.copies > MOST_COPIES || self.copied_bytes > MOST_COPIED {
+                    return Err(OperationError::CopiesTooMuch);
                 }
                 self.add(path, value, origin)
             }
-            _ => return Err(UNKNOWN.to_owned()),
+            _ => return Err(OperationError::ReadsBeyondPlacement),
         }
-        .ok_or_else(|| MISSING.to_owned())
+        .ok_or(OperationError::MissingPath)
     }
 
     fn note(
@@ -207,11 +207,11 @@ impl Evaluation {
     }
 
     /// A parent is a list where the next step is an index, and is padded up to that index.
-    fn make_parents(&mut self, path: &[String], origin: Origin) -> Result<(), String> {
+    fn make_parents(&mut self, path: &[String], origin: Origin) -> Result<(), OperationError> {
         let mut parent = &mut self.document;
         for (step, next) in path.iter().zip(path.iter().skip(1)) {
             let position = |step: &str| match step.parse::<usize>() {
-                Ok(at) if at > MOST_ENTRIES => Err(format!("Berth evaluates no index above {MOST_ENTRIES}")),
+                Ok(at) if at > MOST_ENTRIES => Err(OperationError::IndexTooHigh),
                 parsed => Ok(parsed.ok()),
             };
             if child(parent, step).is_none_or(|found| found.is_null()) {

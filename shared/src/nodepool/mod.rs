@@ -2,7 +2,9 @@
 //! HyperShift's JSON patch annotation, which other people write too.
 
 mod decode;
+mod deprecated;
 mod edit;
+mod error;
 mod evaluate;
 mod isolation;
 mod patch;
@@ -11,10 +13,12 @@ mod rollout;
 mod save;
 mod template;
 
-pub use edit::PlacementEdit;
+pub use deprecated::*;
+pub use edit::{Edited, PlacementEdit};
+pub use error::{AnnotationError, EditError, OperationError, PatchError, RewriteError, SyntaxError};
 pub use isolation::{isolates, isolation_term};
 pub use rollout::rollout;
-pub use save::{PoolSave, etag, plan, same_placement, warnings};
+pub use save::{etag, plan_edit, same_placement, warnings};
 pub use template::{Rendered, Template};
 
 /// On a NodePool or its HostedCluster.

@@ -2,11 +2,10 @@
 
 use serde_json::{Map, Value, json, value::RawValue};
 
-use crate::text::quote;
+use super::error::{DEEPEST_PATH, PatchError, SyntaxError};
 
 pub const SPEC: [&str; 3] = ["spec", "template", "spec"];
 pub const TOLERATIONS: &str = "/spec/template/spec/tolerations";
-const DEEPEST_PATH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -29,18 +28,17 @@ pub struct Operation {
     text: String,
 }
 
-/// The error completes "The annotation ...".
-pub fn parse(annotation: &str) -> Result<Vec<Operation>, String> {
+pub fn parse(annotation: &str) -> Result<Vec<Operation>, PatchError> {
     if annotation.trim().is_empty() {
-        return Err("is empty, which HyperShift refuses".to_owned());
+        return Err(PatchError::Empty);
     }
-    let texts: Option<Vec<&RawValue>> = serde_json::from_str(annotation)
-        .map_err(|error| format!("is not a JSON list of operations: {error}"))?;
+    let texts: Option<Vec<&RawValue>> =
+        serde_json::from_str(annotation).map_err(|error| PatchError::NotAList(error.to_string()))?;
     let numbered = texts.into_iter().flatten().zip(1..);
     numbered
         .map(|(text, number)| match Operation::read(text.get()) {
             Ok(operation) => Ok(Operation { number: Some(number), ..operation }),
-            Err(fault) => Err(format!("has a fault in operation {number}: {fault}")),
+            Err(fault) => Err(PatchError::Malformed { number, fault }),
         })
         .collect()
 }
@@ -52,11 +50,11 @@ pub fn print(operations: &[Operation]) -> Option<String> {
 }
 
 impl Operation {
-    fn read(text: &str) -> Result<Self, String> {
+    fn read(text: &str) -> Result<Self, SyntaxError> {
         let mut members: Map<String, Value> =
-            serde_json::from_str(text).map_err(|_| "it is not an object")?;
+            serde_json::from_str(text).map_err(|_| SyntaxError::NotAnObject)?;
         let word =
-            |name: &str| members.get(name).and_then(Value::as_str).ok_or(format!("it has no \"{name}\""));
+            |name: &'static str| members.get(name).and_then(Value::as_str).ok_or(SyntaxError::Lacks(name));
         let verb = match word("op")? {
             "add" => Verb::Add,
             "remove" => Verb::Remove,
@@ -64,12 +62,12 @@ impl Operation {
             "move" => Verb::Move,
             "copy" => Verb::Copy,
             "test" => Verb::Test,
-            other => return Err(format!("{} is no operation", quote(other))),
+            other => return Err(SyntaxError::UnknownVerb(other.to_owned())),
         };
         let path = steps(word("path")?)?;
         let from = if matches!(verb, Verb::Move | Verb::Copy) { steps(word("from")?)? } else { Vec::new() };
         let value = match members.remove("value") {
-            None if matches!(verb, Verb::Add | Verb::Replace) => return Err("it has no \"value\"".to_owned()),
+            None if matches!(verb, Verb::Add | Verb::Replace) => return Err(SyntaxError::Lacks("value")),
             value => value.unwrap_or_default(),
         };
         Ok(Self { number: None, verb, path, from, value, text: text.to_owned() })
@@ -98,15 +96,11 @@ impl Operation {
     }
 }
 
-fn steps(pointer: &str) -> Result<Vec<String>, String> {
+fn steps(pointer: &str) -> Result<Vec<String>, SyntaxError> {
     if !pointer.is_empty() && !pointer.starts_with('/') {
-        return Err(format!("the path {} doesn't begin with a slash", quote(pointer)));
+        return Err(SyntaxError::RelativePath(pointer.to_owned()));
     }
     let steps: Vec<String> =
         pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect();
-    if steps.len() > DEEPEST_PATH {
-        Err(format!("its path has more than {DEEPEST_PATH} steps"))
-    } else {
-        Ok(steps)
-    }
+    if steps.len() > DEEPEST_PATH { Err(SyntaxError::PathTooDeep) } else { Ok(steps) }
 }

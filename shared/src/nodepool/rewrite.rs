@@ -6,24 +6,12 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{
-    Rendered, Template, decode,
+    Rendered, RewriteError, Template, decode,
     evaluate::{Author, Role},
     isolation::{append_path, is_term, isolation_term, without_term},
     patch::{self, Operation, TOLERATIONS, Verb},
 };
-use crate::{
-    config::{Field, Part},
-    json::canonical,
-};
-
-/// A toleration in one spelling.
-pub(super) fn meaning(toleration: &Value) -> String {
-    let mut toleration = canonical(toleration);
-    if let Some(members) = toleration.as_object_mut() {
-        members.retain(|name, value| name != "operator" || value != "Equal");
-    }
-    toleration.to_string()
-}
+use crate::config::{Field, Part, toleration_meaning as meaning};
 
 pub(super) fn meanings(tolerations: &[Value]) -> BTreeSet<String> {
     tolerations.iter().map(meaning).collect()
@@ -36,8 +24,8 @@ struct Candidate {
 
 impl Template {
     /// With exactly these own tolerations, in the native field if `natively`.
-    pub(super) fn with_tolerations(&self, wanted: &[Value], natively: bool) -> Result<Self, String> {
-        let now = self.render()?;
+    pub(super) fn with_tolerations(&self, wanted: &[Value], natively: bool) -> Result<Self, RewriteError> {
+        let now = self.evaluate()?;
         let in_order = |own: &[Value]| own.iter().map(meaning).eq(wanted.iter().map(meaning));
         let in_any_order = |own: &[Value]| meanings(own) == meanings(wanted);
         type Test<'a> = &'a dyn Fn(&[Value]) -> bool;
@@ -50,7 +38,7 @@ impl Template {
             (Some(afresh(&now, wanted)), &in_order),
             (Some(self.in_place(&now, wanted)), &in_any_order),
         ];
-        let mut refusal = String::new();
+        let mut refusal = RewriteError::TolerationsSetElsewhere;
         for (candidate, is_wanted) in ways {
             match candidate.map(|candidate| self.checked(&now, candidate)) {
                 Some(Ok((template, then))) if is_wanted(then.own.values(Part::Tolerations)) => {
@@ -60,15 +48,11 @@ impl Template {
                 _ => {}
             }
         }
-        Err(if refusal.is_empty() {
-            "Another operation in the patch annotation sets or moves these tolerations.".to_owned()
-        } else {
-            refusal
-        })
+        Err(refusal)
     }
 
-    pub(super) fn with_isolation(&self, isolate: bool) -> Result<Self, String> {
-        let now = self.render()?;
+    pub(super) fn with_isolation(&self, isolate: bool) -> Result<Self, RewriteError> {
+        let now = self.evaluate()?;
         let mut operations = now.operations.clone();
         if isolate {
             operations.push(Operation::add(&append_path(), isolation_term(&self.infra_id)));
@@ -81,7 +65,7 @@ impl Template {
         }
         match self.checked(&now, Candidate { native: self.native.clone(), operations })? {
             (template, then) if then.isolate == isolate => Ok(template),
-            _ => Err("The anti-affinity term comes from the HostedCluster's annotation, or from an operation that sets more than that.".to_owned()),
+            _ => Err(RewriteError::TermSetElsewhere),
         }
     }
 
@@ -120,11 +104,11 @@ impl Template {
         &self,
         now: &Rendered,
         Candidate { native, operations }: Candidate,
-    ) -> Result<(Self, Rendered), String> {
+    ) -> Result<(Self, Rendered), RewriteError> {
         let untouched = patch::print(&operations) == patch::print(&now.operations);
         let pool_patch = if untouched { self.pool_patch.clone() } else { patch::print(&operations) };
         let template = Self { native, pool_patch, ..self.clone() };
-        let then = template.render_with(operations).map_err(|fault| format!("After this edit: {fault}"))?;
+        let then = template.evaluate_with(operations).map_err(RewriteError::WouldBreak)?;
 
         let (before, after) = (&now.evaluation, &then.evaluation);
         if let Some(((author, Some(number)), _)) = after
@@ -132,10 +116,7 @@ impl Template {
             .iter()
             .find(|(origin, found)| before.found.get(origin).is_some_and(|other| other != *found))
         {
-            let owner = author.kind();
-            return Err(format!(
-                "This edit would change what operation {number} in the {owner}'s patch annotation does."
-            ));
+            return Err(RewriteError::ChangesOperation { kind: author.kind(), number: *number });
         }
         let others = |rendered: &Rendered| {
             let (evaluation, spec) = (&rendered.evaluation, rendered.evaluation.spec());
@@ -147,9 +128,7 @@ impl Template {
             )
         };
         if others(now) != others(&then) {
-            return Err(
-                "This edit would change what other operations in the patch annotations give.".to_owned()
-            );
+            return Err(RewriteError::ChangesOtherResults);
         }
         Ok((template, then))
     }

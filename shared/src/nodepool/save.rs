@@ -1,27 +1,18 @@
 //! From an edit of a pool's placement to its one patch.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
-use super::{JSON_PATCH, PlacementEdit, Rendered, Template, rewrite::meanings};
+use super::{
+    EXTERNAL, Edited, JSON_PATCH, NATIVE_FIELD, PlacementEdit, Rendered, Template, rewrite::meanings, rollout,
+};
 use crate::{
     config::{Config, Entry, Field, Part},
     json::{canonical, merge_patch, without_nulls},
     objects::{HostedCluster, NodePool, Object},
     text,
-    validate::{self, FieldError, tolerance_warning},
-    write::{self, Change, ChangedKind, State},
+    validate::{FieldError, tolerance_warning},
+    write::{self, Attempt, ChangedKind, Event, Plan, Request, State, Write},
 };
-
-#[derive(Clone, Debug)]
-pub struct PoolSave {
-    /// The merge patch and its line in the report; `None` where the VMs would be the same.
-    pub write: Option<(Value, Change)>,
-    pub template: Template,
-    pub effective: Config,
-    pub warnings: Vec<String>,
-}
 
 /// Covers what a save can write, so that neither status nor scaling makes one stale.
 pub fn etag(pool: &NodePool) -> String {
@@ -40,45 +31,44 @@ pub fn same_placement(a: &Config, b: &Config) -> bool {
     meaning(a) == meaning(b)
 }
 
-fn refusal(field: &str) -> impl Fn(String) -> Vec<FieldError> {
-    move |cause| {
-        vec![FieldError::new(
-            field,
-            format!("{cause} Berth leaves the annotation as it is; edit it by hand."),
-        )]
-    }
-}
-
-/// `natively` is whether the cluster's CRD has a field for tolerations.
-pub fn plan(
+/// `cluster` is the pool's HostedCluster, where that exists.
+pub fn plan_edit(
     pool: &NodePool,
     cluster: Option<&HostedCluster>,
     edit: &PlacementEdit,
-    natively: bool,
-) -> Result<PoolSave, Vec<FieldError>> {
+    attempt: &Attempt,
+) -> Result<Plan, Vec<FieldError>> {
     if !pool.is_kubevirt() {
         return Err(vec![FieldError::new("platform", pool.why_not_editable())]);
     }
     let stored = Template::of(pool, cluster);
-    let before = stored.render().map_err(refusal("annotation"))?;
-    let (template, after, effective) = stored.edited(edit, natively)?;
+    // Few users may read CRDs, so the dry run finds out whether this one has the field.
+    let Edited { template, before, after, effective } =
+        stored.edit(edit, !attempt.unknown_fields.contains(NATIVE_FIELD))?;
     let mut warnings = warnings(&after);
+    warnings.extend(cluster.filter(|it| it.is_external()).map(|_| EXTERNAL.to_owned()));
     warnings.extend(tolerance_warning(&after.own.entries_missing_from(&before.own)));
 
-    let is_idle = before.effective.as_ref().is_ok_and(|was| same_placement(was, &effective));
-    if is_idle && !same_placement(&before.own, &after.own) {
-        warnings.push(
+    if before.effective.as_ref().is_ok_and(|was| same_placement(was, &effective)) {
+        warnings.extend((!same_placement(&before.own, &after.own)).then(|| {
             "The VMs would get the same placement as now, so nothing is written and no node is replaced."
-                .to_owned(),
-        );
+                .to_owned()
+        }));
+        return Ok(Plan { warnings, ..Plan::default() });
     }
-    warnings.extend(crate::gitops::warning(pool).filter(|_| !is_idle));
-    let write = (!is_idle).then(|| {
-        let mut patch = merge_patch(&stored.writable(), &template.writable());
-        patch["metadata"]["resourceVersion"] = pool.resource_version().into();
-        (patch, write::change(ChangedKind::NodePool, pool, pool.name(), before.state(), after.state()))
-    });
-    Ok(PoolSave { write, template, effective, warnings })
+    warnings.extend(crate::gitops::warning(pool));
+    let mut patch = merge_patch(&stored.writable(), &template.writable());
+    patch["metadata"]["resourceVersion"] = pool.resource_version().into();
+    let change = write::change(ChangedKind::NodePool, pool, pool.name(), before.state(), after.state());
+    let rollout = rollout(pool, cluster, attempt.now);
+    let event = Event::new(pool, "PlacementSaved", format!("{} {}", change.summary(), rollout.message));
+    Ok(Plan {
+        writes: vec![Write { change, request: Request::Patch(patch), event: Some(event) }],
+        warnings,
+        unconfirmed: (rollout.replaced > 0 && !edit.confirm_rollout).then(|| rollout.message.clone()),
+        rollout: Some(rollout),
+        ..Plan::default()
+    })
 }
 
 impl NodePool {
@@ -91,49 +81,6 @@ impl NodePool {
 }
 
 impl Template {
-    /// The template after `edit`, how it renders, and the placement that its VMs get.
-    pub fn edited(
-        &self,
-        edit: &PlacementEdit,
-        natively: bool,
-    ) -> Result<(Self, Rendered, Config), Vec<FieldError>> {
-        let before = self.render().map_err(refusal("annotation"))?;
-        let errors = validate::edit(&edit.fields, &before.own, &BTreeSet::new());
-        if !errors.is_empty() {
-            return Err(errors);
-        }
-        let given = |field: Field| edit.fields.0.contains_key(field.name());
-        let mut template = self.clone();
-        if given(Field::NodeSelector) {
-            template.node_selector = edit.fields.node_selector();
-            template
-                .render()
-                .map_err(|fault| format!("With this selector: {fault}"))
-                .map_err(refusal(Field::NodeSelector.name()))?;
-        }
-        let wanted: Vec<Value> = edit.fields.values(Part::Tolerations).iter().map(without_nulls).collect();
-        if given(Field::Tolerations)
-            && (natively || meanings(&wanted) != meanings(before.own.values(Part::Tolerations)))
-        {
-            template =
-                template.with_tolerations(&wanted, natively).map_err(refusal(Field::Tolerations.name()))?;
-        }
-        match edit.isolate.filter(|isolate| *isolate != before.isolate) {
-            Some(_) if self.infra_id.is_empty() => {
-                return Err(vec![FieldError::new(
-                    "isolate",
-                    "This needs the HostedCluster's infraID, and it has none yet.",
-                )]);
-            }
-            Some(isolate) => template = template.with_isolation(isolate).map_err(refusal("isolate"))?,
-            None => {}
-        }
-        let after = template.render().map_err(refusal("annotation"))?;
-        let effective =
-            after.effective.clone().map_err(|fault| vec![FieldError::new("annotation", fault)])?;
-        Ok((template, after, effective))
-    }
-
     fn writable(&self) -> Value {
         let machine =
             Config::placement_in(&json!({"nodeSelector": self.node_selector, "tolerations": self.native}));

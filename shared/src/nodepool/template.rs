@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    JSON_PATCH, decode,
+    AnnotationError, JSON_PATCH, PatchError, decode,
     evaluate::{Author, Evaluation, FIELDS},
     isolates,
     patch::{self, Operation},
@@ -86,28 +86,29 @@ impl Template {
         }
     }
 
-    /// The error is a sentence about the annotation at fault.
-    pub fn render(&self) -> Result<Rendered, String> {
-        self.render_with(parse(Author::Pool, &self.pool_patch)?)
+    /// Applies both annotations.
+    pub fn evaluate(&self) -> Result<Rendered, AnnotationError> {
+        self.evaluate_with(parse(Author::Pool, &self.pool_patch)?)
     }
 
     /// With `operations` in place of the pool's annotation.
-    pub(super) fn render_with(&self, operations: Vec<Operation>) -> Result<Rendered, String> {
+    pub(super) fn evaluate_with(&self, operations: Vec<Operation>) -> Result<Rendered, AnnotationError> {
         let base = Config::placement_in(
             &json!({"nodeSelector": self.node_selector, "tolerations": self.native, "affinity": self.base_affinity}),
         );
         let mut evaluation = Evaluation::new(json!(base));
         let of_cluster = parse(Author::Cluster, &self.cluster_patch)?;
-        evaluation.run(Author::Cluster, &of_cluster).map_err(|fault| blame(Author::Cluster, &fault))?;
+        evaluation.run(Author::Cluster, &of_cluster).map_err(|fault| blame(Author::Cluster, fault))?;
         // HyperShift decodes the template after each patch.
         let mut inherited =
-            decode::placement(evaluation.spec()).map_err(|fault| blame(Author::Cluster, &fault))?;
+            decode::placement(evaluation.spec()).map_err(|fault| blame(Author::Cluster, fault))?;
         inherited
             .set_values(Part::Tolerations, evaluation.tolerations_where(|author| author == Author::Cluster));
         inherited.0.retain(|name, value| base.get(name) != Some(value));
-        evaluation.run(Author::Pool, &operations).map_err(|fault| blame(Author::Pool, &fault))?;
+        evaluation.run(Author::Pool, &operations).map_err(|fault| blame(Author::Pool, fault))?;
 
-        let effective = decode::placement(evaluation.spec()).map_err(|fault| blame(Author::Pool, &fault));
+        let effective =
+            decode::placement(evaluation.spec()).map_err(|fault| blame(Author::Pool, fault).to_string());
         let own = evaluation.tolerations_where(|author| author != Author::Cluster);
         let kept = evaluation.tolerations_where(|author| author == Author::Cluster);
         Ok(Rendered {
@@ -146,12 +147,12 @@ impl Evaluation {
     }
 }
 
-fn parse(author: Author, annotation: &Option<String>) -> Result<Vec<Operation>, String> {
-    annotation.as_deref().map_or(Ok(Vec::new()), patch::parse).map_err(|fault| blame(author, &fault))
+fn parse(author: Author, annotation: &Option<String>) -> Result<Vec<Operation>, AnnotationError> {
+    annotation.as_deref().map_or(Ok(Vec::new()), patch::parse).map_err(|fault| blame(author, fault))
 }
 
-fn blame(author: Author, fault: &str) -> String {
-    format!("The {}'s annotation {JSON_PATCH} {fault}.", author.kind())
+fn blame(author: Author, fault: PatchError) -> AnnotationError {
+    AnnotationError { kind: author.kind(), fault }
 }
 
 fn mistakes<'a>(evaluation: &Evaluation, operations: impl Iterator<Item = &'a Operation>) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{HostedCluster, Launcher, NodePool};
+use super::{HostedCluster, Launcher, NodePool, Pod};
 
 const CLUSTERS_FORBIDDEN: &str = "You may not list HostedClusters, whose patch annotation is applied first.";
 
@@ -33,8 +33,21 @@ impl Hosting {
         self.launchers.iter().flatten().map(Arc::as_ref).filter(|launcher| !launcher.pod.finished)
     }
 
+    /// While a VM migrates it has two, and the ready one counts.
+    pub fn pod_of(&self, vm: &str) -> Option<&Pod> {
+        self.launchers()
+            .filter(|launcher| launcher.vm == vm)
+            .map(|launcher| &launcher.pod)
+            .max_by_key(|pod| pod.ready)
+    }
+
     /// Why a pool can't be planned for at all.
-    pub fn blindness(&self) -> Option<&'static str> {
+    pub fn missing_right(&self) -> Option<&'static str> {
         self.clusters.is_none().then_some(CLUSTERS_FORBIDDEN)
+    }
+
+    #[deprecated = "use missing_right"]
+    pub fn blindness(&self) -> Option<&'static str> {
+        self.missing_right()
     }
 }

@@ -1,5 +1,5 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta, OwnerReference};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use super::{Condition, OLM_GROUP, Object, PackageId, lenient, resource};
@@ -11,7 +11,7 @@ use crate::{
 /// The start of Argo CD's names in `managedFields`.
 pub const ARGO_MANAGER: &str = "argocd";
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Subscription {
     #[serde(deserialize_with = "slim_metadata")]
@@ -24,7 +24,7 @@ pub struct Subscription {
 
 resource!(Subscription, olm "Subscription", "subscriptions");
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Spec {
     #[serde(rename = "name", deserialize_with = "lenient")]
@@ -43,7 +43,7 @@ pub struct Spec {
     pub config: Config,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Status {
     #[serde(rename = "installedCSV")]
@@ -59,14 +59,14 @@ pub struct Status {
     pub conditions: Vec<Condition>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Reference {
     pub name: String,
     pub namespace: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CatalogHealth {
     pub catalog_source_ref: Reference,

@@ -134,6 +134,16 @@ impl From<Pod> for UnpackPod {
 }
 
 impl Pod {
+    /// Running and ready.
+    pub fn is_running(&self) -> bool {
+        self.state == "Running" && self.ready
+    }
+
+    /// Whether it is being deleted, or has done its work.
+    pub fn is_ending(&self) -> bool {
+        ["Terminating", "Succeeded"].contains(&self.state.as_str())
+    }
+
     pub fn belongs_to(&self, deployment: &Deployment) -> bool {
         self.deployment.as_deref() == Some(deployment.name())
     }

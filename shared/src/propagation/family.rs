@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Holdings, INHERIT, INHERITED, Inherit, Note, NoteKind, PROPAGATE, Propagate, RecordError, Source,
+    INHERIT, INHERITED, Inherit, Note, NoteKind, PROPAGATE, Propagate, RecordError, Source, SourcedEntries,
 };
 use crate::{
-    config::{Entry, Field, Slot},
+    config::{Entry, EntryKey, Field},
     graph::{Graph, Id},
     json,
     objects::{Object, Snapshot, Subscription},
@@ -19,12 +19,12 @@ pub struct Family<'a> {
 }
 
 pub(super) struct Member {
-    pub holdings: Result<Holdings, RecordError>,
+    pub entries: Result<SourcedEntries, RecordError>,
     pub inherit: Inherit,
-    /// The own entries that it passes on, one for each slot.
-    pub offers: Vec<(Slot, Entry)>,
+    /// The own entries that it passes on, one for each key.
+    pub offers: Vec<(EntryKey, Entry)>,
     /// The descendants that its offers reach: those not cut off by an opt-out.
-    pub heirs: BTreeSet<Id>,
+    pub inheritors: BTreeSet<Id>,
     /// Fields for which `offers` may not be all that was meant, each with the cause.
     unsure: BTreeMap<Field, String>,
 }
@@ -40,11 +40,14 @@ pub(super) enum Standing {
 
 impl<'a> Family<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        let graph = Graph::new(snapshot);
+        Self::over(Graph::new(snapshot))
+    }
+
+    pub(crate) fn over(graph: Graph<'a>) -> Self {
         let mut members: Vec<_> =
             graph.operators.iter().map(|operator| Member::new(operator.subscription)).collect();
         for id in graph.ids() {
-            members[id].heirs = graph.reach(id, |other| members[other].inherit == Inherit::Yes);
+            members[id].inheritors = graph.reach(id, |other| members[other].inherit == Inherit::Yes);
         }
         Self { graph, members }
     }
@@ -56,7 +59,7 @@ impl<'a> Family<'a> {
     /// Whether its own annotations or entries hold up propagation, which no waiting will mend.
     pub fn member_is_faulty(&self, id: Id) -> bool {
         let member = &self.members[id];
-        member.holdings.is_err() || member.inherit == Inherit::Unclear || !member.unsure.is_empty()
+        member.entries.is_err() || member.inherit == Inherit::Unclear || !member.unsure.is_empty()
     }
 
     /// The only Subscriptions that Berth acts on unasked.
@@ -72,8 +75,8 @@ impl<'a> Family<'a> {
     pub fn dependents(&self, id: Id) -> BTreeSet<Id> {
         let name = self.graph.name(id);
         let holds = |other: &Id| {
-            let mut inherited = self.members[*other].holdings.iter().flat_map(Holdings::inherited);
-            inherited.any(|holding| holding.from.iter().any(|source| source.name == name))
+            let mut inherited = self.members[*other].entries.iter().flat_map(SourcedEntries::inherited);
+            inherited.any(|sourced| sourced.from.iter().any(|source| source.name == name))
         };
         self.graph
             .ids()
@@ -90,9 +93,9 @@ impl<'a> Family<'a> {
     pub(super) fn standing(&self, source: &Source, child: Id, entry: &Entry) -> Standing {
         let Some(id) = self.graph.find(&source.name) else { return Standing::Gone("was deleted") };
         let (parent, member) = (self.graph[id].subscription, &self.members[id]);
-        let slot = entry.slot();
+        let key = entry.key();
         let takes_over =
-            member.heirs.contains(&child) && member.offers.iter().any(|(offered, _)| *offered == slot);
+            member.inheritors.contains(&child) && member.offers.iter().any(|(offered, _)| *offered == key);
         if parent.is_being_deleted() || (parent.uid() != source.uid && !takes_over) {
             return Standing::Gone("was deleted");
         }
@@ -109,7 +112,7 @@ impl<'a> Family<'a> {
             .between(id, child)
             .find(|&other| other != id && self.members[other].inherit == Inherit::Unclear)
         {
-            Some(other) if !member.heirs.contains(&child) => Standing::Unclear(format!(
+            Some(other) if !member.inheritors.contains(&child) => Standing::Unclear(format!(
                 "{INHERIT} on {} is neither true nor false",
                 self.graph.name(other)
             )),
@@ -161,15 +164,15 @@ impl<'a> Family<'a> {
 impl Member {
     fn new(subscription: &Subscription) -> Self {
         let mut member = Self {
-            holdings: Holdings::of(subscription),
+            entries: SourcedEntries::of(subscription),
             inherit: Inherit::of(subscription),
             offers: Vec::new(),
-            heirs: BTreeSet::new(),
+            inheritors: BTreeSet::new(),
             unsure: BTreeMap::new(),
         };
         let name = subscription.name();
         let Propagate { fields, fault } = Propagate::of(subscription).unwrap_or_default();
-        match (fault, &member.holdings) {
+        match (fault, &member.entries) {
             _ if subscription.is_being_deleted() => {}
             (Some(fault), _) => {
                 let cause =
@@ -180,8 +183,8 @@ impl Member {
                 let cause = format!("{INHERITED} on {name} {error}");
                 member.unsure = fields.into_iter().map(|field| (field, cause.clone())).collect();
             }
-            (None, Ok(holdings)) => {
-                let passed = holdings.own().filter(|entry| fields.contains(&entry.part.field()));
+            (None, Ok(entries)) => {
+                let passed = entries.own().filter(|entry| fields.contains(&entry.part.field()));
                 for entry in passed.cloned().collect::<Vec<_>>() {
                     member.offer(entry, name);
                 }
@@ -195,11 +198,11 @@ impl Member {
         if !validate::is_valid(&entry) {
             self.unsure.insert(entry.part.field(), format!("the {} on {name} is invalid", entry.mention()));
         } else if !json::is_empty(&entry.value) {
-            let slot = entry.slot();
-            match self.offers.iter_mut().find(|(offered, _)| *offered == slot) {
+            let key = entry.key();
+            match self.offers.iter_mut().find(|(offered, _)| *offered == key) {
                 // Of two variables with one name, OLM takes the later.
                 Some((_, earlier)) => *earlier = entry,
-                None => self.offers.push((slot, entry)),
+                None => self.offers.push((key, entry)),
             }
         }
     }

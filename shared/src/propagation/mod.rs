@@ -1,16 +1,18 @@
 //! Passing an operator's config to the operators that it depends on.
 
+mod deprecated;
 mod family;
-mod holdings;
 mod note;
 mod plan;
+mod record;
 mod rivalry;
 mod settings;
 
+pub use deprecated::*;
 pub use family::Family;
-pub use holdings::{Holding, Holdings, RecordError, Source};
 pub use note::{Note, NoteKind};
 pub use plan::Plan;
+pub use record::{RecordError, Source, SourcedEntries, SourcedEntry};
 pub use rivalry::{BACK_OFF, Move, Rivalry};
 pub use settings::{Inherit, Propagate};
 

@@ -3,10 +3,11 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
-    Family, Holding, Holdings, INHERIT, INHERITED, Inherit, Note, NoteKind, Source, family::Standing,
+    Family, INHERIT, INHERITED, Inherit, Note, NoteKind, Source, SourcedEntries, SourcedEntry,
+    family::Standing,
 };
 use crate::{
-    config::{Entry, Field, Part, Slot},
+    config::{Entry, EntryKey, Field, Part},
     graph::Id,
     objects::{Object, Subscription},
     odf, text,
@@ -25,7 +26,7 @@ impl Family<'_> {
         let mut after = self.graph[id].subscription.clone();
         let mut notes = self.notes_as_parent(id);
         let hold = |message| Note::new(NoteKind::Hold, message);
-        match (&member.holdings, member.inherit) {
+        match (&member.entries, member.inherit) {
             _ if after.is_being_deleted() => {}
             (Err(error), _) => notes.push(hold(format!(
                 "{INHERITED} {error}, so nothing is added or removed. Deleting the annotation makes every entry its own."
@@ -33,25 +34,25 @@ impl Family<'_> {
             (_, Inherit::Unclear) => {
                 notes.push(hold(format!("{INHERIT} is neither true nor false, so nothing is added or removed.")));
             }
-            (Ok(holdings), Inherit::No) => Holdings(holdings.own().cloned().map(Holding::own).collect()).store_in(&mut after),
-            (Ok(holdings), Inherit::Yes) => {
-                Planner { family: self, child: id, notes: &mut notes }.settle(holdings).store_in(&mut after);
+            (Ok(entries), Inherit::No) => SourcedEntries(entries.own().cloned().map(SourcedEntry::own).collect()).store_in(&mut after),
+            (Ok(entries), Inherit::Yes) => {
+                Planner { family: self, child: id, notes: &mut notes }.entries_after(entries).store_in(&mut after);
             }
         }
         Plan { after, notes }
     }
 }
 
-/// The ancestors that offer an entry for one slot.
-struct Bids<'a> {
-    /// The slot's place in the order in which entries are added.
+/// The ancestors that offer an entry for one key.
+struct Offers<'a> {
+    /// The key's place in the order in which entries are added.
     rank: usize,
-    offers: Vec<(Id, &'a Entry)>,
+    by_ancestor: Vec<(Id, &'a Entry)>,
 }
 
-enum Award<'a> {
+enum Choice<'a> {
     Nothing,
-    To(&'a Entry, Vec<Source>),
+    Take(&'a Entry, Vec<Source>),
     Disputed,
 }
 
@@ -62,47 +63,47 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn settle(mut self, stored: &Holdings) -> Holdings {
-        let bids = self.bids();
+    fn entries_after(mut self, stored: &SourcedEntries) -> SourcedEntries {
+        let by_key = self.offers_by_key();
         // As in OLM, the later of two variables with one name counts.
-        let own: BTreeMap<Slot, &Entry> = stored.own().map(|entry| (entry.slot(), entry)).collect();
-        let mut settled = Vec::new();
-        for holding in &stored.0 {
-            let slot = holding.entry.slot();
-            if holding.is_own() {
-                settled.push(holding.clone());
-            } else if !own.contains_key(&slot) {
-                let award = bids.get(&slot).map_or(Award::Nothing, |bids| self.award(bids));
-                settled.extend(self.review(holding, award));
+        let own: BTreeMap<EntryKey, &Entry> = stored.own().map(|entry| (entry.key(), entry)).collect();
+        let mut planned = Vec::new();
+        for sourced in &stored.0 {
+            let key = sourced.entry.key();
+            if sourced.is_own() {
+                planned.push(sourced.clone());
+            } else if !own.contains_key(&key) || is_respelt_toleration(&sourced.entry, stored) {
+                let choice = by_key.get(&key).map_or(Choice::Nothing, |offers| self.choose(offers));
+                planned.extend(self.review(sourced, choice));
             }
         }
 
-        let inherited: Vec<Slot> =
-            settled.iter().filter(|it| !it.is_own()).map(|it| it.entry.slot()).collect();
-        let mut open: Vec<_> = bids.iter().filter(|(slot, _)| !inherited.contains(slot)).collect();
-        open.sort_by_key(|(_, bids)| bids.rank);
+        let inherited: Vec<EntryKey> =
+            planned.iter().filter(|it| !it.is_own()).map(|it| it.entry.key()).collect();
+        let mut open: Vec<_> = by_key.iter().filter(|(key, _)| !inherited.contains(key)).collect();
+        open.sort_by_key(|(_, offers)| offers.rank);
         let erases_affinity = self.family.graph[self.child].subscription.config().erases_affinity();
-        for (slot, slot_bids) in open {
-            let own = own.get(slot);
-            if own.is_some() || (erases_affinity && slot.0.field() == Field::Affinity) {
-                self.note_override(own.copied(), slot_bids);
-            } else if let Award::To(entry, from) = self.award(slot_bids) {
-                let at = position_for(entry, &settled, &bids);
-                settled.insert(at, Holding { entry: entry.clone(), from });
+        for (key, offers) in open {
+            let own = own.get(key);
+            if own.is_some() || (erases_affinity && key.part.field() == Field::Affinity) {
+                self.note_override(own.copied(), offers);
+            } else if let Choice::Take(entry, from) = self.choose(offers) {
+                let at = position_for(entry, &planned, &by_key);
+                planned.insert(at, SourcedEntry { entry: entry.clone(), from });
             }
         }
-        Holdings(settled)
+        SourcedEntries(planned)
     }
 
     /// Farther ancestors come first, so that a nearer one's `envFrom` ends up later, and wins.
-    fn bids(&mut self) -> BTreeMap<Slot, Bids<'a>> {
+    fn offers_by_key(&mut self) -> BTreeMap<EntryKey, Offers<'a>> {
         let (family, graph) = (self.family, &self.family.graph);
         let mut ancestors: Vec<Id> =
-            graph.ids().filter(|&id| family.member(id).heirs.contains(&self.child)).collect();
+            graph.ids().filter(|&id| family.member(id).inheritors.contains(&self.child)).collect();
         ancestors.sort_by_key(|&id| Reverse(graph[id].descendants.len()));
-        let mut bids = BTreeMap::new();
+        let mut by_key = BTreeMap::new();
         for id in ancestors {
-            for (slot, entry) in &family.member(id).offers {
+            for (key, entry) in &family.member(id).offers {
                 if odf::would_blank(graph, self.child, entry) {
                     let (what, from) = (entry.mention(), graph.name(id));
                     let message = format!(
@@ -111,39 +112,43 @@ impl<'a> Planner<'a> {
                     self.notes.push(Note::new(NoteKind::Hold, message));
                     continue;
                 }
-                let rank = bids.len();
-                bids.entry(slot.clone())
-                    .or_insert(Bids { rank, offers: Vec::new() })
-                    .offers
+                let rank = by_key.len();
+                by_key
+                    .entry(key.clone())
+                    .or_insert(Offers { rank, by_ancestor: Vec::new() })
+                    .by_ancestor
                     .push((id, entry));
             }
         }
-        bids
+        by_key
     }
 
     /// Where ancestors disagree, one that descends from the other wins.
-    fn award(&mut self, bids: &Bids<'a>) -> Award<'a> {
+    fn choose(&mut self, offers: &Offers<'a>) -> Choice<'a> {
         let graph = &self.family.graph;
         let outranked = |id: Id| {
-            bids.offers.iter().any(|&(other, _)| graph.descends(other, id) && !graph.descends(id, other))
+            offers
+                .by_ancestor
+                .iter()
+                .any(|&(other, _)| graph.descends(other, id) && !graph.descends(id, other))
         };
-        let nearest: Vec<_> = bids.offers.iter().filter(|(id, _)| !outranked(*id)).collect();
-        let Some(&&(_, entry)) = nearest.first() else { return Award::Nothing };
+        let nearest: Vec<_> = offers.by_ancestor.iter().filter(|(id, _)| !outranked(*id)).collect();
+        let Some(&&(_, entry)) = nearest.first() else { return Choice::Nothing };
         if nearest.iter().any(|(_, other)| !other.means_the_same(entry)) {
             let names = text::list(nearest.iter().map(|(id, _)| graph.name(*id)));
             let message = format!("{names} disagree about the {}, so it stays as it is.", entry.mention());
             self.notes
                 .push(Note { disputed: Some(entry.part.field()), ..Note::new(NoteKind::Conflict, message) });
-            return Award::Disputed;
+            return Choice::Disputed;
         }
-        let agreeing = bids.offers.iter().filter(|(_, other)| other.means_the_same(entry));
-        Award::To(entry, sorted(agreeing.map(|(id, _)| Source::of(graph[*id].subscription))))
+        let agreeing = offers.by_ancestor.iter().filter(|(_, other)| other.means_the_same(entry));
+        Choice::Take(entry, sorted(agreeing.map(|(id, _)| Source::of(graph[*id].subscription))))
     }
 
     /// What becomes of an entry that was inherited before.
-    fn review(&mut self, holding: &Holding, award: Award) -> Option<Holding> {
-        let entry = &holding.entry;
-        let standings: Vec<_> = holding
+    fn review(&mut self, sourced: &SourcedEntry, choice: Choice) -> Option<SourcedEntry> {
+        let entry = &sourced.entry;
+        let standings: Vec<_> = sourced
             .from
             .iter()
             .map(|source| (source, self.family.standing(source, self.child, entry)))
@@ -152,12 +157,15 @@ impl<'a> Planner<'a> {
             standings.iter().filter(move |(_, it)| test(it)).map(|(source, _)| (*source).clone())
         };
 
-        if let Award::To(offered, from) = &award
+        if let Choice::Take(offered, from) = &choice
             && offered.means_the_same(entry)
         {
             let unclear = sources_where(|standing| matches!(standing, Standing::Unclear(_)));
             let unclear = unclear.filter(|source| from.iter().all(|other| other.name != source.name));
-            return Some(Holding { entry: entry.clone(), from: sorted(unclear.chain(from.iter().cloned())) });
+            return Some(SourcedEntry {
+                entry: entry.clone(),
+                from: sorted(unclear.chain(from.iter().cloned())),
+            });
         }
 
         let what = entry.mention();
@@ -176,27 +184,29 @@ impl<'a> Planner<'a> {
         if let Some(note) = absences.max_by_key(|note| note.kind) {
             self.notes.push(note);
             let absent = sources_where(|standing| *standing != Standing::Present);
-            return Some(Holding { entry: entry.clone(), from: absent.collect() });
+            return Some(SourcedEntry { entry: entry.clone(), from: absent.collect() });
         }
 
-        match award {
-            Award::Disputed => Some(holding.clone()),
+        match choice {
+            Choice::Disputed => Some(sourced.clone()),
             // Also while a CSV is in doubt: a new selector may be what a stuck upgrade needs.
-            Award::To(offered, from) => Some(Holding { entry: offered.clone(), from }),
-            Award::Nothing => {
-                let doubt = holding
+            Choice::Take(offered, from) => Some(SourcedEntry { entry: offered.clone(), from }),
+            Choice::Nothing => {
+                let doubt = sourced
                     .from
                     .iter()
                     .find_map(|source| self.family.doubt_on_the_way(source, self.child))?;
                 self.notes.push(held(&doubt));
-                Some(holding.clone())
+                Some(sourced.clone())
             }
         }
     }
 
-    fn note_override(&mut self, own: Option<&Entry>, bids: &Bids) {
-        for (id, offered) in
-            bids.offers.iter().filter(|(_, offered)| !own.is_some_and(|own| own.means_the_same(offered)))
+    fn note_override(&mut self, own: Option<&Entry>, offers: &Offers) {
+        for (id, offered) in offers
+            .by_ancestor
+            .iter()
+            .filter(|(_, offered)| !own.is_some_and(|own| own.means_the_same(offered)))
         {
             let message =
                 format!("Its own {} overrides that of {}.", offered.mention(), self.family.graph.name(*id));
@@ -207,18 +217,24 @@ impl<'a> Planner<'a> {
 
 /// New entries go last, except sources: later sources win, so a new one goes before the child's
 /// own, and among the inherited ones where its parent has it.
-fn position_for(entry: &Entry, holdings: &[Holding], bids: &BTreeMap<Slot, Bids>) -> usize {
-    let rank = |entry: &Entry| bids.get(&entry.slot()).map(|bids| bids.rank);
-    let must_follow = |other: &Holding| {
+fn position_for(entry: &Entry, entries: &[SourcedEntry], by_key: &BTreeMap<EntryKey, Offers>) -> usize {
+    let rank = |entry: &Entry| by_key.get(&entry.key()).map(|offers| offers.rank);
+    let must_follow = |other: &SourcedEntry| {
         entry.part == Part::EnvFrom
             && other.entry.part == Part::EnvFrom
             && (other.is_own() || rank(&other.entry) > rank(entry))
     };
-    holdings.iter().position(must_follow).unwrap_or(holdings.len())
+    entries.iter().position(must_follow).unwrap_or(entries.len())
 }
 
 fn sorted(sources: impl Iterator<Item = Source>) -> Vec<Source> {
     let mut sources: Vec<Source> = sources.collect();
     sources.sort();
     sources
+}
+
+/// Whether the child's own copy of an inherited toleration differs in spelling. Older records list
+/// such pairs. Taking one away would restart its pods for nothing, so it stays until it is retracted.
+fn is_respelt_toleration(inherited: &Entry, stored: &SourcedEntries) -> bool {
+    inherited.part == Part::Tolerations && stored.own().all(|own| own.canonical() != inherited.canonical())
 }

@@ -9,7 +9,7 @@ use crate::{
     config::{Config, Entry, Field},
     json,
     objects::{Object, Snapshot, Subscription},
-    propagation::{Holding, Holdings, INHERIT, Inherit, PROPAGATE, Propagate},
+    propagation::{INHERIT, Inherit, PROPAGATE, Propagate, SourcedEntries, SourcedEntry},
     validate::{self, FieldError},
 };
 
@@ -23,7 +23,7 @@ pub(crate) fn edit(
         Edit::Config(edit) => {
             let errors = validate::edit(
                 &edit.fields,
-                &Holdings::own_config(stored),
+                &SourcedEntries::own_config(stored),
                 &bundle_volumes(stored, snapshot),
             );
             if !errors.is_empty() {
@@ -37,9 +37,10 @@ pub(crate) fn edit(
     Ok(subscription)
 }
 
-fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &ConfigEdit) {
-    let own = Holdings::own_config(subscription);
-    let mut holdings = Holdings::or_all_own(subscription);
+/// Checks nothing.
+pub(crate) fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &ConfigEdit) {
+    let own = SourcedEntries::own_config(subscription);
+    let mut entries = SourcedEntries::or_all_own(subscription);
     for (name, value) in &fields.0 {
         let mut edited = Config::default();
         edited.set(name, tidied(name, value, &own));
@@ -52,10 +53,10 @@ fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &Co
             subscription.spec.config.set(name, edited.get(name).cloned().unwrap_or_default());
         }
         for part in Field::named(name).into_iter().flat_map(Field::parts) {
-            holdings.replace_own(part, edited.values(part));
+            entries.replace_own(part, edited.values(part));
         }
     }
-    holdings.store_in(subscription);
+    entries.store_in(subscription);
 
     let stored = Propagate::of(subscription);
     match propagate {
@@ -87,15 +88,15 @@ fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {
         (None, _) | (Some(true), Inherit::Yes) | (Some(false), Inherit::No) => {}
         (Some(inherit), _) => subscription.set_annotation(INHERIT, (!inherit).then(|| "false".to_owned())),
     }
-    let among = |entries: &[Entry], holding: &Holding| {
-        entries.iter().any(|entry| entry.means_the_same(&holding.entry))
+    let among = |entries: &[Entry], sourced: &SourcedEntry| {
+        entries.iter().any(|entry| entry.means_the_same(&sourced.entry))
     };
-    let mut holdings = Holdings::or_all_own(subscription);
-    for holding in holdings.0.iter_mut().filter(|holding| among(&edit.keep, holding)) {
-        holding.from.clear();
+    let mut entries = SourcedEntries::or_all_own(subscription);
+    for sourced in entries.0.iter_mut().filter(|sourced| among(&edit.keep, sourced)) {
+        sourced.from.clear();
     }
-    holdings.0.retain(|holding| holding.is_own() || !among(&edit.drop, holding));
-    holdings.store_in(subscription);
+    entries.0.retain(|sourced| sourced.is_own() || !among(&edit.drop, sourced));
+    entries.store_in(subscription);
     if !edit.drop.is_empty() {
         look_after(subscription);
     }

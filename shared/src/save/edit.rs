@@ -93,3 +93,21 @@ impl Approval {
         }
     }
 }
+
+impl From<ConfigEdit> for Edit {
+    fn from(edit: ConfigEdit) -> Self {
+        Self::Config(edit)
+    }
+}
+
+impl From<InheritanceEdit> for Edit {
+    fn from(edit: InheritanceEdit) -> Self {
+        Self::Inheritance(edit)
+    }
+}
+
+impl From<UpdatesEdit> for Edit {
+    fn from(edit: UpdatesEdit) -> Self {
+        Self::Updates(edit)
+    }
+}

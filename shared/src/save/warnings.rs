@@ -1,26 +1,27 @@
 //! What an admin should know about a save, beyond what it writes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::{Spread, Write};
+use super::planned::Planned;
 use crate::{
-    config::{Field, Part},
+    config::Field,
     gitops,
-    graph::Id,
-    objects::Object,
+    objects::{Snapshot, Subscription},
     odf,
-    propagation::{Family, Holdings, Propagate},
-    text, validate,
+    propagation::{Family, Propagate, SourcedEntries},
+    text, unstick, validate,
 };
 
-pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spread) -> Vec<String> {
-    let graph = &family.graph;
+pub(super) fn of(family: &Family, edited: &Planned, dependents: &[Planned]) -> Vec<String> {
+    let (graph, root) = (&family.graph, edited.id);
+    let all = || [edited].into_iter().chain(dependents);
     let mut warnings = Vec::new();
 
-    let added = write.map(|write| write.after.config().entries_missing_from(write.before.config()));
-    warnings.extend(validate::tolerance_warning(&added.unwrap_or_default()));
+    warnings.extend(validate::tolerance_warning(
+        &edited.after.config().entries_missing_from(edited.before.config()),
+    ));
     for entry in
-        Holdings::or_all_own(graph[root].subscription).own().filter(|entry| !validate::is_valid(entry))
+        SourcedEntries::or_all_own(graph[root].subscription).own().filter(|entry| !validate::is_valid(entry))
     {
         warnings.push(format!(
             "The stored {} is kept, but no pod can have it, so OLM can't apply this config.",
@@ -30,24 +31,17 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
 
     let passes_tolerations =
         Propagate::of(graph[root].subscription).is_some_and(|it| it.fields.contains(&Field::Tolerations));
-    let changes_tolerations = write
-        .into_iter()
-        .chain(&spread.writes)
-        .any(|write| changed_fields(write).contains(&Field::Tolerations));
+    let changes_tolerations = all().any(|planned| planned.changed_fields().contains(&Field::Tolerations));
     if changes_tolerations && !passes_tolerations && odf::copies_tolerations(graph, root) {
         warnings.push(odf::COPIES_ANYWAY.to_owned());
     }
 
-    for write in write.into_iter().chain(&spread.writes) {
-        let Some(id) = graph.find(write.before.name()) else { continue };
-        warnings.extend(gitops::warning(&write.before));
+    for (planned, write) in all().filter_map(|planned| Some((planned, planned.write.as_ref()?))) {
+        warnings.extend(gitops::warning(planned.before));
         // What comes from odf-operator's own Subscription is what it would write itself.
-        if odf::controller_of(graph, id).is_some_and(|odf| odf != root) {
-            warnings.extend(
-                changed_fields(write)
-                    .into_iter()
-                    .filter_map(|field| odf::overwrite_warning(graph, id, field)),
-            );
+        if odf::controller_of(graph, planned.id).is_some_and(|odf| odf != root) {
+            let fields = planned.changed_fields().into_iter();
+            warnings.extend(fields.filter_map(|field| odf::overwrite_warning(graph, planned.id, field)));
         }
         if !write.change.shared_with.is_empty() {
             let others = text::list(&write.change.shared_with);
@@ -55,17 +49,23 @@ pub(super) fn of(family: &Family, root: Id, write: Option<&Write>, spread: &Spre
         }
     }
 
+    let looked_after = family.looked_after();
     let mut subjects: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (name, note) in &spread.notes {
-        subjects.entry(&note.message).or_default().push(name);
+    for planned in all().filter(|planned| looked_after.contains(&planned.id)) {
+        for note in &planned.notes {
+            subjects.entry(&note.message).or_default().push(graph.name(planned.id));
+        }
     }
     warnings.extend(subjects.into_iter().map(|(message, names)| format!("{}: {message}", text::list(names))));
     warnings
 }
 
-fn changed_fields(write: &Write) -> BTreeSet<Field> {
-    let changed = |part: &Part| write.before.config().values(*part) != write.after.config().values(*part);
-    Part::ALL.into_iter().filter(changed).map(Part::field).collect()
+/// Where the user's rights hide whether one of `subscriptions` is stuck.
+pub(super) fn of_unsticking(snapshot: &Snapshot, subscriptions: &[Subscription]) -> Option<String> {
+    let may_be_stuck = subscriptions
+        .iter()
+        .any(|it| snapshot.csvs.is_none() || unstick::csv_ignoring_config(it, snapshot).is_some());
+    (may_be_stuck && (snapshot.deployments.is_none() || snapshot.csvs.is_none())).then(unstick_unchecked)
 }
 
 const SLOW: &str = "OLM will be slow: while a Deployment is unready it takes up to five minutes to apply new config, \

@@ -15,5 +15,5 @@ pub use fleet::{Fleet, Member, NodeGroup, is_incidental};
 pub use judge::tolerates;
 pub use obstacle::{Obstacle, Share};
 pub(crate) use pick::toleration_of;
-pub(crate) use workload::homeless_warning;
+pub(crate) use workload::unschedulable_warning;
 pub use workload::{Fit, Rejection, Workload, fits};

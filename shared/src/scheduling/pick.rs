@@ -35,7 +35,7 @@ impl Fleet {
 
     /// Where an admin would most likely want a pod, if that is plain. `names` are those of its
     /// namespace or its hosted cluster, which labels often echo.
-    pub fn likely_home(&self, demand: &Demand, names: &[&str]) -> Option<&NodeGroup> {
+    pub fn suggested_group(&self, demand: &Demand, names: &[&str]) -> Option<&NodeGroup> {
         let placeable = Demand {
             selector: demand
                 .selector

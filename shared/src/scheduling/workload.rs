@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Fleet;
+use super::{Admission, Fleet};
 use crate::{config::Labels, objects::Demand, text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,13 @@ pub struct Workload {
     pub demand: Demand,
     /// Those of the bundle's selector labels that config does away with.
     pub replaced: Labels,
+}
+
+impl Workload {
+    /// One that is its own owner, as a NodePool is.
+    pub fn alone(name: &str, demand: Demand) -> Self {
+        Self { name: name.to_owned(), owner: name.to_owned(), demand, replaced: Labels::new() }
+    }
 }
 
 /// The nodes that can take a workload.
@@ -33,7 +40,7 @@ pub struct Rejection {
 
 impl Fit {
     /// Whether there are nodes, and none can take it.
-    pub fn is_homeless(&self) -> bool {
+    pub fn is_unschedulable(&self) -> bool {
         self.nodes.is_empty() && !self.rejected.is_empty()
     }
 }
@@ -61,6 +68,15 @@ pub fn fits(fleet: &Fleet, workloads: &[Workload]) -> Vec<Fit> {
     workloads.iter().map(fit).collect()
 }
 
-pub(crate) fn homeless_warning<T: AsRef<str>>(workloads: &[T]) -> Option<String> {
+pub(crate) fn unschedulable_warning<T: AsRef<str>>(workloads: &[T]) -> Option<String> {
     (!workloads.is_empty()).then(|| format!("No node can take {}.", text::few(workloads)))
+}
+
+impl Admission {
+    /// The workloads as their pods are once admitted.
+    pub fn admit(&self, mut workloads: Vec<Workload>) -> Vec<Workload> {
+        let imposed = self.imposed();
+        workloads.iter_mut().for_each(|workload| workload.demand.imposed.clone_from(&imposed));
+        workloads
+    }
 }

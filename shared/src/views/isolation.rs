@@ -34,7 +34,10 @@ pub fn isolation(
     let mut nodes: BTreeMap<&str, Tenancy> = BTreeMap::new();
     for pool in hosting.local_pools() {
         let template = hosting.template(pool);
-        let rendered = template.render().and_then(|rendered| Ok((rendered.effective?, rendered.isolate)));
+        let rendered = template
+            .evaluate()
+            .map_err(|error| error.to_string())
+            .and_then(|rendered| Ok((rendered.effective?, rendered.isolate)));
         let (reach, isolate) = match rendered {
             Ok((effective, isolate)) => {
                 (fleet.map(|fleet| template.demand(&effective).nodes_in(fleet)).unwrap_or_default(), isolate)

@@ -1,6 +1,8 @@
 //! What the console's pages show, worked out from snapshots.
 
+mod awaited;
 mod csv;
+mod deprecated;
 mod isolation;
 mod namespaces;
 mod nodes;
@@ -14,7 +16,9 @@ mod tree;
 
 use std::{collections::BTreeSet, sync::Arc};
 
+pub use awaited::{awaited_operators, awaited_vms};
 pub use csv::csv;
+pub use deprecated::*;
 pub use isolation::isolation;
 pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;
@@ -27,7 +31,7 @@ pub use crate::{nodepool::EXTERNAL, objects::Hosting};
 
 /// What the Subscription tab needs beyond the snapshot.
 #[derive(Clone, Debug, Default)]
-pub struct Surroundings {
+pub struct SubscriptionContext {
     /// `None` where the user may not list them.
     pub pods: Option<Vec<Arc<Pod>>>,
     /// The controller's recent reports of a rival manager: a Subscription's uid, and the message.

@@ -6,7 +6,7 @@ use super::progress::pod_state;
 use crate::{
     api::{Badge, ClusterPools, Notice, PoolSummary, PoolView, Pools, Tone, VmView},
     config::{Config, taint_text},
-    nodepool::{self, EXTERNAL, Rendered},
+    nodepool::{self, AnnotationError, EXTERNAL, Rendered},
     objects::{Hosting, KUBEVIRT, NodePool, Object, VirtualMachine},
     write::State,
 };
@@ -39,13 +39,13 @@ pub fn pools(hosting: &Hosting) -> Pools {
         clusters.entry((namespace, name)).or_insert_with(missing).pools.push(summary(
             pool,
             hosting,
-            &hosting.template(pool).render(),
+            &hosting.template(pool).evaluate(),
         ));
     }
     Pools { clusters: clusters.into_values().collect() }
 }
 
-fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, String>) -> PoolSummary {
+fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, AnnotationError>) -> PoolSummary {
     let (spec, known) = (&pool.spec, rendered.as_ref().ok().filter(|_| pool.is_kubevirt()));
     let wanted = spec
         .auto_scaling
@@ -76,7 +76,11 @@ fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, Strin
         effective: known.and_then(|known| known.effective.clone().ok()).unwrap_or_default(),
         isolate: known.is_some_and(|known| known.isolate),
         locked: match pool.is_kubevirt() {
-            true => rendered.as_ref().err().cloned().or(hosting.blindness().map(str::to_owned)),
+            true => rendered
+                .as_ref()
+                .err()
+                .map(ToString::to_string)
+                .or(hosting.missing_right().map(str::to_owned)),
             false => Some(pool.why_not_editable()),
         },
     }
@@ -89,7 +93,7 @@ pub fn pool(
     vms: Option<&[Arc<VirtualMachine>]>,
     may_edit: bool,
 ) -> PoolView {
-    let rendered = hosting.template(pool).render();
+    let rendered = hosting.template(pool).evaluate();
     let summary = summary(pool, hosting, &rendered);
     let (known, external) = (rendered.ok().filter(|_| pool.is_kubevirt()), hosting.is_external(pool));
     let effective = known.as_ref().and_then(|known| known.effective.as_ref().ok());
@@ -137,9 +141,7 @@ pub fn pool(
 }
 
 fn vm_view(vm: &VirtualMachine, hosting: &Hosting, effective: Option<&Config>) -> VmView {
-    // While it migrates it has two pods.
-    let pods = hosting.launchers().filter(|launcher| launcher.vm == vm.name()).map(|launcher| &launcher.pod);
-    let pod = pods.max_by_key(|pod| pod.ready);
+    let pod = hosting.pod_of(vm.name());
     VmView {
         name: vm.name().to_owned(),
         node: pod.and_then(|pod| pod.node.clone()),
@@ -159,18 +161,6 @@ impl PoolSummary {
 }
 
 impl PoolView {
-    /// The VMs that don't run yet. Outdated ones count only where they are being `replaced`.
-    pub fn awaited(&self, replaced: u32) -> Vec<String> {
-        let Some(vms) = &self.vms else { return vec!["Its VMs can't be seen from here".to_owned()] };
-        let cause = |vm: &VmView| match vm.current {
-            Some(false) => (replaced > 0).then(|| format!("{}: Outdated", vm.name)),
-            _ => (vm.state.tone != Tone::Success).then(|| format!("{}: {}", vm.name, vm.state.text)),
-        };
-        let missing =
-            (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
-        vms.iter().filter_map(cause).chain(missing).collect()
-    }
-
     /// All that the ETag covers.
     pub fn settings(&self) -> State {
         State { config: self.own.clone(), isolate: Some(self.summary.isolate), ..State::default() }

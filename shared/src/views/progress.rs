@@ -1,19 +1,24 @@
 //! How far a Subscription's config has come: applied on its Deployments, and running on a node.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use crate::{
-    api::{Badge, PodView, Tone, TreeRow},
-    drift::differing_fields,
+    api::{Badge, PodView, Tone},
+    drift,
     graph::Operator,
     objects::{Deployment, Object, Pod, Snapshot},
     text,
 };
 
+pub(super) const NO_DEPLOYMENT: &str = "No Deployment";
+pub(super) const SCALED_TO_ZERO: &str = "Scaled to zero";
+
 pub(super) struct Progress {
     pub applied: Badge,
     pub running: Badge,
     pub pods: Vec<PodView>,
+    /// The badge of the first stage that it has yet to pass; `None` once it runs, or has nothing to run.
+    pub awaited: Option<Badge>,
 }
 
 pub(super) fn progress(operator: &Operator, snapshot: &Snapshot, pods: Option<&[Arc<Pod>]>) -> Progress {
@@ -21,50 +26,53 @@ pub(super) fn progress(operator: &Operator, snapshot: &Snapshot, pods: Option<&[
         applied: Badge::new(Tone::Neutral, text),
         running: Badge::new(Tone::Neutral, text),
         pods: Vec::new(),
+        awaited: Some(Badge::new(Tone::Neutral, text)),
     };
     let csv = match operator.csv {
         None if snapshot.csvs.is_none() => return neither("Unknown"),
         None => return neither("Not installed"),
-        Some(csv) if csv.deployments.is_empty() => return neither(TreeRow::NO_DEPLOYMENT),
+        Some(csv) if csv.deployments.is_empty() => {
+            return Progress { awaited: None, ..neither(NO_DEPLOYMENT) };
+        }
         Some(_) if snapshot.deployments.is_none() => return neither("Unknown"),
         Some(csv) => csv,
     };
-    let deployments: Vec<&Deployment> =
-        csv.deployments.iter().filter_map(|bundle| snapshot.deployment(&bundle.name)).collect();
-    let complete = deployments.len() == csv.deployments.len();
+    let drifts = drift::of_operator(csv, operator.subscription.config(), snapshot);
+    let deployments: Vec<&Deployment> = drifts.iter().filter_map(|drift| drift.deployment).collect();
+    let complete = deployments.len() == drifts.len();
 
-    let config = operator.subscription.config().typed();
-    let differing: Option<Vec<_>> = csv
-        .deployments
-        .iter()
-        .map(|bundle| {
-            Some(differing_fields(
-                csv,
-                bundle.template.as_ref()?,
-                config.as_ref()?,
-                snapshot.deployment(&bundle.name)?,
-            ))
-        })
-        .collect();
-    let applied = match differing.map(|fields| fields.into_iter().flatten().collect::<BTreeSet<_>>()) {
-        None if complete => Badge::new(Tone::Neutral, "Unknown"),
-        None => Badge::new(Tone::Progress, "Waiting for OLM"),
-        Some(fields) if fields.is_empty() => Badge::new(Tone::Success, "Applied"),
-        Some(fields) => Badge::new(Tone::Warning, format!("Not applied: {}", text::list(fields))),
+    let (is_applied, compared) =
+        (drift::is_applied(&drifts), drifts.iter().all(|drift| drift.fields.is_some()));
+    let applied = match () {
+        () if is_applied => Badge::new(Tone::Success, "Applied"),
+        () if compared => {
+            Badge::new(Tone::Warning, format!("Not applied: {}", text::list(drift::unapplied(&drifts))))
+        }
+        () if complete => Badge::new(Tone::Neutral, "Unknown"),
+        () => Badge::new(Tone::Progress, "Waiting for OLM"),
     };
 
-    let running = if complete && deployments.iter().all(|deployment| deployment.replicas == 0) {
-        Badge::new(Tone::Neutral, TreeRow::PARKED)
-    } else if complete && deployments.iter().all(|deployment| deployment.ready) {
-        Badge::new(Tone::Success, "Ready")
-    } else {
-        Badge::new(Tone::Warning, "Not ready")
+    let is_scaled_to_zero = complete && deployments.iter().all(|deployment| deployment.replicas == 0);
+    let is_ready = complete && deployments.iter().all(|deployment| deployment.ready);
+    let running = match () {
+        () if is_scaled_to_zero => Badge::new(Tone::Neutral, SCALED_TO_ZERO),
+        () if is_ready => Badge::new(Tone::Success, "Ready"),
+        () => Badge::new(Tone::Warning, "Not ready"),
     };
-    let pods_of = |deployment: &&Deployment| {
-        let own = pods.unwrap_or_default().iter().filter(|pod| pod.belongs_to(deployment));
-        own.map(|pod| pod_view(pod, deployment)).collect::<Vec<_>>()
+    let pods_of = |&deployment| {
+        pods.unwrap_or_default()
+            .iter()
+            .filter(move |pod| pod.belongs_to(deployment))
+            .map(move |pod| (pod, deployment))
     };
-    Progress { applied, running, pods: deployments.iter().flat_map(pods_of).collect() }
+    let pods: Vec<_> = deployments.iter().flat_map(pods_of).collect();
+    let awaited = match pods.iter().find(|(pod, _)| !pod.is_running() && !pod.is_ending()) {
+        _ if !is_applied => Some(applied.clone()),
+        Some((pod, _)) => Some(pod_state(pod)),
+        None => (!is_ready && !is_scaled_to_zero).then(|| running.clone()),
+    };
+    let pods = pods.into_iter().map(|(pod, deployment)| pod_view(pod, deployment)).collect();
+    Progress { applied, running, pods, awaited }
 }
 
 fn pod_view(pod: &Pod, deployment: &Deployment) -> PodView {
@@ -80,11 +88,11 @@ fn pod_view(pod: &Pod, deployment: &Deployment) -> PodView {
 pub(crate) fn pod_state(pod: &Pod) -> Badge {
     let state = pod.state.as_str();
     match state {
-        "Running" if pod.ready => Badge::new(Tone::Success, state),
+        _ if pod.is_running() => Badge::new(Tone::Success, state),
         "Running" => Badge::new(Tone::Progress, "Running, not ready"),
         "Pending" if pod.message.is_some() => Badge::new(Tone::Warning, state),
         "Pending" | "ContainerCreating" | "PodInitializing" => Badge::new(Tone::Progress, state),
-        "Terminating" | "Succeeded" => Badge::new(Tone::Neutral, state),
+        _ if pod.is_ending() => Badge::new(Tone::Neutral, state),
         _ => Badge::new(Tone::Danger, state),
     }
 }

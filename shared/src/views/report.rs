@@ -16,14 +16,10 @@ impl Report {
         self.updated(ChangedKind::ClusterServiceVersion)
     }
 
-    /// The changes to Subscriptions or a NodePool, those with the same difference together.
+    /// The changes to objects that place pods, those with the same difference together.
     pub fn groups(&self) -> Vec<(Vec<Line>, Vec<&Change>)> {
         let mut groups: Vec<(Vec<Line>, Vec<&Change>)> = Vec::new();
-        for change in self
-            .changes
-            .iter()
-            .filter(|change| matches!(change.kind, ChangedKind::Subscription | ChangedKind::NodePool))
-        {
+        for change in self.changes.iter().filter(|change| change.kind.has_placement()) {
             let lines = change.before.lines_to(&change.after);
             match groups.iter_mut().find(|(other, _)| *other == lines) {
                 Some((_, alike)) => alike.push(change),
@@ -36,7 +32,8 @@ impl Report {
     /// What was done, in a sentence or two.
     pub fn summary(&self) -> String {
         if let Some(rollout) = &self.rollout {
-            return format!("Saved the NodePool. {}", rollout.message);
+            let kind = self.changes.first().map_or(ChangedKind::NodePool, |edited| edited.kind);
+            return format!("Saved the {kind}. {}", rollout.message);
         }
         let saved = format!(
             "Saved {}.",
@@ -50,8 +47,8 @@ impl Report {
 
     /// What the console and the command line have the user agree to first.
     pub fn risks(&self) -> Vec<String> {
-        let homeless: Vec<&str> =
-            self.fit.iter().filter(|fit| fit.is_homeless()).map(|fit| fit.workload.as_str()).collect();
+        let unschedulable: Vec<&str> =
+            self.fit.iter().filter(|fit| fit.is_unschedulable()).map(|fit| fit.workload.as_str()).collect();
         let edited = self.changes.first();
         let moves_pods = edited.is_some_and(|it| {
             DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
@@ -59,7 +56,7 @@ impl Report {
         let added =
             edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
         [
-            scheduling::homeless_warning(&homeless).filter(|_| moves_pods),
+            scheduling::unschedulable_warning(&unschedulable).filter(|_| moves_pods),
             validate::tolerance_warning(&added),
             self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
         ]

@@ -1,19 +1,18 @@
 use super::{
-    Surroundings,
+    SubscriptionContext,
     operators::csvs_forbidden,
     status::{Catalog, catalog, summary},
     tree::tree,
 };
 use crate::{
     api::{
-        Approval, Badge, Caution, Notice, Origin, Owner, SubscriptionDetails, SubscriptionView, Tone,
-        TreeRow, Updates,
+        Approval, Badge, Caution, Notice, Origin, Owner, SubscriptionDetails, SubscriptionView, Tone, Updates,
     },
     config::{ENVIRONMENT, Field},
     graph::Operator,
     objects::{Csv, Object, Snapshot, Subscription},
     odf,
-    propagation::{Family, Holdings, Propagate},
+    propagation::{Family, Propagate, SourcedEntries},
     save::updates_etag,
     text,
     write::State,
@@ -23,13 +22,13 @@ use crate::{
 pub fn subscription(
     snapshot: &Snapshot,
     name: &str,
-    surroundings: &Surroundings,
+    context: &SubscriptionContext,
 ) -> Option<SubscriptionView> {
     let family = Family::new(snapshot);
     let graph = &family.graph;
     let id = graph.find(name)?;
     let subscription = graph[id].subscription;
-    let tree = tree(&family, id, snapshot, surroundings);
+    let tree = tree(&family, id, snapshot, context);
     let root = tree.first()?;
     let caution = |field| {
         let parent = graph.name(odf::controller_of(graph, id)?).to_owned();
@@ -39,7 +38,7 @@ pub fn subscription(
         namespace: subscription.namespace().to_owned(),
         name: name.to_owned(),
         etag: root.etag.clone(),
-        own: Holdings::own_config(subscription),
+        own: SourcedEntries::own_config(subscription),
         inherited: root
             .entries
             .iter()
@@ -49,13 +48,13 @@ pub fn subscription(
         propagate: Propagate::of(subscription),
         inherit: root.inherit,
         may_edit: root.may_edit,
-        may_uninstall: surroundings.may_uninstall,
+        may_uninstall: context.may_uninstall,
         bundle_env: graph[id].csv.map(Csv::variables).unwrap_or_default(),
         bundle_resources: graph[id].csv.map(Csv::resource_lines).unwrap_or_default(),
         operator: summary(&graph[id]),
         updates: updates(&graph[id], snapshot),
         details: details(subscription),
-        notices: notices(subscription, snapshot, surroundings),
+        notices: notices(subscription, snapshot, context),
         cautions: Field::ALL.into_iter().filter_map(caution).collect(),
         copies: odf::copies_tolerations(graph, id).then_some(Field::Tolerations).into_iter().collect(),
         tree,
@@ -113,7 +112,7 @@ fn details(subscription: &Subscription) -> SubscriptionDetails {
     }
 }
 
-fn notices(subscription: &Subscription, snapshot: &Snapshot, surroundings: &Surroundings) -> Vec<Notice> {
+fn notices(subscription: &Subscription, snapshot: &Snapshot, context: &SubscriptionContext) -> Vec<Notice> {
     let no_updates = |title| {
         Notice::new(
             Tone::Warning,
@@ -148,7 +147,7 @@ fn notices(subscription: &Subscription, snapshot: &Snapshot, surroundings: &Surr
             "You may not list Deployments",
             "Whether config is applied and running is not shown.",
         ));
-    } else if surroundings.pods.is_none() {
+    } else if context.pods.is_none() {
         notices.push(Notice::new(
             Tone::Info,
             "You may not list Pods",
@@ -174,12 +173,6 @@ impl SubscriptionView {
             }
             count => Some(format!("{} will not get this", text::count(count, "dependent operator"))),
         }
-    }
-
-    /// What keeps its operators from running with their config. Empty once they all do.
-    pub fn awaited(&self) -> Vec<String> {
-        let cause = |row: &TreeRow| Some(format!("{}: {}", row.title, row.awaited()?.text));
-        self.tree.iter().filter(|row| row.depth == 0 || row.link.is_some()).filter_map(cause).collect()
     }
 
     /// All that the two ETags cover, to show what made a save stale.

@@ -1,5 +1,5 @@
 use super::{
-    Surroundings,
+    SubscriptionContext,
     progress::{Progress, progress},
 };
 use crate::{
@@ -8,29 +8,31 @@ use crate::{
     graph::{Branch, Id, Link},
     objects::{Object, Snapshot},
     odf,
-    propagation::{Family, Holding, Holdings, Inherit, Note, NoteKind},
+    propagation::{Family, Inherit, Note, NoteKind, SourcedEntries, SourcedEntry},
     save::config_etag,
     text,
 };
+
+pub(super) const NOT_SAVED: &str = "Not in step with its parents";
 
 pub(super) fn tree(
     family: &Family,
     root: Id,
     snapshot: &Snapshot,
-    surroundings: &Surroundings,
+    context: &SubscriptionContext,
 ) -> Vec<TreeRow> {
     let mut branches = family.graph.tree(root);
     // Former children stay in sight for as long as they hold the root's entries.
     let former = family.dependents(root).into_iter().filter(|&id| !family.graph.descends(id, root));
     branches.extend(former.map(|id| Branch { id, parent: Some(root), depth: 1 }));
-    branches.into_iter().map(|branch| row(family, branch, snapshot, surroundings)).collect()
+    branches.into_iter().map(|branch| row(family, branch, snapshot, context)).collect()
 }
 
 fn row(
     family: &Family,
     Branch { id, parent, depth }: Branch,
     snapshot: &Snapshot,
-    surroundings: &Surroundings,
+    context: &SubscriptionContext,
 ) -> TreeRow {
     let graph = &family.graph;
     let subscription = graph[id].subscription;
@@ -38,11 +40,11 @@ fn row(
     let saved = if plan.after.config() == subscription.config() {
         Badge::new(Tone::Success, "Saved")
     } else {
-        let rival = surroundings.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
+        let rival = context.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
         plan.notes.extend(rival.map(|(_, message)| Note::new(NoteKind::Rival, message.clone())));
-        Badge::new(Tone::Warning, "Not in step with its parents")
+        Badge::new(Tone::Warning, NOT_SAVED)
     };
-    let Progress { applied, running, pods } = progress(&graph[id], snapshot, surroundings.pods.as_deref());
+    let Progress { applied, running, pods, .. } = progress(&graph[id], snapshot, context.pods.as_deref());
     let others = graph[id].parents.iter().filter(|&&other| Some(other) != parent);
     TreeRow {
         name: subscription.name().to_owned(),
@@ -57,11 +59,11 @@ fn row(
             .collect(),
         etag: config_etag(subscription),
         inherit: Inherit::of(subscription) != Inherit::No,
-        may_edit: surroundings.editable.includes(subscription.name()),
-        entries: Holdings::or_all_own(subscription)
+        may_edit: context.editable.includes(subscription.name()),
+        entries: SourcedEntries::or_all_own(subscription)
             .0
             .into_iter()
-            .map(|holding| placed(family, id, holding, &plan.notes))
+            .map(|sourced| placed(family, id, sourced, &plan.notes))
             .collect(),
         notes: plan.notes,
         saved,
@@ -71,7 +73,12 @@ fn row(
     }
 }
 
-fn placed(family: &Family, id: Id, Holding { entry, from }: Holding, notes: &[Note]) -> PlacedEntry {
+fn placed(
+    family: &Family,
+    id: Id,
+    SourcedEntry { entry, from }: SourcedEntry,
+    notes: &[Note],
+) -> PlacedEntry {
     let mut from: Vec<String> = from.into_iter().map(|source| source.name).collect();
     let origin = match odf::controller_of(&family.graph, id) {
         Some(odf) if from.is_empty() && entry.part == Part::Tolerations => {
@@ -91,22 +98,6 @@ fn placed(family: &Family, id: Id, Holding { entry, from }: Holding, notes: &[No
 }
 
 impl TreeRow {
-    pub(crate) const PARKED: &str = "Scaled to zero";
-    pub(crate) const NO_DEPLOYMENT: &str = "No Deployment";
-
-    /// The first stage that it has yet to pass.
-    pub(super) fn awaited(&self) -> Option<&Badge> {
-        let is_open = |badge: &&Badge| {
-            badge.tone != Tone::Success && ![Self::PARKED, Self::NO_DEPLOYMENT].contains(&badge.text.as_str())
-        };
-        let pod = self.pods.iter().find(|pod| !matches!(pod.state.tone, Tone::Success | Tone::Neutral));
-        [&self.saved, &self.applied]
-            .into_iter()
-            .find(is_open)
-            .or(pod.map(|pod| &pod.state))
-            .or(Some(&self.running).filter(is_open))
-    }
-
     /// Why it stands where it does, and who else depends on it.
     pub fn kinship(&self) -> String {
         let place = match self.link {

@@ -28,6 +28,14 @@ pub struct Change {
     pub shared_with: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ObjectId {
+    pub kind: ChangedKind,
+    /// Empty for a kind that has none.
+    pub namespace: String,
+    pub name: String,
+}
+
 impl Change {
     /// What a change amounts to when it neither adds nor removes anything.
     pub fn without_lines(&self) -> &'static str {
@@ -35,6 +43,11 @@ impl Change {
             true => "Only the record of what is inherited changes.",
             false => "Only the order or spelling of entries changes.",
         }
+    }
+
+    /// The object that it is made to.
+    pub fn object(&self) -> ObjectId {
+        ObjectId { kind: self.kind, namespace: self.namespace.clone(), name: self.name.clone() }
     }
 
     /// Such as "Namespace shop".

@@ -14,26 +14,38 @@ pub enum ChangedKind {
     RoleBinding,
 }
 
+struct Row {
+    api_version: &'static str,
+    plural: &'static str,
+    has_placement: bool,
+}
+
 impl ChangedKind {
-    fn resource(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Subscription => ("operators.coreos.com/v1alpha1", "subscriptions"),
-            Self::ClusterServiceVersion => ("operators.coreos.com/v1alpha1", "clusterserviceversions"),
-            Self::OperatorGroup => ("operators.coreos.com/v1", "operatorgroups"),
-            Self::NodePool => ("hypershift.openshift.io/v1beta1", "nodepools"),
-            Self::Namespace => ("v1", "namespaces"),
-            Self::Role => ("rbac.authorization.k8s.io/v1", "roles"),
-            Self::RoleBinding => ("rbac.authorization.k8s.io/v1", "rolebindings"),
-        }
+    fn row(self) -> Row {
+        let (api_version, plural, has_placement) = match self {
+            Self::Subscription => ("operators.coreos.com/v1alpha1", "subscriptions", true),
+            Self::ClusterServiceVersion => ("operators.coreos.com/v1alpha1", "clusterserviceversions", false),
+            Self::OperatorGroup => ("operators.coreos.com/v1", "operatorgroups", false),
+            Self::NodePool => ("hypershift.openshift.io/v1beta1", "nodepools", true),
+            Self::Namespace => ("v1", "namespaces", false),
+            Self::Role => ("rbac.authorization.k8s.io/v1", "roles", false),
+            Self::RoleBinding => ("rbac.authorization.k8s.io/v1", "rolebindings", false),
+        };
+        Row { api_version, plural, has_placement }
     }
 
     pub fn api_version(self) -> &'static str {
-        self.resource().0
+        self.row().api_version
     }
 
     /// Its name in the cluster's addresses, and in Berth's.
     pub fn plural(self) -> &'static str {
-        self.resource().1
+        self.row().plural
+    }
+
+    /// Whether Berth edits its placement, so that a report shows its changes line by line.
+    pub fn has_placement(self) -> bool {
+        self.row().has_placement
     }
 }
 

@@ -132,7 +132,9 @@ fn tidied(name: &str, value: Value, stored: &Value, errors: &mut Vec<validate::F
         let written_out = match (name, &item) {
             _ if stored.as_array().is_some_and(|stored| stored.contains(&item)) => return Some(item),
             (_, Value::Null) => return None,
-            ("tolerations", Value::String(taint)) => flags::toleration(taint),
+            ("tolerations", Value::String(taint)) => {
+                flags::parse_toleration(taint).map_err(|error| error.to_string())
+            }
             ("env", Value::String(line)) => parse_dotenv(line)
                 .map(|rows| rows[0].variable())
                 .map_err(|_| "Write NAME=value, or name and value.".to_owned()),

@@ -13,7 +13,7 @@ use crate::{
     flags,
     nodepool::Template,
     objects::{NodePool, Subscription},
-    propagation::{Holdings, Propagate},
+    propagation::{Propagate, SourcedEntries},
     text::quote,
     validate::vocabulary::{FIELDS, nearest_field},
 };
@@ -86,7 +86,8 @@ pub fn find(value: &Value, text: &str, expected: &[&str]) -> Result<Found, Strin
             return bare("env", rows.iter().map(VariableRow::variable).collect());
         }
         Value::String(words) if expected == ["nodeSelector"] => {
-            return bare("nodeSelector", json!(flags::labels(&words.replace(char::is_whitespace, ","))?));
+            let labels = flags::parse_labels(&words.replace(char::is_whitespace, ","));
+            return bare("nodeSelector", json!(labels.map_err(|error| error.to_string())?));
         }
         Value::String(words) if expected == ["tolerations"] || words.contains(':') => {
             return bare("tolerations", words.split([',', ' ', '\n']).filter(|it| !it.is_empty()).collect());
@@ -104,7 +105,7 @@ pub fn find(value: &Value, text: &str, expected: &[&str]) -> Result<Found, Strin
             let subscription = Subscription::deserialize(value)
                 .map_err(|error| format!("This Subscription can't be read: {error}."))?;
             Ok(Found {
-                config: Holdings::own_config(&subscription),
+                config: SourcedEntries::own_config(&subscription),
                 propagate: Propagate::of(&subscription),
                 path: "\nspec\nconfig".to_owned(),
                 bare: false,
@@ -117,7 +118,7 @@ pub fn find(value: &Value, text: &str, expected: &[&str]) -> Result<Found, Strin
             pool["spec"] = json!({"platform": {"kubevirt": {"tolerations": machine.values(crate::config::Part::Tolerations)}}});
             let pool = NodePool::deserialize(&pool)
                 .map_err(|error| format!("This NodePool can't be read: {error}."))?;
-            let mut config = Template::of(&pool, None).render()?.own;
+            let mut config = Template::of(&pool, None).evaluate().map_err(|error| error.to_string())?.own;
             config.set("nodeSelector", machine.get("nodeSelector").cloned().unwrap_or_default());
             at(path, &json!(config))
         }

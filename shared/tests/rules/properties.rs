@@ -10,7 +10,7 @@ use proptest::{
 use serde_json::{Value, json};
 use shared::{
     config::Field,
-    propagation::{Holdings, INHERIT, PROPAGATE},
+    propagation::{INHERIT, PROPAGATE, SourcedEntries},
 };
 
 use crate::fixtures::{World, toleration};
@@ -90,7 +90,7 @@ fn happen(world: &mut World, name: &str, event: &Event) {
 }
 
 fn own(world: &World, name: &str) -> Value {
-    json!(Some(Holdings::own_config(&world.stored(name))).filter(|config| !config.is_empty()))
+    json!(Some(SourcedEntries::own_config(&world.stored(name))).filter(|config| !config.is_empty()))
 }
 
 proptest! {

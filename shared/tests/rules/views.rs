@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 use shared::{
     api::{Approval, OperatorRow, Origin},
-    views::{self, Surroundings},
+    views::{self, SubscriptionContext},
 };
 
 use crate::fixtures::{World, parse, properties, selector, tolerations};
@@ -54,7 +54,7 @@ fn the_tab_tells_own_inherited_and_orphaned_entries_apart() {
         .configure("c", tolerations(&["own"]))
         .settle();
     world.set_properties("b", &properties([]));
-    let view = |name| views::subscription(&world.snapshot(), name, &Surroundings::default()).unwrap();
+    let view = |name| views::subscription(&world.snapshot(), name, &SubscriptionContext::default()).unwrap();
     assert_eq!(json!(view("c").own), tolerations(&["own"]));
     let origins: Vec<_> =
         view("c").tree[0].entries.iter().map(|entry| (entry.origin, entry.from.join(","))).collect();
@@ -107,7 +107,7 @@ fn a_manual_neighbour_makes_an_automatic_subscription_function_as_manual() {
     let mut world = World::of("a>b");
     world.patch("b", json!({"spec": {"installPlanApproval": "Manual"}}));
     let cause = |name, approval| {
-        let view = views::subscription(&world.snapshot(), name, &Surroundings::default()).unwrap();
+        let view = views::subscription(&world.snapshot(), name, &SubscriptionContext::default()).unwrap();
         view.updates.manual_anyway(approval)
     };
     assert_eq!(

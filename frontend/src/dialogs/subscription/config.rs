@@ -12,12 +12,12 @@ use shared::{
 use crate::dialogs::{
     save_form::SaveForm,
     saving::Saving,
-    subject::{Basis, Subject},
+    subject::{Baseline, Subject},
 };
 use crate::{
     api, paths,
     ui::{Alert, Checkbox, Hint, ProblemAlert},
-    widgets::{ClusterPicture, Editors, HomelessAlert, Landing, SectionEditor},
+    widgets::{Editors, FitPreview, NodeFitPanel, SectionEditor, UnschedulableAlert},
 };
 
 /// `fix` is filled in from the start.
@@ -43,7 +43,7 @@ pub fn ConfigForm(
     editors.bundle_resources.set_value(view.bundle_resources.clone());
     let sections = RwSignal::new(sections);
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
-    let passes = move |base: &Basis| passes_on(base.propagate.as_ref(), &fields.get_untracked());
+    let passes = move |base: &Baseline| passes_on(base.propagate.as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
     editors.load(&fix.as_ref().map(Fix::filled).unwrap_or_default());
     let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
@@ -55,23 +55,23 @@ pub fn ConfigForm(
     let edit = Signal::derive(move || {
         Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into())
     });
-    let landing = Landing::new(editors, subject.forecast(), propagate.into());
+    let fit = FitPreview::new(editors, subject.forecast(), propagate.into());
     let moves_pods = sections.read_untracked().iter().any(|section| section.decides_nodes());
-    let confirmed =
-        Signal::derive(move || editors.confirmed.get() && (!moves_pods || landing.is_confirmed()));
+    let confirmed = Signal::derive(move || editors.confirmed.get() && (!moves_pods || fit.is_confirmed()));
     let reveal = move || {
         let missing: Vec<Section> =
             Section::PLACEMENT.iter().copied().filter(|it| !sections.read_untracked().contains(it)).collect();
         sections.write().extend(missing);
     };
-    let picture = move || {
-        match moves_pods {
-        true => view! { <ClusterPicture landing on_pick=reveal /> }.into_any(),
-        false => view! { <details><summary>"Show where pods will land"</summary><ClusterPicture landing /></details> }.into_any(),
-    }
+    let node_fit = move || match moves_pods {
+        true => view! { <NodeFitPanel fit on_pick=reveal /> }.into_any(),
+        false => {
+            view! { <details><summary>"Show where pods will land"</summary><NodeFitPanel fit /></details> }
+                .into_any()
+        }
     };
-    let last = move || moves_pods.then(|| view! { <HomelessAlert landing /> });
-    let rebase = Callback::new(move |(old, new): (Basis, Basis)| {
+    let last = move || moves_pods.then(|| view! { <UnschedulableAlert fit /> });
+    let rebase = Callback::new(move |(old, new): (Baseline, Baseline)| {
         editors.rebase(&old.settings.config, &new.settings.config);
         if pass.get_untracked() == passes(&old) {
             pass.set(passes(&new));
@@ -97,7 +97,7 @@ pub fn ConfigForm(
                 <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description=description.clone() />
             </Show>
             {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
-            {picture()}
+            {node_fit()}
         </SaveForm>
     }
 }

@@ -17,7 +17,7 @@ use updates::{ApprovalForm, ChannelForm};
 
 use super::{
     form::Form,
-    subject::{Basis, Subject},
+    subject::{Baseline, Subject},
 };
 
 #[derive(Clone, PartialEq)]
@@ -65,8 +65,8 @@ impl Form for SubscriptionDialog {
         matches!(self, Self::Config(..))
     }
 
-    fn basis(view: &SubscriptionView) -> Basis {
-        Basis {
+    fn baseline(view: &SubscriptionView) -> Baseline {
+        Baseline {
             settings: view.settings(),
             propagate: view.propagate.clone(),
             etag: view.etag.clone(),

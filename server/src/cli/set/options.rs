@@ -1,54 +1,10 @@
+//! The flags that `set` has for every kind.
+
 use std::{path::PathBuf, time::Duration};
 
-use clap::{Args, Subcommand, ValueEnum};
-use shared::propagation::Propagate;
+use clap::{Args, ValueEnum};
 
 use crate::cli::{arguments::Named, output::Format};
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Edit a Subscription's config, and pass it on
-    #[command(
-        visible_alias = "sub",
-        alias = "subscriptions",
-        after_help = "Examples:
-  berth set subscription odf-operator -n openshift-storage \\
-    --node-selector cluster.ocs.openshift.io/openshift-storage= \\
-    --toleration node-role.kubernetes.io/infra=reserved:NoSchedule \\
-    --propagate nodeSelector,tolerations --wait
-  berth set subscription orders -n shop --env LOG_LEVEL=debug --env-from secret/shop-credentials
-  berth set subscription orders -n shop --env LOG_LEVEL- --dry-run
-  berth set subscription orders -n shop -f config.yaml --export kustomize"
-    )]
-    Subscription {
-        #[command(flatten)]
-        common: Common,
-        /// Set a variable; NAME- removes it
-        #[arg(short, long, value_name = "NAME=VALUE", help_heading = "Changes")]
-        env: Vec<String>,
-        /// Take all keys of secret/NAME or configmap/NAME as variables; a trailing - removes it
-        #[arg(long, value_name = "KIND/NAME", help_heading = "Changes")]
-        env_from: Vec<String>,
-        /// All that dependent operators get: any of nodeSelector, tolerations, affinity, env and envFrom; or none
-        #[arg(long, value_name = "FIELDS", value_parser = propagate, help_heading = "Changes")]
-        propagate: Option<Propagate>,
-    },
-    /// Edit where a KubeVirt NodePool's VMs run
-    #[command(
-        visible_alias = "np",
-        alias = "nodepools",
-        after_help = "Example:
-  berth set nodepool tenant-a-workers -n clusters --node-selector example.com/tenant=a \\
-    --toleration example.com/tenant=a:NoSchedule --isolate --yes --wait"
-    )]
-    Nodepool {
-        #[command(flatten)]
-        common: Common,
-        /// Never share a node with another hosted cluster
-        #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = clap::builder::BoolishValueParser::new(), value_name = "BOOL", help_heading = "Changes")]
-        isolate: Option<bool>,
-    },
-}
 
 #[derive(Args)]
 pub struct Common {
@@ -96,9 +52,4 @@ pub enum Form {
     Manifests,
     Kustomize,
     Commands,
-}
-
-fn propagate(typed: &str) -> Result<Propagate, String> {
-    let parsed = Propagate::parse(typed);
-    parsed.fault.clone().map_or(Ok(parsed), Err)
 }

@@ -1,10 +1,6 @@
 //! `token` mode: each caller's own Kubernetes token, from a header or from an encrypted cookie.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::time::Duration;
 
 use axum::{
     Json,
@@ -16,12 +12,14 @@ use axum_extra::{
     extract::cookie::{Cookie, Key, PrivateCookieJar, SameSite},
     headers::{Authorization, HeaderMapExt, authorization::Bearer},
 };
+use moka::sync::Cache;
 use sha2::{Digest, Sha256, Sha512};
 use shared::api::{SignIn, SignedIn};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Access;
 use crate::{
-    cluster::{Cluster, lock},
+    cluster::Cluster,
     http::{App, extract::Body, problem::ApiError},
     usecases::{Berth, Error},
 };
@@ -29,14 +27,22 @@ use crate::{
 const COOKIE: &str = "berth-session";
 /// Encrypted and encoded, it must fit a cookie's 4 KiB.
 const LONGEST_TOKEN: usize = 2800;
-/// How long a token's connection is reused. Each call is still judged by the cluster.
+/// How long an unused connection is kept, and how long a token is taken for good without asking.
+/// Each call is still judged by the cluster.
 const REUSE: Duration = Duration::from_secs(60);
-const MOST_CONNECTIONS: usize = 1000;
+const MOST_CONNECTIONS: u64 = 1000;
+/// A cache drops what has expired only when it is used, or told to.
+const SWEEP: Duration = Duration::from_secs(1);
+
+type TokenDigest = [u8; 32];
 
 pub struct Tokens {
     key: Key,
-    /// By the token's digest. Watches belong to a connection, so no two tokens share one.
-    connections: Arc<Mutex<HashMap<[u8; 32], Cluster>>>,
+    /// Watches belong to a connection, so no two tokens share one.
+    connections: Cache<TokenDigest, Cluster>,
+    /// Apart, so that a token in constant use is still refused soon after it is revoked.
+    accepted: Cache<TokenDigest, ()>,
+    _sweeper: AbortOnDropHandle<()>,
 }
 
 pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
@@ -47,7 +53,20 @@ pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
 impl Tokens {
     /// Replicas with the same `secret` read each other's cookies.
     pub fn new(secret: &[u8]) -> Self {
-        Self { key: Key::from(&Sha512::digest(secret)), connections: Arc::default() }
+        let connections = Cache::builder().max_capacity(MOST_CONNECTIONS).time_to_idle(REUSE).build();
+        let swept = connections.clone();
+        let sweeper = tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(SWEEP).await;
+                swept.run_pending_tasks();
+            }
+        });
+        Self {
+            key: Key::from(&Sha512::digest(secret)),
+            connections,
+            accepted: Cache::builder().max_capacity(MOST_CONNECTIONS).time_to_live(REUSE).build(),
+            _sweeper: AbortOnDropHandle::new(sweeper),
+        }
     }
 
     fn jar(&self, headers: &HeaderMap) -> PrivateCookieJar {
@@ -68,21 +87,14 @@ impl Tokens {
             ));
         }
         let digest = Sha256::digest(token).into();
-        if let Some(cluster) = lock(&self.connections).get(&digest) {
-            return Ok(cluster.clone());
-        }
-        let cluster = own.cluster.as_holder_of(token).map_err(Error::from)?;
-        cluster.user().await.map_err(Error::from)?;
-        let mut connections = lock(&self.connections);
-        if connections.len() < MOST_CONNECTIONS {
-            connections.insert(digest, cluster.clone());
-            let connections = self.connections.clone();
-            tokio::spawn(async move {
-                tokio::time::sleep(REUSE).await;
-                lock(&connections).remove(&digest);
-            });
-        }
-        Ok(cluster)
+        let cluster = match self.connections.get(&digest) {
+            Some(cluster) if self.accepted.contains_key(&digest) => return Ok(cluster),
+            Some(cluster) => cluster,
+            None => own.cluster.as_holder_of(token).map_err(Error::from)?,
+        };
+        cluster.authenticate().await.map_err(Error::from)?;
+        self.accepted.insert(digest, ());
+        Ok(self.connections.get_with(digest, || cluster))
     }
 }
 

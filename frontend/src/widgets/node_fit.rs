@@ -1,0 +1,169 @@
+//! The cluster's nodes, lit where pods could land.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+use serde_json::Value;
+use shared::{
+    api::Tone,
+    config::{Config, Field, Part},
+    editors::Section,
+    fit::{Fleet, Forecast, NodeFit, NodeGroup, UNPREDICTED},
+    text,
+};
+
+use super::{Editors, Warnings};
+use crate::{
+    api::{self, Reply},
+    ui::{Alert, Button, Checkbox, Hint, Loading, Status, Variant},
+};
+
+const GROUPS_AT_FIRST: usize = 24;
+
+/// Where pods would land with what the editors hold, worked out here on each keystroke.
+#[derive(Clone, Copy)]
+pub struct FitPreview {
+    editors: Editors,
+    fleet: LocalResource<Reply<Fleet>>,
+    forecast: Signal<Option<Reply<Forecast>>>,
+    /// The last one stays while the editors have errors.
+    node_fit: Memo<NodeFit>,
+    /// The workloads that the user has agreed to leave without a node.
+    agreed: RwSignal<Vec<String>>,
+}
+
+impl FitPreview {
+    pub fn new(
+        editors: Editors,
+        forecast: Signal<Option<Reply<Forecast>>>,
+        propagate: Signal<Option<BTreeSet<Field>>>,
+    ) -> Self {
+        let fleet = LocalResource::new(|| api::get::<Fleet>(api::NODE_GROUPS));
+        let node_fit = Memo::new(move |last: Option<&NodeFit>| {
+            match (&*fleet.read(), &*forecast.read(), editors.changes()) {
+                (Some(Ok(fleet)), Some(Ok(forecast)), Some(changes)) => {
+                    NodeFit::new(fleet, &forecast.workloads(&changes, propagate.read().as_ref()))
+                }
+                _ => last.cloned().unwrap_or_default(),
+            }
+        });
+        Self { editors, fleet, forecast, node_fit, agreed: RwSignal::default() }
+    }
+
+    /// False while it loads, and while a pod would find no node and the user has not agreed to that.
+    pub fn is_confirmed(self) -> bool {
+        self.fleet.read().is_some() && self.forecast.read().is_some() && self.is_agreed()
+    }
+
+    fn is_agreed(self) -> bool {
+        self.node_fit.read().unschedulable.iter().all(|name| self.agreed.read().contains(name))
+    }
+
+    fn with_fleet<T>(self, read: impl FnOnce(&Fleet) -> Option<T>) -> Option<T> {
+        read(self.fleet.read().as_ref()?.as_ref().ok()?)
+    }
+}
+
+/// `on_pick` is called once a group's placement is in the editors. Without it no group can be picked.
+#[component]
+pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Callback<()>>) -> impl IntoView {
+    // What the last pick added makes way for the next.
+    let added = StoredValue::new(Vec::<Value>::new());
+    let pick = move |at: usize| {
+        let mut present =
+            untrack(|| fit.editors.values(Section::Tolerations)).values(Part::Tolerations).to_vec();
+        present.retain(|it| !added.read_value().contains(it));
+        let picked: Config =
+            fit.with_fleet(|fleet| Some(fleet.pick(fleet.groups.get(at)?, &present))).unwrap_or_default();
+        added.set_value(picked.values(Part::Tolerations).iter().skip(present.len()).cloned().collect());
+        fit.editors.load(&picked);
+        on_pick.into_iter().for_each(|on_pick| on_pick.run(()));
+    };
+    let limit = RwSignal::new(GROUPS_AT_FIRST);
+    let problem = Memo::new(move |_| {
+        let of_fleet = fit.fleet.read().as_ref().and_then(|it| it.as_ref().err().cloned());
+        of_fleet.or_else(|| fit.forecast.read().as_ref()?.as_ref().err().cloned())
+    });
+    let total = Memo::new(move |_| fit.with_fleet(|fleet| Some(fleet.groups.len())));
+    let cards = move || {
+        fit.with_fleet(|fleet| {
+            Some(
+                fleet
+                    .groups
+                    .iter()
+                    .enumerate()
+                    .take(limit.get())
+                    .map(|(at, group)| card(group, at, fit.node_fit, on_pick.map(|_| pick)))
+                    .collect_view(),
+            )
+        })
+    };
+    let caveats = move || {
+        fit.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ")
+    };
+    let warnings = Memo::new(move |_| fit.node_fit.read().warnings.clone());
+    let content = move || {
+        match (problem.get(), total.get()) {
+        (Some(problem), _) if problem.status == 403 => view! { <Hint>"You may not list nodes, so there is no preview of where pods land."</Hint> }.into_any(),
+        (Some(problem), _) => view! { <Hint>"There is no preview. "{problem.detail}</Hint> }.into_any(),
+        (None, None) => view! { <Loading /> }.into_any(),
+        (None, Some(0)) => view! { <Hint>"This cluster has no nodes."</Hint> }.into_any(),
+        (None, Some(total)) => view! {
+            <ul class="groups">{cards}</ul>
+            <Show when={move || total > limit.get()}>
+                <div><Button variant=Variant::InlineLink on_click=move || limit.set(total)>"Show all "{total}" groups"</Button></div>
+            </Show>
+            <Hint>{UNPREDICTED}" "{caveats}</Hint>
+            {move || view! { <Warnings warnings=warnings.get() /> }}
+        }
+        .into_any(),
+    }
+    };
+    view! {
+        <section class="stack-sm" aria-label="Where pods will land">
+            <h2 class="pf-v6-c-title pf-m-md">"Where pods will land"</h2>
+            {content}
+        </section>
+    }
+}
+
+/// Asks for a confirmation while a pod would find no node.
+#[component]
+pub fn UnschedulableAlert(fit: FitPreview) -> impl IntoView {
+    let title = Memo::new(move |_| fit.node_fit.read().unschedulable_warning());
+    let agree = move |on: bool| {
+        fit.agreed.set(if on { fit.node_fit.get_untracked().unschedulable } else { Vec::new() })
+    };
+    move || {
+        title.get().map(|title| view! {
+            <Alert tone=Tone::Warning title>
+                <Checkbox label="Go ahead, and leave pods Pending" checked=Signal::derive(move || fit.is_agreed()) on_change=agree />
+            </Alert>
+        })
+    }
+}
+
+fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
+    group: &NodeGroup,
+    at: usize,
+    node_fit: Memo<NodeFit>,
+    pick: Option<F>,
+) -> impl IntoView + use<F> {
+    // Apart, since most keystrokes change only the words of a reason.
+    let badge = Memo::new(move |_| Some(node_fit.read().groups.get(at)?.badge.clone()));
+    let reasons =
+        Memo::new(move |_| node_fit.read().groups.get(at).map(|it| it.reasons.clone()).unwrap_or_default());
+    let is_dim = move || badge.read().as_ref().is_none_or(|it| it.tone == Tone::Neutral);
+    let names = text::few(group.nodes.iter().map(|node| &node.name));
+    let button = pick.filter(|_| group.is_in_service()).map(|pick| {
+        view! { <div><Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button></div> }
+    });
+    view! {
+        <li class="group" class:dim=is_dim aria-label=group.title()>
+            <p><strong>{group.title()}</strong>" "<span class="subtle" title=names>{text::count(group.nodes.len(), "node")}</span></p>
+            {move || badge.get().map(|badge| view! { <Status badge /> })}
+            {move || reasons.get().into_iter().map(|reason| view! { <p class="hint subtle">{reason}</p> }).collect_view()}
+            {button}
+        </li>
+    }
+}

@@ -1,0 +1,188 @@
+//! The course of `berth set`: read, preview, ask, save and wait.
+
+use std::io::IsTerminal;
+
+use anyhow::Result;
+use clap::Args;
+use shared::{api::Report, flags::Flags, text};
+
+use super::{
+    file,
+    kind::{Current, Kind},
+    options::{Common, DryRun, Form},
+};
+use crate::{
+    cli::{
+        Exit,
+        exit::BadInput,
+        output::{self, Format, plain},
+        report, stop_on_signal, wait,
+    },
+    usecases::{Berth, Error, Target, WriteOptions},
+};
+
+/// Flags are applied afresh where somebody else's edit comes between reading and saving.
+const ATTEMPTS: usize = 5;
+
+#[derive(Args)]
+pub struct Set<K: Kind> {
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    kind: K,
+}
+
+struct Request<'a, K> {
+    berth: &'a Berth,
+    common: Common,
+    kind: K,
+    file: Option<String>,
+}
+
+/// An edit, and the ETag of what it was made from.
+struct Drafted<E> {
+    edit: E,
+    etag: String,
+    warnings: Vec<String>,
+}
+
+impl<K: Kind> Set<K> {
+    pub async fn run(self, berth: &Berth) -> Result<Exit> {
+        let Self { common, kind } = self;
+        let request =
+            Request { berth, file: common.filename.as_deref().map(file::text).transpose()?, common, kind };
+        for _ in 1..ATTEMPTS {
+            match request.attempt().await {
+                Err(error) if matches!(error.downcast_ref(), Some(Error::Stale)) => {}
+                outcome => return outcome,
+            }
+        }
+        request.attempt().await
+    }
+}
+
+impl<K: Kind> Request<'_, K> {
+    fn address(&self) -> (String, String) {
+        (self.common.object.namespace(self.berth).to_owned(), self.common.object.name.clone())
+    }
+
+    async fn attempt(&self) -> Result<Exit> {
+        let common = &self.common;
+        let Some(drafted) = self.draft().await? else {
+            // Even an empty save writes: it marks the Subscription as one that Berth looks after.
+            return match common.wait {
+                true => Ok(self.wait(&Report::default()).await),
+                false => Err(BadInput("say what to change. --help lists the flags.".to_owned()).into()),
+            };
+        };
+        let preview = self
+            .send(
+                &drafted,
+                WriteOptions { dry_run: true, with_fit: true, with_export: common.export.is_some() },
+            )
+            .await?;
+        if let Some(form) = common.export {
+            let export = preview.export.clone().unwrap_or_default();
+            let text = match form {
+                Form::Manifests => export.manifests,
+                Form::Kustomize => export.kustomize,
+                Form::Commands => export.commands,
+            };
+            report::warn(&preview.warnings);
+            return output::print(&[text.trim_end().to_owned()]).map(|()| Exit::Done);
+        }
+        if common.dry_run == DryRun::Server {
+            return self.show(&preview, "Dry run: nothing was written.".to_owned());
+        }
+        if !common.yes && !confirm(&preview)? {
+            return Ok(Exit::Unconfirmed);
+        }
+        // An interrupted save would leave some children without their parent's config.
+        let stop = stop_on_signal()?;
+        let saved = self.send(&drafted, WriteOptions { with_fit: true, ..WriteOptions::default() }).await?;
+        let summary =
+            if saved.changes.is_empty() { "Nothing to change.".to_owned() } else { saved.summary() };
+        match self.show(&saved, summary)? {
+            Exit::Done if common.wait => {
+                Ok(stop.run_until_cancelled(self.wait(&saved)).await.unwrap_or(Exit::TimedOut))
+            }
+            exit => Ok(exit),
+        }
+    }
+
+    /// `None` where no change was asked for.
+    async fn draft(&self) -> Result<Option<Drafted<K::Edit>>> {
+        let (namespace, name) = self.address();
+        let Current { own, etag } = K::current(self.berth, &namespace, &name).await?;
+        let reading = self
+            .file
+            .as_deref()
+            .map(|text| file::read(text, K::FIELDS, &own))
+            .transpose()?
+            .unwrap_or_default();
+        let flags = Flags {
+            tolerations: self.common.toleration.clone(),
+            node_selector: self.common.node_selector.clone(),
+            ..self.kind.config_flags()
+        };
+        let (fields, mut warnings) = flags.edit(&own, &reading.config).map_err(Error::Invalid)?;
+        if !reading.left_out.is_empty() {
+            warnings.push(format!(
+                "A {} has no {}, so that is left out.",
+                K::KIND,
+                text::list(&reading.left_out)
+            ));
+        }
+        Ok(self.kind.edit(fields, &reading)?.map(|edit| Drafted { edit, etag, warnings }))
+    }
+
+    async fn send(&self, drafted: &Drafted<K::Edit>, options: WriteOptions) -> Result<Report, Error> {
+        let ((namespace, name), etag) = (self.address(), drafted.etag.clone());
+        let target = Target { namespace, name, is_current: Box::new(move |stored| stored == etag), options };
+        let mut report = self.berth.save(target, drafted.edit.clone()).await?.report;
+        report.warnings.extend(drafted.warnings.iter().cloned());
+        Ok(report)
+    }
+
+    fn show(&self, outcome: &Report, summary: String) -> Result<Exit> {
+        let rollout = outcome
+            .rollout
+            .as_ref()
+            .filter(|_| self.common.dry_run == DryRun::Server)
+            .map(|it| it.message.clone());
+        self.common
+            .output
+            .print(outcome, |it| report::lines(it).into_iter().chain(rollout).chain([summary]).collect())?;
+        if self.common.output == Format::Text {
+            report::warn(&outcome.remarks());
+        }
+        Ok(if outcome.failures().next().is_none() { Exit::Done } else { Exit::Faults })
+    }
+
+    async fn wait(&self, saved: &Report) -> Exit {
+        let (namespace, name) = &self.address();
+        let awaited =
+            self.berth.follow(|berth| async move { K::awaited(&berth, namespace, name, saved).await });
+        wait::until_running(awaited, self.common.timeout).await
+    }
+}
+
+/// Asks on a terminal, where there is something to ask.
+fn confirm(preview: &Report) -> Result<bool> {
+    let risks = preview.risks();
+    if risks.is_empty() {
+        return Ok(true);
+    }
+    report::lines(preview).iter().for_each(|line| anstream::eprintln!("{line}"));
+    risks.iter().for_each(|risk| eprintln!("{}", plain(risk)));
+    let mut answer = String::new();
+    if std::io::stdin().is_terminal() {
+        eprint!("Go ahead? [y/N] ");
+        std::io::stdin().read_line(&mut answer)?;
+    }
+    let agreed = text::recognise(&answer, &["y", "yes"]).is_some();
+    if !agreed {
+        eprintln!("berth: nothing was written. Pass --yes to go ahead.");
+    }
+    Ok(agreed)
+}

@@ -1,0 +1,65 @@
+//! An install on the write path: a plan of creates.
+
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
+use shared::{
+    api::{EnvSources, Install},
+    catalog::{self, Inventory},
+    environment::Setting,
+    forecast::WorkloadSource,
+    lifecycle::{self, Refusal, Site},
+    write::{Attempt, Plan},
+};
+
+use crate::usecases::{
+    Berth, Error, Result, Target,
+    write::{Read, Saveable, Workloads},
+};
+
+pub struct Context {
+    site: Site,
+    sources: EnvSources,
+}
+
+impl Saveable for Install {
+    /// There is none yet.
+    type Object = IgnoredAny;
+    type Context = Context;
+
+    async fn read(
+        &self,
+        berth: &Berth,
+        Target { namespace, .. }: &Target,
+        _: Option<&Context>,
+    ) -> Result<Read<Self>> {
+        lifecycle::check_package(&self.package).map_err(Error::Invalid)?;
+        let (site, manifest, sources) = tokio::join!(
+            berth.site(namespace),
+            berth.cluster.package(namespace, &self.package),
+            berth.env_sources_for(namespace, &self.config)
+        );
+        let package = manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default()));
+        Ok(Read { object: Arc::default(), context: Context { site: Site { package, ..site? }, sources } })
+    }
+
+    fn etag(&self, _: &IgnoredAny) -> String {
+        String::new()
+    }
+
+    fn plan(&self, Read { context, .. }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
+        let mut plan =
+            lifecycle::plan_install(self, &context.site, attempt).map_err(|refusal| match refusal {
+                Refusal::Invalid(errors) => Error::Invalid(errors),
+                Refusal::Blocked(blocker) => Error::Blocked(blocker),
+            })?;
+        let setting = Setting { sources: context.sources.clone(), built_in: Vec::new() };
+        plan.warnings.splice(..0, setting.warnings(&self.config));
+        Ok(plan)
+    }
+
+    fn workloads(&self, read: &Read<Self>) -> Option<Workloads> {
+        let all = WorkloadSource::Package(self.package.name.clone()).workloads(&self.config, None);
+        Some(Workloads { namespace: read.context.site.namespace.clone(), all })
+    }
+}

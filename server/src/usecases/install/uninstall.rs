@@ -1,0 +1,63 @@
+//! Uninstalling an operator.
+
+use futures::future::try_join_all;
+use shared::{
+    api::{ChangedKind, Removal},
+    lifecycle, text,
+};
+
+use crate::cluster::ClusterError;
+use crate::usecases::{Berth, Error, Result, Target, WriteOptions};
+
+impl Berth {
+    /// `kind` is a Subscription, or a ClusterServiceVersion that has none.
+    pub async fn uninstall(&self, kind: ChangedKind, target: Target) -> Result<Removal> {
+        let berth = self.clone();
+        self.to_the_end(async move {
+            let Target { namespace, name, is_current, options: WriteOptions { dry_run, .. } } = &target;
+            let removal = berth.plan_removal(kind, namespace, name).await?;
+            if !is_current(&removal.etag) {
+                return Err(Error::Stale);
+            }
+            let by_hand = || removal.goes.iter().filter(|object| !object.owned);
+            try_join_all(by_hand().map(|object| berth.cluster.delete(namespace, object, true))).await?;
+
+            let mut deleted = Vec::new();
+            for object in by_hand().filter(|_| !dry_run) {
+                match berth.cluster.delete(namespace, object, false).await {
+                    Ok(()) => {}
+                    Err(cause) if deleted.is_empty() => return Err(cause.into()),
+                    Err(cause) => {
+                        let done = format!(
+                            "Berth deleted {}. Delete {} from Installed Operators to finish.",
+                            text::list(deleted),
+                            object.name
+                        );
+                        return Err(Error::Partial { done, cause: Box::new(cause.into()) });
+                    }
+                }
+                deleted.push(format!("{} {}", object.kind, object.name));
+            }
+            Ok(removal)
+        })
+        .await
+    }
+
+    async fn plan_removal(&self, kind: ChangedKind, namespace: &str, name: &str) -> Result<Removal> {
+        let snapshot = self.cluster.snapshot(namespace).await?;
+        if snapshot.csvs.is_none() {
+            return Err(ClusterError::Forbidden(
+                "You may not list ClusterServiceVersions, so Berth can't tell what would go.".to_owned(),
+            )
+            .into());
+        }
+        if kind == ChangedKind::Subscription {
+            return lifecycle::removal(&snapshot, name)
+                .ok_or_else(|| Error::no_subscription(namespace, name));
+        }
+        let csv = snapshot.csv(name).ok_or_else(|| {
+            Error::NotFound(format!("The namespace {namespace} has no ClusterServiceVersion {name}."))
+        })?;
+        lifecycle::lone_csv_removal(&snapshot, csv).map_err(Error::Blocked)
+    }
+}

@@ -1,0 +1,88 @@
+//! A Subscription on the write path.
+
+use shared::{
+    api::{Edit, EnvSources},
+    config::Config,
+    environment::Setting,
+    forecast::OperatorTree,
+    objects::{Csv, Object, Snapshot, Subscription},
+    save,
+    write::{Attempt, Plan},
+};
+
+use super::deployments;
+use crate::usecases::{
+    Berth, Error, Result, Target,
+    write::{Read, Saveable, Workloads},
+};
+
+pub struct Context {
+    snapshot: Snapshot,
+    sources: EnvSources,
+}
+
+impl Saveable for Edit {
+    type Object = Subscription;
+    type Context = Context;
+
+    async fn read(&self, berth: &Berth, target: &Target, earlier: Option<&Context>) -> Result<Read<Self>> {
+        let Target { namespace, name, .. } = target;
+        let context = match earlier {
+            Some(Context { snapshot, sources }) => Context {
+                snapshot: Snapshot {
+                    subscriptions: berth.cluster.list(Some(namespace)).await?,
+                    ..snapshot.clone()
+                },
+                sources: sources.clone(),
+            },
+            None => {
+                let fields = fields(self);
+                let (snapshot, sources) = tokio::join!(
+                    berth.cluster.snapshot(namespace),
+                    berth.env_sources_for(namespace, &fields)
+                );
+                Context { snapshot: snapshot?, sources }
+            }
+        };
+        let object = context.snapshot.subscriptions.iter().find(|it| it.name() == name).cloned();
+        Ok(Read { object: object.ok_or_else(|| Error::no_subscription(namespace, name))?, context })
+    }
+
+    fn etag(&self, subscription: &Subscription) -> String {
+        save::etag_for(self, subscription)
+    }
+
+    fn plan(&self, Read { object, context }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
+        let mut plan = save::plan_edit(&context.snapshot, object, self, attempt).map_err(Error::Invalid)?;
+        let csv = object.csv_name().and_then(|name| context.snapshot.csv(name));
+        let setting = Setting {
+            sources: context.sources.clone(),
+            built_in: csv.map(Csv::variables).unwrap_or_default(),
+        };
+        plan.warnings.extend(setting.warnings(&fields(self)));
+        Ok(plan)
+    }
+
+    fn workloads(&self, Read { object, context }: &Read<Self>) -> Option<Workloads> {
+        if let Self::Updates(_) = self {
+            return None;
+        }
+        let tree = OperatorTree::of(&save::with_edit(&context.snapshot, object, self).ok()?, object.name())?;
+        Some(Workloads {
+            namespace: object.namespace().to_owned(),
+            all: tree.workloads(&Config::default(), None),
+        })
+    }
+
+    async fn check(&self, berth: &Berth, read: &Read<Self>, plan: &Plan) -> Result<Vec<String>> {
+        let Some(write) = plan.writes.first() else { return Ok(Vec::new()) };
+        Ok(deployments::dry_run(berth, &read.object, &write.change.after.config).await?.into_iter().collect())
+    }
+}
+
+fn fields(edit: &Edit) -> Config {
+    match edit {
+        Edit::Config(edit) => edit.fields.clone(),
+        Edit::Inheritance(_) | Edit::Updates(_) => Config::default(),
+    }
+}

@@ -1,0 +1,31 @@
+//! The namespaces that a save is writing to. The controller waits there: it would plan the same writes
+//! from its watches, and the two would only meet in conflicts.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, Weak},
+};
+
+use crate::cluster::lock;
+
+#[derive(Default)]
+pub struct SavesInFlight {
+    by_namespace: Mutex<HashMap<String, Weak<()>>>,
+}
+
+/// A save is in flight for as long as it holds this.
+pub(super) type InFlight = Arc<()>;
+
+impl SavesInFlight {
+    pub(super) fn begin(&self, namespace: &str) -> InFlight {
+        let mut saves = lock(&self.by_namespace);
+        saves.retain(|_, save| save.strong_count() > 0);
+        let save = saves.get(namespace).and_then(Weak::upgrade).unwrap_or_default();
+        saves.insert(namespace.to_owned(), Arc::downgrade(&save));
+        save
+    }
+
+    pub fn any_in(&self, namespace: &str) -> bool {
+        lock(&self.by_namespace).get(namespace).is_some_and(|save| save.strong_count() > 0)
+    }
+}

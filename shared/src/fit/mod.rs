@@ -1,0 +1,148 @@
+//! Where a set of workloads can run, in a verdict for each group of nodes.
+
+mod deprecated;
+
+use std::collections::BTreeSet;
+
+use crate::{
+    api::{Badge, Report, Tone},
+    config::taint_text,
+    scheduling::unschedulable_warning,
+    text,
+};
+pub use deprecated::*;
+
+pub use crate::{
+    forecast::Forecast,
+    objects::Demand,
+    scheduling::{
+        Admission, Fleet, KVM, Member, NodeGroup, Obstacle, SCHEDULABLE, Share, Workload, fits,
+        is_incidental, tolerates,
+    },
+};
+
+pub const UNPREDICTED: &str = "Not predicted: the room that other pods have taken, volumes, host ports, topology spread and pod affinity.";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeFit {
+    /// One for each group of the fleet.
+    pub groups: Vec<GroupVerdict>,
+    /// The workloads that no node can take.
+    pub unschedulable: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GroupVerdict {
+    /// Success where every workload fits on every node, and neutral where none fits on any.
+    pub badge: Badge,
+    pub reasons: Vec<String>,
+}
+
+impl NodeFit {
+    /// A cluster with no nodes gives no verdicts.
+    pub fn new(fleet: &Fleet, workloads: &[Workload]) -> Self {
+        if fleet.groups.is_empty() || workloads.is_empty() {
+            return Self::default();
+        }
+        let shares: Vec<Vec<Vec<Share>>> = fleet
+            .groups
+            .iter()
+            .map(|group| Demand::shares_of_each(workloads.iter().map(|it| &it.demand), group))
+            .collect();
+        let lands = |at: usize, test: fn(&NodeGroup) -> bool| {
+            fleet
+                .groups
+                .iter()
+                .zip(&shares)
+                .any(|(group, each)| test(group) && each[at].iter().any(Share::fits))
+        };
+        let names_where = |test: &dyn Fn(usize, &Workload) -> bool| -> Vec<String> {
+            workloads
+                .iter()
+                .enumerate()
+                .filter(|(at, it)| test(*at, it))
+                .map(|(_, it)| it.name.clone())
+                .collect()
+        };
+        let on_gpus =
+            names_where(&|at, it| lands(at, |group| group.gpus) && !it.demand.belongs_on_gpus(fleet));
+        let clashes: BTreeSet<String> = shares[0]
+            .iter()
+            .flatten()
+            .flat_map(|share| &share.obstacles)
+            .filter(|obstacle| matches!(obstacle, Obstacle::Clash { .. }))
+            .map(Obstacle::to_string)
+            .collect();
+        let mut warnings: Vec<String> = clashes.into_iter().collect();
+        warnings.extend((!on_gpus.is_empty()).then(|| {
+            format!(
+                "{} could still land on GPU nodes. A node selector keeps pods off them.",
+                text::few(on_gpus)
+            )
+        }));
+        let replaced: BTreeSet<String> = workloads
+            .iter()
+            .flat_map(|it| &it.replaced)
+            .map(|(key, value)| taint_text(key, value, ""))
+            .collect();
+        warnings.extend((!replaced.is_empty()).then(|| {
+            let names = text::few(names_where(&|_, it| !it.replaced.is_empty()));
+            format!(
+                "The node selector replaces the bundle's own on {names}, and so drops {}.",
+                text::list(replaced)
+            )
+        }));
+        Self {
+            groups: fleet
+                .groups
+                .iter()
+                .zip(&shares)
+                .map(|(group, each)| verdict(group, workloads, each))
+                .collect(),
+            unschedulable: names_where(&|at, _| !lands(at, |_| true)),
+            warnings,
+        }
+    }
+
+    pub fn unschedulable_warning(&self) -> Option<String> {
+        unschedulable_warning(&self.unschedulable)
+    }
+}
+
+/// `shares` has one list for each workload.
+fn verdict(group: &NodeGroup, workloads: &[Workload], shares: &[Vec<Share>]) -> GroupVerdict {
+    let room: Vec<usize> =
+        shares.iter().map(|each| each.iter().filter(|it| it.fits()).map(|it| it.nodes.len()).sum()).collect();
+    let (total, admitted) = (group.nodes.len(), room.iter().filter(|nodes| **nodes > 0).count());
+    let least = room.iter().copied().min().unwrap_or_default();
+    let badge = match () {
+        () if admitted == 0 => Badge::new(Tone::Neutral, "Can't run here"),
+        () if least == total => Badge::new(Tone::Success, "Can run here"),
+        () if least > 0 => Badge::new(Tone::Info, format!("Can run on {least} of them")),
+        () => Badge::new(Tone::Warning, format!("{admitted} of {} can run here", workloads.len())),
+    };
+    let mut blamed: Vec<(&Obstacle, BTreeSet<&str>)> = Vec::new();
+    for (workload, each) in workloads.iter().zip(shares) {
+        for obstacle in each.iter().flat_map(|share| &share.obstacles) {
+            match blamed.iter_mut().find(|(known, _)| *known == obstacle) {
+                Some((_, names)) => drop(names.insert(&workload.name)),
+                None => blamed.push((obstacle, BTreeSet::from([workload.name.as_str()]))),
+            }
+        }
+    }
+    let reason = |(obstacle, names): (&Obstacle, BTreeSet<&str>)| match names.len() < workloads.len() {
+        true => format!("For {}: {obstacle}", text::few(names)),
+        false => obstacle.to_string(),
+    };
+    GroupVerdict { badge, reasons: blamed.into_iter().map(reason).collect() }
+}
+
+impl Report {
+    /// Fills in `fit`, with its warnings.
+    pub fn add_node_fit(&mut self, fleet: &Fleet, workloads: &[Workload]) {
+        let node_fit = NodeFit::new(fleet, workloads);
+        self.warnings.extend(node_fit.unschedulable_warning().into_iter().chain(node_fit.warnings));
+        self.fit = fits(fleet, workloads);
+    }
+}

@@ -1,0 +1,101 @@
+//! All that it takes to say which pods there will be after an edit, so that the browser can work it
+//! out on each keystroke without asking the server.
+
+mod member;
+mod tree;
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use member::TreeMember;
+pub use tree::OperatorTree;
+
+use crate::{
+    config::{Config, Field},
+    nodepool::{PlacementEdit, Template},
+    objects::{Demand, Snapshot},
+    propagation::{Propagate, SourcedEntries},
+    scheduling::{Admission, Workload},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Forecast {
+    pub admission: Admission,
+    /// What the pods are made from.
+    pub prospect: WorkloadSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Prospect")]
+pub enum WorkloadSource {
+    /// The edited Subscription's own config, and its tree with itself first.
+    Operators {
+        own: Config,
+        propagate: BTreeSet<Field>,
+        heirs: Vec<TreeMember>,
+    },
+    Pool {
+        name: String,
+        template: Box<Template>,
+    },
+    /// An operator that is not installed yet. Catalogs don't show its pods.
+    Package(String),
+}
+
+impl WorkloadSource {
+    pub fn of_tree(snapshot: &Snapshot, name: &str) -> Option<Self> {
+        let stored = snapshot.subscription(name)?;
+        Some(Self::Operators {
+            own: SourcedEntries::own_config(stored),
+            propagate: Propagate::of(stored).unwrap_or_default().fields,
+            heirs: member::members(snapshot, name)?,
+        })
+    }
+
+    /// The pods after `changes` to the own config. `propagate` is `None` where it stays as it is.
+    pub fn workloads(&self, changes: &Config, propagate: Option<&BTreeSet<Field>>) -> Vec<Workload> {
+        match self {
+            Self::Operators { heirs: members, .. } => members
+                .iter()
+                .flat_map(|it| &it.tree)
+                .flat_map(|tree| tree.workloads(changes, propagate))
+                .collect(),
+            Self::Pool { name, template } => {
+                let edit = PlacementEdit { fields: changes.clone(), ..PlacementEdit::default() };
+                let edited = template.edit(&edit, false);
+                edited.iter().map(|it| Workload::alone(name, template.demand(&it.effective))).collect()
+            }
+            Self::Package(name) => {
+                let unknown = Demand { containers: vec![Default::default()], ..Demand::default() };
+                vec![Workload::alone(name, unknown.configured(changes))]
+            }
+        }
+    }
+}
+
+impl Forecast {
+    /// [`WorkloadSource::workloads`], with what admission adds to them.
+    pub fn workloads(&self, changes: &Config, propagate: Option<&BTreeSet<Field>>) -> Vec<Workload> {
+        self.admission.admit(self.prospect.workloads(changes, propagate))
+    }
+
+    /// What it leaves out, beyond what node fit never predicts.
+    pub fn caveats(&self) -> Vec<String> {
+        let unknown = match &self.prospect {
+            WorkloadSource::Package(_) => {
+                Some("Catalogs don't show an operator's pods, so only this config is counted.".to_owned())
+            }
+            WorkloadSource::Pool { .. } => None,
+            WorkloadSource::Operators { heirs: members, .. } => {
+                let all_unknown = members.iter().all(|it| it.deployments.is_empty());
+                all_unknown.then(|| {
+                    "Its pods are not known: it has no ClusterServiceVersion that you may read.".to_owned()
+                })
+            }
+        };
+        unknown.into_iter().chain(self.admission.caveat().map(str::to_owned)).collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! From an edit of one Subscription to every write that it leads to.
+
+use super::{Edit, apply, planned::Planned, warnings};
+use crate::{
+    graph::{Id, Operator},
+    objects::{Object, Snapshot, Subscription},
+    propagation::{Family, INHERIT, Note, PROPAGATE},
+    unstick,
+    validate::FieldError,
+    write::{Attempt, ChangedKind, Event, Plan, Request, State, Write, change},
+};
+
+const SAVED: &str = "Saved";
+const PROPAGATED: &str = "ConfigPropagated";
+
+/// Plans `edit` on `stored`, which is one of the snapshot's Subscriptions.
+pub fn plan_edit(
+    snapshot: &Snapshot,
+    stored: &Subscription,
+    edit: &Edit,
+    attempt: &Attempt,
+) -> Result<Plan, Vec<FieldError>> {
+    let edited = if attempt.edit_is_stored { snapshot.clone() } else { with_edit(snapshot, stored, edit)? };
+    let family = Family::new(&edited);
+    let Some(id) = family.graph.find(stored.name()) else { return Ok(Plan::default()) };
+    let root = plan_root(&family, id, stored, edit, attempt);
+    if let Edit::Updates(_) = edit {
+        let warnings = root.write.iter().filter_map(|_| crate::gitops::warning(stored)).collect();
+        return Ok(Plan { writes: root.write.into_iter().collect(), warnings, ..Plan::default() });
+    }
+    let dependents = plan_dependents(&family, id);
+    let mut warnings = warnings::of(&family, &root, &dependents);
+
+    let root_is_looked_after = family.looked_after().contains(&id);
+    let looked_after = || root_is_looked_after.then_some(&root).into_iter().chain(&dependents);
+    let results: Vec<Subscription> = looked_after().map(|planned| planned.result(attempt)).collect();
+    warnings.extend(warnings::of_unsticking(snapshot, &results));
+    let reinstall =
+        |result| Some(Write::reinstall(result, &unstick::diagnose(result, snapshot)?, attempt.now));
+    Ok(Plan {
+        reinstalls: results.iter().filter_map(reinstall).collect(),
+        findings: looked_after().flat_map(|it| findings(it.before, &it.notes)).collect(),
+        writes: root.write.into_iter().collect(),
+        dependents: dependents.into_iter().filter_map(|planned| planned.write).collect(),
+        warnings,
+        ..Plan::default()
+    })
+}
+
+/// The snapshot with `edit` made on `stored`, and nothing passed on yet.
+pub fn with_edit(
+    snapshot: &Snapshot,
+    stored: &Subscription,
+    edit: &Edit,
+) -> Result<Snapshot, Vec<FieldError>> {
+    let mut edited = snapshot.clone();
+    edited.replace(apply::edit(stored, edit, snapshot)?);
+    Ok(edited)
+}
+
+/// The write that gives an operator what it should inherit; `None` where it has that.
+pub fn propagation_write(operator: &Operator, after: &Subscription) -> Option<Write> {
+    patch(operator.title(), operator.subscription, after, PROPAGATED)
+}
+
+/// Those of a Subscription's notes that are faults.
+pub fn findings(subscription: &Subscription, notes: &[Note]) -> Vec<Event> {
+    notes
+        .iter()
+        .filter_map(|note| Some(Event::new(subscription, note.kind.event_reason()?, &note.message)))
+        .collect()
+}
+
+/// `family` has the edit in it, and `stored` doesn't.
+pub(super) fn plan_root<'a>(
+    family: &Family,
+    id: Id,
+    stored: &'a Subscription,
+    edit: &Edit,
+    attempt: &Attempt,
+) -> Planned<'a> {
+    let (operator, plan) = (&family.graph[id], family.plan(id));
+    // What it inherits goes in the same patch: dropping an override brings back the parent's entry.
+    let after = match attempt.edit_is_stored || matches!(edit, Edit::Updates(_)) {
+        true => operator.subscription.clone(),
+        false => plan.after,
+    };
+    Planned {
+        id,
+        before: stored,
+        write: patch(operator.title(), stored, &after, SAVED),
+        after,
+        notes: plan.notes,
+    }
+}
+
+/// Those that Berth looks after.
+pub(super) fn plan_dependents<'a>(family: &Family<'a>, root: Id) -> Vec<Planned<'a>> {
+    let graph = &family.graph;
+    let planned = |&id: &Id| {
+        let plan = family.plan(id);
+        let write = propagation_write(&graph[id], &plan.after).map(|mut write| {
+            write.change.shared_with =
+                family.sharers(root, id).map(|parent| graph.name(parent).to_owned()).collect();
+            write
+        });
+        Planned { id, before: graph[id].subscription, after: plan.after, write, notes: plan.notes }
+    };
+    family.dependents(root).intersection(&family.looked_after()).map(planned).collect()
+}
+
+pub(super) fn patch(
+    title: &str,
+    before: &Subscription,
+    after: &Subscription,
+    reason: &'static str,
+) -> Option<Write> {
+    let request = Request::Patch(before.patch_to(after)?);
+    let change = change(ChangedKind::Subscription, before, title, state(before, after), state(after, before));
+    Some(Write { event: Some(Event::new(before, reason, change.summary())), change, request })
+}
+
+/// The channel and the approval are listed only where `other` differs in them.
+fn state(subscription: &Subscription, other: &Subscription) -> State {
+    let (spec, other) = (&subscription.spec, &other.spec);
+    State {
+        config: subscription.config().clone(),
+        propagate: subscription.annotation(PROPAGATE).map(str::to_owned),
+        inherit: subscription.annotation(INHERIT).map(str::to_owned),
+        channel: spec.channel.clone().filter(|_| spec.channel != other.channel),
+        approval: spec
+            .install_plan_approval
+            .clone()
+            .filter(|_| spec.install_plan_approval != other.install_plan_approval),
+        ..State::default()
+    }
+}

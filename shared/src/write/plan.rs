@@ -1,0 +1,61 @@
+//! Every write that one edit leads to.
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{ChangedKind, Event, ObjectId, Rollout, Write};
+use crate::config::Labels;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The edit itself, in order. One that fails ends the save.
+    pub writes: Vec<Write>,
+    /// To the Subscriptions that inherit from it, side by side. Each can fail by itself.
+    pub dependents: Vec<Write>,
+    /// Once the dependents are written, to the CSVs of operators that would ignore their new config.
+    pub reinstalls: Vec<Write>,
+    pub warnings: Vec<String>,
+    /// What is wrong with any of the objects, to record as Events.
+    pub findings: Vec<Event>,
+    pub rollout: Option<Rollout>,
+    /// What the edit would do that the caller has not confirmed. It can then only be previewed.
+    pub unconfirmed: Option<String>,
+}
+
+/// What a save has learnt so far, for its next plan.
+#[derive(Clone, Debug, Default)]
+pub struct Attempt {
+    pub now: Timestamp,
+    /// Once it is, only what follows from it is planned. Making it again could undo a later edit.
+    pub edit_is_stored: bool,
+    /// A write whose reply was lost, so that it may have been made.
+    pub unanswered: Option<Write>,
+    /// The paths of fields that this cluster's CRD has turned out to lack.
+    pub unknown_fields: BTreeSet<String>,
+    /// The dependents that won't be written.
+    pub given_up: BTreeSet<ObjectId>,
+}
+
+impl Plan {
+    /// Nothing can be judged in a namespace that doesn't exist yet, nor a binding before its role.
+    pub fn can_dry_run(&self, write: &Write) -> bool {
+        write.change.kind != ChangedKind::RoleBinding
+            && self.created_namespace(&write.change.namespace).is_none()
+    }
+
+    /// The annotations of the namespace `name`, where this plan creates it.
+    pub fn created_namespace(&self, name: &str) -> Option<Labels> {
+        let is_it = |it: &&Write| {
+            it.is_create() && it.change.kind == ChangedKind::Namespace && it.change.name == name
+        };
+        let namespace = self.writes.iter().find(is_it)?.body();
+        Some(Labels::deserialize(&namespace["metadata"]["annotations"]).unwrap_or_default())
+    }
+
+    /// Whether a write from an earlier plan is no longer needed.
+    pub fn is_done_with(&self, earlier: &Write) -> bool {
+        self.writes.iter().all(|write| write.change.object() != earlier.change.object())
+    }
+}
