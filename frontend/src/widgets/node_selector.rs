@@ -22,7 +22,7 @@ fn cells(row: Cursor<SelectorRow>) -> AnyView {
                 label="Key"
                 value=row.read(|row| row.key.clone())
                 on_input=row.write(|row, text| row.key = text)
-                on_change=row.write(|row, ()| row.settle_key())
+                on_change=row.write(|row, ()| row.split_key())
                 error=key
             />
         </Cell>

@@ -46,7 +46,7 @@ fn cells(row: Cursor<TolerationRow>) -> AnyView {
                 label="Key"
                 value=row.read(|row| row.key.clone())
                 on_input=row.write(|row, text: String| row.set_key(&text))
-                on_change=row.write(|row, ()| row.settle_key())
+                on_change=row.write(|row, ()| row.split_key())
                 error=key
             />
         </Cell>

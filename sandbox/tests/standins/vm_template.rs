@@ -3,7 +3,11 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use sandbox::{hosted, items, render_vm};
 use serde_json::{Value, json};
-use shared::{api::PlacementEdit, nodepool};
+use shared::{
+    api::PlacementEdit,
+    nodepool::{self, Template},
+    write::Attempt,
+};
 
 fn toleration() -> impl Strategy<Value = Value> {
     "[a-e]".prop_map(|key| json!({"key": key, "operator": "Exists"}))
@@ -47,20 +51,26 @@ proptest! {
         let cluster = hosted::cluster("c", &hosted::patched(of_cluster.into()));
         let mut pool = hosted::pool("c", "p", &hosted::patched(of_pool.into()));
         let edit = PlacementEdit::parse(&json!({"tolerations": wanted, "nodeSelector": {"zone": "a"}, "isolate": isolate})).unwrap();
+        let read = |pool: &Value| (serde_json::from_value(pool.clone()).unwrap(), serde_json::from_value(cluster.clone()).unwrap());
+        let unknown_fields = (!natively).then(|| nodepool::NATIVE_FIELD.to_owned()).into_iter().collect();
+        let attempt = Attempt { unknown_fields, ..Attempt::default() };
         let plan = |pool: &Value| {
-            nodepool::plan(&serde_json::from_value(pool.clone()).unwrap(), Some(&serde_json::from_value(cluster.clone()).unwrap()), &edit, natively)
+            let (pool, cluster) = read(pool);
+            nodepool::plan_edit(&pool, Some(&cluster), &edit, &attempt)
         };
         let (Ok(before), Ok(save)) = (render_vm(&cluster, &pool), plan(&pool)) else {
             prop_assert!(has_index && plan(&pool).is_err(), "only an index can be in the way");
             return Ok(());
         };
-        json_patch::merge(&mut pool, &save.write.unwrap().0);
+        let (stored, its_cluster) = read(&pool);
+        let effective = Template::of(&stored, Some(&its_cluster)).edit(&edit, natively).unwrap().effective;
+        json_patch::merge(&mut pool, save.writes[0].body());
         let after = render_vm(&cluster, &pool).unwrap();
-        prop_assert_eq!(&shared::config::Config::placement_in(&after["spec"]["template"]["spec"]), &save.effective);
+        prop_assert_eq!(&shared::config::Config::placement_in(&after["spec"]["template"]["spec"]), &effective);
 
         let ((rest_before, had), (rest_after, has)) = (split(before), split(after));
         prop_assert_eq!(rest_before, rest_after);
         prop_assert!(wanted.iter().all(|it| has.contains(it)) && has.iter().all(|it| wanted.contains(it) || had.contains(it)));
-        prop_assert!(plan(&pool).unwrap().write.is_none());
+        prop_assert!(plan(&pool).unwrap().writes.is_empty());
     }
 }

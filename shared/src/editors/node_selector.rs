@@ -15,8 +15,13 @@ pub struct SelectorRow {
 }
 
 impl SelectorRow {
-    /// Takes apart `key=value` or `key: "value"`, once typing in the key has ended.
+    #[deprecated = "use split_key"]
     pub fn settle_key(&mut self) {
+        self.split_key();
+    }
+
+    /// Takes apart `key=value` or `key: "value"`, once typing in the key has ended.
+    pub fn split_key(&mut self) {
         if let Some((key, value)) = self.key.clone().split_once(['=', ':']).filter(|_| !self.is_untouched()) {
             let unquoted = |text: &str| text.trim().trim_matches(['"', '\'']).to_owned();
             (self.key, self.value) = (unquoted(key), unquoted(value));

@@ -60,12 +60,17 @@ impl TolerationRow {
     pub fn set_key(&mut self, typed: &str) {
         self.key = typed.to_owned();
         if typed.rsplit_once(':').is_some_and(|(_, effect)| recognise(effect, &EFFECTS).is_some()) {
-            self.settle_key();
+            self.split_key();
         }
     }
 
-    /// Takes apart `key=value`, `key:Effect` or both, once typing in the key has ended.
+    #[deprecated = "use split_key"]
     pub fn settle_key(&mut self) {
+        self.split_key();
+    }
+
+    /// Takes apart `key=value`, `key:Effect` or both, once typing in the key has ended.
+    pub fn split_key(&mut self) {
         let mut key = self.key.clone();
         if let Some((rest, effect)) = self.key.rsplit_once(':') {
             let Some(effect) = recognise(effect, &EFFECTS) else { return };

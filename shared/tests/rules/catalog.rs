@@ -11,8 +11,9 @@ use crate::{
 };
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn the_package_servers_own_output_is_read() {
-    let Some(path) = data("olm/packagemanifests.yaml") else { return };
+    let path = data("olm/packagemanifests.yaml");
     let (manifests, nothing) = (list::<PackageManifest>(path), Inventory::default());
     let names =
         |platform| catalog::catalog(&manifests, &nothing, platform).tiles.into_iter().map(|tile| tile.id);

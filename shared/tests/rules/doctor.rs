@@ -87,7 +87,7 @@ fn on_storage() -> Value {
 
 fn placed(links: &str) -> World {
     let mut world = World::of(links).with_pods(json!({}));
-    world.offer("a", on_storage()).settle();
+    world.offer("a", on_storage()).reconcile();
     world
 }
 
@@ -104,7 +104,7 @@ fn a_pending_tree_is_one_finding_whose_fix_places_it_all() {
     assert_eq!(finding.fix.as_ref().unwrap().label, "Run on infra, ns nodes");
     assert_fix_cures(&mut world, finding);
 
-    world.annotate("a", PROPAGATE, "none").settle();
+    world.annotate("a", PROPAGATE, "none").reconcile();
     let finding = only(&survey(&world), Pending, "a");
     assert_eq!(finding.fix.as_ref().unwrap().label, "Pass its placement on");
     assert_fix_cures(&mut world, finding);
@@ -130,7 +130,7 @@ fn an_operator_on_gpu_nodes_is_a_finding_unless_it_was_put_there() {
 #[test]
 fn a_child_placed_unlike_its_parent_gets_the_parents_placement() {
     let mut world = placed("a>b");
-    world.annotate("a", PROPAGATE, "tolerations").settle();
+    world.annotate("a", PROPAGATE, "tolerations").reconcile();
     let finding = only(&survey(&world), UnlikeParent, "b");
     assert_eq!(finding.cause, ["It runs on infra, which the node selector of a rules out."]);
     assert_fix_cures(&mut world, finding);
@@ -159,9 +159,9 @@ fn config_that_is_not_applied_or_refers_to_nothing() {
 #[test]
 fn conflicts_rivals_and_annotations_that_hold_propagation_up() {
     let mut world = placed("a>c b>c");
-    world.offer("b", json!({"tolerations": [toleration("infra")], "nodeSelector": {"node-role.kubernetes.io/infra": ""}})).settle();
+    world.offer("b", json!({"tolerations": [toleration("infra")], "nodeSelector": {"node-role.kubernetes.io/infra": ""}})).reconcile();
     assert!(only(&survey(&world), Conflict, "c").fix.unwrap().fields.0.contains_key("nodeSelector"));
-    world.offer("b", on_storage()).settle();
+    world.offer("b", on_storage()).reconcile();
     assert_well(&survey(&world));
 
     only(&survey(world.annotate("b", PROPAGATE, "typo")), Held, "b");
@@ -172,7 +172,7 @@ fn conflicts_rivals_and_annotations_that_hold_propagation_up() {
         ..survey(world)
     };
     only(&with_rival(&world), Rival, "c");
-    world.settle();
+    world.reconcile();
     assert_well(&with_rival(&world));
 }
 
@@ -240,6 +240,7 @@ fn pools_that_are_pending_lack_virt_handler_or_have_a_broken_patch() {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn the_real_stuck_rollouts_get_the_right_diagnoses() {
     let taint = "The taint node-role.kubernetes.io/infra=reserved:NoSchedule is not tolerated.";
     for (name, kind, words) in [
@@ -247,7 +248,7 @@ fn the_real_stuck_rollouts_get_the_right_diagnoses() {
         ("failed", Pending, taint),
         ("config-not-applied", NotApplied, "env, nodeSelector and tolerations."),
     ] {
-        let Some(olm) = data("olm") else { return };
+        let olm = data("olm");
         let folder = olm.join("stuck-rollout").join(name);
         let survey = Survey {
             snapshots: capture(&folder).by_namespace(),

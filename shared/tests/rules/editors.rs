@@ -19,7 +19,7 @@ fn typed(rows: &mut Tolerations, text: &str) -> u32 {
     for character in text.chars() {
         rows.edit(id, |row| row.set_key(&format!("{}{character}", row.key)));
     }
-    rows.edit(id, TolerationRow::settle_key);
+    rows.edit(id, TolerationRow::split_key);
     id
 }
 
@@ -142,7 +142,7 @@ fn selector_rows_take_pairs_as_people_write_them() {
         let id = rows.add(SelectorRow::default());
         rows.add(SelectorRow::default());
         rows.edit(id, |row| row.key = text.into());
-        rows.edit(id, SelectorRow::settle_key);
+        rows.edit(id, SelectorRow::split_key);
         assert_eq!((rows.is_valid(), rows.value()), (true, json!({"gpu": "true"})), "{text}");
     }
 }

@@ -3,7 +3,8 @@ use serde_json::{Value, json};
 use shared::{
     api::ConfigEdit,
     config::Config,
-    fit::{Admission, Demand, Fleet, Forecast, Picture, Prospect, Workload, fits},
+    fit::{Admission, Demand, Fleet, Forecast, NodeFit, Workload, fits},
+    forecast::WorkloadSource,
     merge::merge,
 };
 
@@ -11,8 +12,10 @@ use crate::fixtures::*;
 
 fn workloads(world: &World, body: Value) -> Vec<Workload> {
     let edit = ConfigEdit::parse(&body).unwrap();
-    let prospect = Prospect::of_tree(&world.snapshot(), "a").unwrap();
-    Forecast { admission: Admission::Kubernetes, prospect }.workloads(&edit.fields, edit.propagate.as_ref())
+    let prospect = WorkloadSource::of_tree(&world.snapshot(), "a").unwrap();
+    // The browser gets it as JSON.
+    let forecast: Forecast = parse(json!(Forecast { admission: Admission::Kubernetes, prospect }));
+    forecast.workloads(&edit.fields, edit.propagate.as_ref())
 }
 
 #[test]
@@ -35,25 +38,36 @@ fn each_rejected_node_has_its_reason() {
 }
 
 #[test]
-fn the_picture_covers_children_gpu_nodes_and_a_replaced_selector() {
+fn node_fit_covers_children_gpu_nodes_and_a_replaced_selector() {
     let world = World::of("a>b")
         .with_pods(json!({"tolerations": [toleration("gpu")], "nodeSelector": {"os": "linux"}}));
-    let picture = |body| Picture::new(&fleet(), &workloads(&world, body));
+    let node_fit = |body| NodeFit::new(&fleet(), &workloads(&world, body));
     let alone =
-        picture(json!({"tolerations": [toleration("infra")], "nodeSelector": {"example.com/ns": ""}}));
-    assert_eq!(alone.homeless, ["b"]);
+        node_fit(json!({"tolerations": [toleration("infra")], "nodeSelector": {"example.com/ns": ""}}));
+    assert_eq!(alone.unschedulable, ["b"]);
     assert_eq!(alone.warnings, ["The node selector replaces the bundle's own on a, and so drops os=linux."]);
     let lit: Vec<&str> =
         alone.groups.iter().map(|it| it.badge.text.as_str()).filter(|it| *it != "Can't run here").collect();
     assert_eq!(lit, ["1 of 2 can run here"]);
 
     let world = World::of("a>b").with_pods(json!({"tolerations": [toleration("gpu")]}));
-    let warnings = |body| Picture::new(&fleet(), &workloads(&world, body)).warnings;
+    let warnings = |body| NodeFit::new(&fleet(), &workloads(&world, body)).warnings;
     assert!(warnings(tolerations(&["infra"]))[0].starts_with("a and b could still land on GPU nodes."));
     assert_eq!(
         warnings(json!({"nodeSelector": {"nvidia.com/gpu.present": "true"}, "propagate": ["nodeSelector"]})),
         [""; 0]
     );
+}
+
+#[test]
+fn children_of_odf_are_forecast_with_the_tolerations_that_it_copies() {
+    let mut world = World::of("odf-operator rook").with_pods(json!({}));
+    world.adopt("odf-operator", "rook");
+    let source = WorkloadSource::of_tree(&world.snapshot(), "odf-operator").unwrap();
+    let workloads = source.workloads(&parse(tolerations(&["infra"])), Some(&Default::default()));
+    let nodes: Vec<_> =
+        workloads.iter().map(|it| (it.name.as_str(), it.demand.nodes_in(&fleet()).len())).collect();
+    assert_eq!(nodes, [("odf-operator", 2), ("rook", 2)]);
 }
 
 #[test]
@@ -134,9 +148,9 @@ proptest! {
         for (name, (config, offers)) in ["top", "a", "b", "c", "other"].into_iter().zip(stored) {
             if offers { world.offer(name, config) } else { world.configure(name, config) };
         }
-        world.settle();
+        world.reconcile();
         body["propagate"] = json!(propagate);
-        let foreseen = fits(&fleet(), &workloads(&world, body.clone()));
+        let forecast = fits(&fleet(), &workloads(&world, body.clone()));
 
         world.save("a", body).unwrap();
         let snapshot = world.snapshot();
@@ -146,6 +160,6 @@ proptest! {
             let demand = Demand::of_pod(&merge(bundle, &config.typed().unwrap()).spec.unwrap());
             Workload { name: name.to_owned(), demand, ..Workload::default() }
         });
-        prop_assert_eq!(foreseen, fits(&fleet(), &merged));
+        prop_assert_eq!(forecast, fits(&fleet(), &merged));
     }
 }

@@ -8,8 +8,9 @@ use shared::{
     api::{ConfigEdit, Edit},
     objects::{Object, Snapshot, Subscription},
     propagation::{Family, INHERITED, NoteKind, PROPAGATE},
-    save::{self, Save},
+    save,
     validate::FieldError,
+    write::{Attempt, Plan},
 };
 
 pub fn parse<T: DeserializeOwned>(value: Value) -> T {
@@ -143,7 +144,7 @@ impl World {
     }
 
     /// One pass of the controller. Returns the names that it wrote.
-    pub fn settle(&mut self) -> Vec<String> {
+    pub fn reconcile(&mut self) -> Vec<String> {
         let snapshot = self.snapshot();
         let family = Family::new(&snapshot);
         let patches = family.looked_after().into_iter().filter_map(|id| {
@@ -157,21 +158,21 @@ impl World {
         patches.into_iter().map(|(name, _)| name).collect()
     }
 
-    pub fn plan_edit(&self, name: &str, edit: &Edit) -> Result<Save, Vec<FieldError>> {
+    pub fn plan_edit(&self, name: &str, edit: &Edit) -> Result<Plan, Vec<FieldError>> {
         let snapshot = self.snapshot();
-        save::plan(&snapshot, snapshot.subscription(name).unwrap(), edit)
+        save::plan_edit(&snapshot, snapshot.subscription(name).unwrap(), edit, &Attempt::default())
     }
 
-    pub fn edit(&mut self, name: &str, edit: &Edit) -> Result<Save, Vec<FieldError>> {
-        let save = self.plan_edit(name, edit)?;
-        for write in save.write.iter().chain(&save.spread.writes) {
-            self.patch(write.before.name(), write.patch.clone());
+    pub fn edit(&mut self, name: &str, edit: &Edit) -> Result<Plan, Vec<FieldError>> {
+        let plan = self.plan_edit(name, edit)?;
+        for write in plan.writes.iter().chain(&plan.dependents) {
+            self.patch(&write.change.name, write.body().clone());
         }
-        Ok(save)
+        Ok(plan)
     }
 
     /// A PATCH on the config route.
-    pub fn save(&mut self, name: &str, body: Value) -> Result<Save, Vec<FieldError>> {
+    pub fn save(&mut self, name: &str, body: Value) -> Result<Plan, Vec<FieldError>> {
         self.edit(name, &Edit::Config(ConfigEdit::parse(&body)?))
     }
 

@@ -1,5 +1,8 @@
 use serde_json::{Value, json};
-use shared::{config::Config, flags::Flags};
+use shared::{
+    config::Config,
+    flags::{FlagError, Flags, parse_labels, parse_toleration},
+};
 
 use crate::fixtures::*;
 
@@ -60,6 +63,8 @@ fn a_flag_that_makes_no_sense_says_why() {
     ] {
         assert!(edit(json!({}), flag, &[given]).unwrap_err().contains(cause), "{given}");
     }
+    assert_eq!(parse_toleration("a:Never"), Err(FlagError::UnknownEffect("Never".to_owned())));
+    assert_eq!(parse_labels("a=1, zone"), Err(FlagError::NoLabelValue("zone".to_owned())));
 }
 
 #[test]

@@ -13,7 +13,7 @@ type Event = fn(&mut World);
 
 fn placed() -> World {
     let mut world = World::of("a>b b>c");
-    world.offer("a", tolerations(&["k"])).settle();
+    world.offer("a", tolerations(&["k"])).reconcile();
     world
 }
 
@@ -39,7 +39,7 @@ fn a_dropped_entry_is_held_while_anything_is_unclear() {
         let mut world = placed();
         let before = world.clone();
         arise(world.configure("a", json!({})));
-        world.settle();
+        world.reconcile();
         assert_eq!(
             (world.config("c"), world.notes("c")),
             (tolerations(&["k"]), vec![NoteKind::Hold]),
@@ -48,7 +48,7 @@ fn a_dropped_entry_is_held_while_anything_is_unclear() {
 
         world.csvs = before.csvs;
         world.patch("b", json!({"status": {"currentCSV": "b.v1"}})).annotate("b", INHERIT, Value::Null);
-        world.offer("a", json!({})).annotate("a", INHERITED, Value::Null).settle();
+        world.offer("a", json!({})).annotate("a", INHERITED, Value::Null).reconcile();
         assert_eq!(world.config("c"), Value::Null, "after {doubt}");
     }
 }
@@ -56,8 +56,8 @@ fn a_dropped_entry_is_held_while_anything_is_unclear() {
 #[test]
 fn a_new_selector_reaches_a_child_whose_upgrade_is_stuck() {
     let mut world = World::of("a>b");
-    world.offer("a", selector("typo")).settle();
-    world.patch("b", json!({"status": {"currentCSV": "b.v2"}})).configure("a", selector("right")).settle();
+    world.offer("a", selector("typo")).reconcile();
+    world.patch("b", json!({"status": {"currentCSV": "b.v2"}})).configure("a", selector("right")).reconcile();
     assert_eq!(world.config("b"), selector("right"));
 }
 
@@ -72,7 +72,7 @@ fn a_record_that_cannot_be_read_stops_all_writes() {
     ] {
         let mut world = placed();
         world.annotate("c", INHERITED, record).configure("a", tolerations(&["new"]));
-        assert_eq!(world.settle(), ["b"], "{record}");
+        assert_eq!(world.reconcile(), ["b"], "{record}");
         assert_eq!(world.notes("c"), [NoteKind::Hold], "{record}");
     }
 }
@@ -93,7 +93,7 @@ fn entries_of_a_parent_that_is_gone_stay_as_orphans() {
     for depart in departures {
         let mut world = placed();
         depart(&mut world);
-        assert_eq!(world.settle(), [""; 0]);
+        assert_eq!(world.reconcile(), [""; 0]);
         assert_eq!((world.config("c"), world.notes("c")), (tolerations(&["k"]), vec![NoteKind::Orphan]));
     }
 }
@@ -101,9 +101,9 @@ fn entries_of_a_parent_that_is_gone_stay_as_orphans() {
 #[test]
 fn a_restored_parent_takes_its_entries_back() {
     let mut world = placed();
-    world.patch("a", json!({"metadata": {"uid": "restored"}})).settle();
+    world.patch("a", json!({"metadata": {"uid": "restored"}})).reconcile();
     assert_eq!(world.notes("c"), []);
-    world.configure("a", json!({})).settle();
+    world.configure("a", json!({})).reconcile();
     assert_eq!(world.config("c"), Value::Null);
 }
 

@@ -5,7 +5,8 @@ use shared::{
     api::{Approval, InstallMode, InstallSite, PackageView},
     catalog::{self, Inventory},
     editors::InstallForm,
-    install::{Refusal, Site, Step, plan, removal},
+    lifecycle::{Refusal, Site, plan_install, removal},
+    write::{Attempt, Write},
 };
 
 use crate::fixtures::{World, merge_patch, parse};
@@ -41,10 +42,10 @@ fn site(groups: Value, subscriptions: Value) -> Site {
     }
 }
 
-fn install(site: &Site, options: Value) -> Result<Vec<Step>, Refusal> {
+fn install(site: &Site, options: Value) -> Result<Vec<Write>, Refusal> {
     let mut request = json!({"package": {"name": "p", "catalog": "c", "catalogNamespace": "olm"}});
     merge_patch(&mut request, &options);
-    plan(&parse(request), site)
+    plan_install(&parse(request), site, &Attempt::default()).map(|plan| plan.writes)
 }
 
 #[test]
@@ -101,7 +102,8 @@ fn a_suggested_namespace_is_created_from_its_template_with_monitoring() {
     form.monitoring = true;
     let site =
         Site { namespace: form.namespace().unwrap(), package: Some(form.package.clone()), ..Site::default() };
-    let steps = plan(&form.request(&InstallSite::default(), parse(json!({})), &[]), &site).unwrap();
+    let request = form.request(&InstallSite::default(), parse(json!({})), &[]);
+    let steps = plan_install(&request, &site, &Attempt::default()).unwrap().writes;
 
     assert_eq!(
         steps.iter().map(|step| step.change.subject()).collect::<Vec<_>>(),
@@ -114,12 +116,12 @@ fn a_suggested_namespace_is_created_from_its_template_with_monitoring() {
         ]
     );
     assert_eq!(
-        steps[0].object["metadata"]["labels"],
+        steps[0].body()["metadata"]["labels"],
         json!({"a": "b", "openshift.io/cluster-monitoring": "true"})
     );
-    assert_eq!(steps[3].object["spec"], json!({"targetNamespaces": ["openshift-p"]}));
-    assert_eq!(steps[4].object["metadata"]["annotations"], json!({"berth.console/propagate": "none"}));
-    assert_eq!(steps[4].object["spec"].get("config"), None);
+    assert_eq!(steps[3].body()["spec"], json!({"targetNamespaces": ["openshift-p"]}));
+    assert_eq!(steps[4].body()["metadata"]["annotations"], json!({"berth.console/propagate": "none"}));
+    assert_eq!(steps[4].body()["spec"].get("config"), None);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the rules, through the crate's public functions.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod awaited;
 mod catalog;
 mod doctor;
 mod editors;
@@ -17,6 +18,7 @@ mod other_editors;
 mod plan;
 mod properties;
 mod reference;
+mod released_api;
 mod rivalry;
 mod save;
 mod unstick;

@@ -2,8 +2,13 @@ use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
 use shared::{
     api::PlacementEdit,
-    nodepool::{JSON_PATCH, Template, isolation_term, plan, rollout},
+    nodepool::{
+        AnnotationError, EditError, JSON_PATCH, NATIVE_FIELD, OperationError, PatchError, RewriteError,
+        Template, isolation_term, plan_edit, rollout,
+    },
     objects::{HostedCluster, NodePool},
+    validate::FieldError,
+    write::Attempt,
 };
 
 use crate::{
@@ -32,8 +37,8 @@ fn template(cluster: Value, pool: Value) -> Template {
 }
 
 fn edit(template: &Template, body: Value, natively: bool) -> Result<Template, String> {
-    let edited = template.edited(&PlacementEdit::parse(&body).unwrap(), natively);
-    edited.map(|(template, ..)| template).map_err(|errors| errors[0].message.clone())
+    let edited = template.edit(&PlacementEdit::parse(&body).unwrap(), natively);
+    edited.map(|it| it.template).map_err(|error| Vec::<FieldError>::from(error).remove(0).message)
 }
 
 fn operations(template: &Template) -> Value {
@@ -45,8 +50,9 @@ fn keys(keys: &[&str]) -> Value {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn the_effective_placement_is_what_hypershift_renders() {
-    let Some(path) = data("hypershift/jsonpatch-cases.json") else { return };
+    let path = data("hypershift/jsonpatch-cases.json");
     for case in cases(path) {
         let template = Template {
             cluster_patch: parse(case["hostedClusterPatch"].clone()),
@@ -54,7 +60,7 @@ fn the_effective_placement_is_what_hypershift_renders() {
             node_selector: parse::<Option<_>>(case["nodeSelector"].clone()).unwrap_or_default(),
             ..Template::default()
         };
-        match template.render().and_then(|rendered| rendered.effective) {
+        match template.evaluate().map_err(|error| error.to_string()).and_then(|rendered| rendered.effective) {
             Err(fault) => assert!(case["result"]["error"].is_string(), "{}: {fault}", case["name"]),
             Ok(effective) => {
                 let mut found = json!({"tolerations": [], "nodeSelector": {}, "affinity": {}});
@@ -127,6 +133,26 @@ fn what_cannot_be_edited_safely_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_caller_can_tell_one_refusal_from_another() {
+    let refusal =
+        |template: Template, body: Value| template.edit(&PlacementEdit::parse(&body).unwrap(), false).err();
+    let refused = |cause| Some(EditError::Refused { field: "tolerations", cause });
+    let whole = json!([{"op": "replace", "path": "/spec/template/spec", "value": keys(&["a"])}]);
+    assert_eq!(
+        refusal(template(json!(null), whole), keys(&["b"])),
+        refused(RewriteError::TolerationsSetElsewhere)
+    );
+    assert_eq!(refusal(Template::default(), json!({"isolate": true})), Some(EditError::NoInfraId));
+
+    let failing = template(json!([append("a"), op("test", "/0/key", "b".into())]), json!(null));
+    let Err(AnnotationError { kind, fault: PatchError::Fails { number, fault, .. } }) = failing.evaluate()
+    else {
+        panic!("it passed")
+    };
+    assert_eq!((kind, number, fault), ("HostedCluster", 2, OperationError::TestFails));
+}
+
+#[test]
 fn a_value_of_the_wrong_type_can_be_mended() {
     let broken = template(json!(null), json!([op("add", "/-", json!({"key": "a", "value": true}))]));
     assert!(
@@ -156,7 +182,7 @@ fn isolation_is_one_term_beside_any_other_affinity() {
     let mut expected = base;
     expected["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"] =
         json!([isolation_term("a-1")]);
-    assert_eq!(isolated.render().unwrap().effective.unwrap().get("affinity"), Some(&expected));
+    assert_eq!(isolated.evaluate().unwrap().effective.unwrap().get("affinity"), Some(&expected));
     assert_eq!(operations(&edit(&isolated, json!({"isolate": false}), false).unwrap()), operations(&open));
 
     let from_cluster = Template { cluster_patch: isolated.pool_patch, ..template(json!(null), json!(null)) };
@@ -184,8 +210,11 @@ fn an_edit_that_changes_nothing_for_the_vms_writes_nothing() {
         json!({"nodeSelector": {"zone": "a"}}),
     ] {
         for natively in [false, true] {
-            let save = plan(&pool, Some(&cluster), &PlacementEdit::parse(&body).unwrap(), natively).unwrap();
-            assert!(save.write.is_none(), "{body}");
+            let unknown_fields = (!natively).then(|| NATIVE_FIELD.to_owned()).into_iter().collect();
+            let (edit, attempt) =
+                (PlacementEdit::parse(&body).unwrap(), Attempt { unknown_fields, ..Attempt::default() });
+            let save = plan_edit(&pool, Some(&cluster), &edit, &attempt).unwrap();
+            assert!(save.writes.is_empty(), "{body}");
             assert!(
                 save.warnings[0].contains("overrides the node selector. VMs get: disk=ssd"),
                 "{:?}",

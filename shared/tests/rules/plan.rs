@@ -16,7 +16,7 @@ fn affinity(topology: &str) -> Value {
 #[test]
 fn descendants_at_any_depth_inherit_and_nobody_else_does() {
     let mut world = World::of("top>a a>b b>c other");
-    assert_eq!(world.offer("a", selector("x")).settle(), ["b", "c"]);
+    assert_eq!(world.offer("a", selector("x")).reconcile(), ["b", "c"]);
     assert_eq!(world.config("c"), selector("x"));
 }
 
@@ -24,7 +24,7 @@ fn descendants_at_any_depth_inherit_and_nobody_else_does() {
 fn the_record_has_this_format() {
     let mut world = World::of("a>b");
     let config = json!({"nodeSelector": {"zone": ""}, "affinity": {"podAffinity": affinity("zone")}, "tolerations": [{"key": "k", "effect": ""}]});
-    world.offer("a", config).settle();
+    world.offer("a", config).reconcile();
     let from = json!([{"name": "a", "uid": "uid-a"}]);
     let entries = json!([
         {"field": "nodeSelector", "value": {"zone": ""}, "from": from},
@@ -64,7 +64,7 @@ fn own_entries_stay_and_win() {
         ),
     ] {
         let mut world = World::of("a>b");
-        world.offer("a", parent.clone()).configure("b", own).settle();
+        world.offer("a", parent.clone()).configure("b", own).reconcile();
         assert_eq!(world.config("b"), expected, "{parent}");
         assert_eq!(world.notes("b"), vec![NoteKind::Override; overrides], "{parent}");
     }
@@ -73,8 +73,8 @@ fn own_entries_stay_and_win() {
 #[test]
 fn a_later_source_keeps_the_parents_order_and_stays_before_the_childs_own() {
     let mut world = World::of("a>b");
-    world.offer("a", sources(&["q"])).configure("b", sources(&["own"])).settle();
-    world.configure("a", sources(&["p", "q", "r"])).settle();
+    world.offer("a", sources(&["q"])).configure("b", sources(&["own"])).reconcile();
+    world.configure("a", sources(&["p", "q", "r"])).reconcile();
     assert_eq!(world.config("b"), sources(&["p", "q", "r", "own"]));
 }
 
@@ -89,7 +89,7 @@ fn only_the_listed_fields_are_passed_however_they_are_typed() {
     ] {
         let mut world = World::of("a>b");
         let config = json!({"tolerations": [toleration("k")], "nodeSelector": {"zone": "x"}, "resources": {"limits": {"cpu": "1"}}});
-        world.configure("a", config).annotate("a", PROPAGATE, typed).settle();
+        world.configure("a", config).annotate("a", PROPAGATE, typed).reconcile();
         assert_eq!(world.config("b"), tolerations(&["k"]), "{typed}");
     }
 }
@@ -97,9 +97,9 @@ fn only_the_listed_fields_are_passed_however_they_are_typed() {
 #[test]
 fn the_nearer_ancestor_wins() {
     let mut world = World::of("a>b b>c a>c");
-    world.offer("a", selector("far")).offer("b", selector("near")).settle();
+    world.offer("a", selector("far")).offer("b", selector("near")).reconcile();
     assert_eq!(world.config("c"), selector("near"));
-    world.annotate("b", PROPAGATE, "none").settle();
+    world.annotate("b", PROPAGATE, "none").reconcile();
     assert_eq!(world.config("c"), selector("far"));
 }
 
@@ -107,12 +107,15 @@ fn the_nearer_ancestor_wins() {
 fn a_dispute_leaves_the_entry_as_it_is() {
     for links in ["a>c b>c", "a>b b>a b>c"] {
         let mut fresh = World::of(links);
-        fresh.offer("a", selector("x")).offer("b", selector("y")).settle();
+        fresh.offer("a", selector("x")).offer("b", selector("y")).reconcile();
         assert_eq!((fresh.config("c"), fresh.notes("c")), (Value::Null, vec![NoteKind::Conflict]), "{links}");
 
         let mut placed = World::of(links);
-        placed.offer("a", selector("x")).settle();
-        placed.offer("b", selector("y")).annotate("b", shared::propagation::INHERITED, Value::Null).settle();
+        placed.offer("a", selector("x")).reconcile();
+        placed
+            .offer("b", selector("y"))
+            .annotate("b", shared::propagation::INHERITED, Value::Null)
+            .reconcile();
         assert_eq!(
             (placed.config("c"), placed.notes("c")),
             (selector("x"), vec![NoteKind::Conflict]),
@@ -124,29 +127,29 @@ fn a_dispute_leaves_the_entry_as_it_is() {
 #[test]
 fn an_entry_stays_until_its_last_parent_drops_it() {
     let mut world = World::of("a>c b>c");
-    world.offer("a", tolerations(&["k"])).offer("b", tolerations(&["k"])).settle();
-    world.configure("a", json!({})).settle();
+    world.offer("a", tolerations(&["k"])).offer("b", tolerations(&["k"])).reconcile();
+    world.configure("a", json!({})).reconcile();
     assert_eq!(world.config("c"), tolerations(&["k"]));
-    world.configure("b", json!({})).settle();
+    world.configure("b", json!({})).reconcile();
     assert_eq!((world.config("c"), world.record("c")), (Value::Null, None));
 }
 
 #[test]
 fn a_cycle_keeps_no_value_alive() {
     let mut world = World::of("a>b b>a");
-    world.offer("b", json!({})).offer("a", tolerations(&["k"])).settle();
+    world.offer("b", json!({})).offer("a", tolerations(&["k"])).reconcile();
     assert_eq!(world.config("b"), tolerations(&["k"]));
-    world.configure("a", Value::Null).settle();
+    world.configure("a", Value::Null).reconcile();
     assert_eq!((world.config("a"), world.config("b")), (Value::Null, Value::Null));
 }
 
 #[test]
 fn an_entry_that_somebody_changed_is_theirs() {
     let mut world = World::of("a>b");
-    world.offer("a", selector("x")).settle();
-    world.configure("b", selector("mine")).settle();
+    world.offer("a", selector("x")).reconcile();
+    world.configure("b", selector("mine")).reconcile();
     assert_eq!(world.record("b"), None);
-    world.configure("a", json!({})).settle();
+    world.configure("a", json!({})).reconcile();
     assert_eq!(world.config("b"), selector("mine"));
 }
 
@@ -154,10 +157,10 @@ fn an_entry_that_somebody_changed_is_theirs() {
 fn a_go_clients_rewrite_is_no_change() {
     let mut world = World::of("a>b");
     let limit = |more: Value| json!({"name": "B", "valueFrom": {"resourceFieldRef": {"resource": "limits.cpu", "divisor": more}}});
-    world.offer("a", json!({"tolerations": [{"key": "k", "value": "", "effect": ""}], "env": [limit(Value::Null), {"name": "A", "value": ""}]})).settle();
+    world.offer("a", json!({"tolerations": [{"key": "k", "value": "", "effect": ""}], "env": [limit(Value::Null), {"name": "A", "value": ""}]})).reconcile();
     world.configure("b", json!({"tolerations": [{"key": "k"}], "env": [{"name": "A"}, limit("0".into())]}));
-    assert_eq!(world.settle(), [""; 0]);
-    world.configure("a", json!({})).settle();
+    assert_eq!(world.reconcile(), [""; 0]);
+    world.configure("a", json!({})).reconcile();
     assert_eq!(world.config("b"), Value::Null);
 }
 
@@ -175,8 +178,8 @@ fn retraction_is_exact_and_spares_unknown_fields() {
         world
             .configure("b", own.clone())
             .offer("a", json!({"tolerations": [toleration("k")], "nodeSelector": {"zone": "x"}}));
-        assert_eq!(world.settle(), ["b"]);
-        stop(&mut world).settle();
+        assert_eq!(world.reconcile(), ["b"]);
+        stop(&mut world).reconcile();
         assert_eq!((world.config("b"), world.record("b")), (own.clone(), None));
     }
 }
@@ -184,8 +187,8 @@ fn retraction_is_exact_and_spares_unknown_fields() {
 #[test]
 fn an_opt_out_passes_nothing_through_but_still_offers_its_own() {
     let mut world = World::of("a>b b>c b>d a>d");
-    world.offer("a", tolerations(&["a"])).offer("b", tolerations(&["b"])).settle();
-    world.annotate("b", INHERIT, "false").settle();
+    world.offer("a", tolerations(&["a"])).offer("b", tolerations(&["b"])).reconcile();
+    world.annotate("b", INHERIT, "false").reconcile();
     assert_eq!(world.config("b"), tolerations(&["b"]));
     assert_eq!(world.config("c"), tolerations(&["b"]));
     assert_eq!(world.config("d"), tolerations(&["a", "b"]));
@@ -199,6 +202,6 @@ fn a_reference_is_kept_from_children_where_odf_would_blank_it() {
         .adopt("odf-operator", "cephcsi-operator")
         .adopt("odf-operator", "rook")
         .offer("odf-operator", reference);
-    assert_eq!(world.settle(), ["rook"]);
+    assert_eq!(world.reconcile(), ["rook"]);
     assert_eq!(world.notes("cephcsi-operator"), [NoteKind::Hold]);
 }

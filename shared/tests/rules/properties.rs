@@ -98,21 +98,21 @@ proptest! {
 
     #[test]
     fn a_second_run_changes_nothing(mut world in world(), events in events()) {
-        world.settle();
-        prop_assert_eq!(world.settle(), [""; 0]);
+        world.reconcile();
+        prop_assert_eq!(world.reconcile(), [""; 0]);
         for (name, event) in &events {
             happen(&mut world, name, event);
-            world.settle();
-            prop_assert_eq!(world.settle(), [""; 0]);
+            world.reconcile();
+            prop_assert_eq!(world.reconcile(), [""; 0]);
         }
     }
 
     #[test]
     fn propagating_and_then_retracting_restores_the_start(start in world(), order in Just(NAMES).prop_shuffle()) {
         let mut world = start.clone();
-        world.settle();
+        world.reconcile();
         for name in order {
-            world.annotate(name, PROPAGATE, Value::Null).settle();
+            world.annotate(name, PROPAGATE, Value::Null).reconcile();
         }
         for name in NAMES {
             prop_assert_eq!((world.config(name), world.record(name)), (start.config(name), None));
@@ -123,9 +123,9 @@ proptest! {
     fn own_entries_are_never_lost_or_reordered(mut world in world(), events in events()) {
         for (name, event) in &events {
             let before = world.clone();
-            world.settle();
+            world.reconcile();
             happen(&mut world, name, event);
-            world.settle();
+            world.reconcile();
             for other in world.subscriptions.keys().filter(|other| other != name || !matches!(event, Event::Save(..))) {
                 prop_assert_eq!(own(&world, other), own(&before, other));
             }
@@ -137,8 +137,8 @@ proptest! {
         for (name, next) in NAMES.into_iter().zip(NAMES.into_iter().cycle().skip(1)) {
             world.adopt(name, next);
         }
-        world.settle();
-        prop_assert_eq!(world.settle(), [""; 0]);
+        world.reconcile();
+        prop_assert_eq!(world.reconcile(), [""; 0]);
         for name in NAMES {
             world.save(name, Field::ALL.map(|field| (field.name(), Value::Null)).into_iter().collect()).unwrap();
         }

@@ -1,6 +1,6 @@
 //! The rules against what the real OLM and API server did.
 
-use std::{collections::BTreeSet, fs, io::Write, path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, fs, path::PathBuf, sync::Arc};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -15,13 +15,10 @@ use shared::{
 
 use crate::fixtures::{World, parse};
 
-/// `None` skips the test, aloud: the write goes round the test runner's capture.
-pub fn data(path: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("BERTH_REFERENCE_DATA").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        writeln!(std::io::stderr(), "skipped: needs {path} under BERTH_REFERENCE_DATA").ok()?;
-    }
-    folder.map(|folder| PathBuf::from(folder).join(path))
+/// For tests that are ignored unless the folder is named.
+pub fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("BERTH_REFERENCE_DATA").expect("BERTH_REFERENCE_DATA is not set"))
+        .join(path)
 }
 
 pub fn cases(path: PathBuf) -> Vec<Value> {
@@ -45,9 +42,10 @@ pub fn capture(folder: &std::path::Path) -> Snapshot {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn the_graph_has_exactly_the_true_edges_of_both_captures() {
     for name in ["olm/odf-installed", "olm/dependency-kinds"] {
-        let Some(folder) = data(name) else { return };
+        let folder = data(name);
         let snapshot = capture(&folder);
         let graph = Graph::new(&snapshot);
         let mut found = BTreeSet::new();
@@ -68,8 +66,9 @@ fn the_graph_has_exactly_the_true_edges_of_both_captures() {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn the_merge_gives_each_of_olms_results() {
-    let Some(path) = data("olm/merge-cases.json") else { return };
+    let path = data("olm/merge-cases.json");
     for case in cases(path) {
         let config = parse::<Config>(case["config"].clone()).typed().unwrap();
         assert_eq!(
@@ -86,8 +85,9 @@ fn the_merge_gives_each_of_olms_results() {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn validation_agrees_with_every_verdict_of_the_api_server() {
-    let Some(path) = data("config-verdicts.json") else { return };
+    let path = data("config-verdicts.json");
     for case in cases(path) {
         let accepted = case["subscriptionAccepts"] == true && case["deploymentError"].is_null();
         let errors = World::of("a").save("a", case["config"].clone()).err().unwrap_or_default();
@@ -101,8 +101,9 @@ fn validation_agrees_with_every_verdict_of_the_api_server() {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn deployments_that_the_real_olm_rendered_count_as_applied() {
-    let Some(folder) = data("olm/odf-installed") else { return };
+    let folder = data("olm/odf-installed");
     let snapshot = capture(&folder);
     let pods: Vec<Arc<Pod>> = list(folder.join("pods.yaml"));
     let mut compared = 0;
@@ -131,10 +132,11 @@ fn deployments_that_the_real_olm_rendered_count_as_applied() {
 }
 
 #[test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 fn only_captures_with_unapplied_config_need_unsticking() {
     let unapplied = Some(vec!["nodeSelector", "tolerations", "env"]);
     for (name, expected) in [("installing", None), ("config-not-applied", unapplied), ("failed", None)] {
-        let Some(folder) = data(&format!("olm/stuck-rollout/{name}")) else { return };
+        let folder = data(&format!("olm/stuck-rollout/{name}"));
         let snapshot = capture(&folder);
         let mut subscription = (*snapshot.subscriptions[0]).clone();
         assert_eq!(diagnose(&subscription, &snapshot).map(|stuck| stuck.fields), expected, "{name}");

@@ -22,9 +22,9 @@ impl Duel {
     }
 
     fn states(&self) -> (Subscription, Subscription) {
-        let mut settled = self.world.clone();
-        settled.settle();
-        (self.world.stored("b"), settled.stored("b"))
+        let mut reconciled = self.world.clone();
+        reconciled.reconcile();
+        (self.world.stored("b"), reconciled.stored("b"))
     }
 
     /// Berth's move at this second, after which the rival undoes any write.

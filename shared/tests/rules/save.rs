@@ -4,6 +4,7 @@ use shared::{
     objects::Object,
     propagation::{INHERIT, PROPAGATE},
     save::config_etag,
+    write::Write,
 };
 
 use crate::fixtures::{World, selector, toleration, tolerations};
@@ -50,16 +51,16 @@ fn each_object_gets_one_guarded_patch_and_a_repeat_gets_none() {
     let body = json!({"nodeSelector": {"zone": "x"}, "propagate": ["nodeSelector"]});
     let save = world.save("a", body.clone()).unwrap();
     let patch = json!({"metadata": {"resourceVersion": "1", "annotations": {PROPAGATE: "nodeSelector"}}, "spec": {"config": selector("x")}});
-    assert_eq!(save.write.unwrap().patch, patch);
-    assert_eq!(save.spread.writes[0].patch["metadata"]["resourceVersion"], "1");
+    assert_eq!(save.writes.iter().map(Write::body).collect::<Vec<_>>(), [&patch]);
+    assert_eq!(save.dependents[0].body()["metadata"]["resourceVersion"], "1");
     let again = world.save("a", body).unwrap();
-    assert!(again.write.is_none() && again.spread.writes.is_empty());
+    assert!(again.writes.is_empty() && again.dependents.is_empty());
 }
 
 #[test]
 fn saving_own_entries_leaves_inherited_ones_in_their_places() {
     let mut world = World::of("a>b");
-    world.configure("b", tolerations(&["first"])).offer("a", tolerations(&["p", "q"])).settle();
+    world.configure("b", tolerations(&["first"])).offer("a", tolerations(&["p", "q"])).reconcile();
     world.save("b", tolerations(&["changed", "new"])).unwrap();
     assert_eq!(world.config("b"), tolerations(&["changed", "p", "q", "new"]));
 }
@@ -67,7 +68,7 @@ fn saving_own_entries_leaves_inherited_ones_in_their_places() {
 #[test]
 fn an_inherited_entry_saved_as_own_outlasts_the_parents() {
     let mut world = World::of("a>b");
-    world.offer("a", tolerations(&["p", "q"])).settle();
+    world.offer("a", tolerations(&["p", "q"])).reconcile();
     world.save("b", tolerations(&["p"])).unwrap();
     assert_eq!(world.config("b"), tolerations(&["p", "q"]));
     world.save("a", tolerations(&[])).unwrap();
@@ -77,16 +78,16 @@ fn an_inherited_entry_saved_as_own_outlasts_the_parents() {
 #[test]
 fn dropping_an_override_brings_back_the_parents_entry_in_the_same_patch() {
     let mut world = World::of("a>b");
-    world.configure("b", selector("own")).offer("a", selector("parent")).settle();
+    world.configure("b", selector("own")).offer("a", selector("parent")).reconcile();
     let save = world.save("b", json!({"nodeSelector": {}})).unwrap();
-    assert_eq!(save.write.unwrap().patch["spec"]["config"], selector("parent"));
+    assert_eq!(save.writes[0].body()["spec"]["config"], selector("parent"));
 }
 
 #[test]
 fn the_etag_covers_own_entries_and_the_users_annotations_only() {
     let mut world = World::of("a>b");
     let etag = config_etag(&world.stored("b"));
-    world.offer("a", selector("x")).settle();
+    world.offer("a", selector("x")).reconcile();
     world.patch("b", json!({"status": {"state": "UpgradePending"}, "metadata": {"labels": {"a": "b"}}}));
     assert_eq!(config_etag(&world.stored("b")), etag);
     for change in [
@@ -105,7 +106,7 @@ fn shared_children_are_named() {
     let save = World::of("a>b a>c b>c other>b")
         .save("a", json!({"nodeSelector": {"zone": "x"}, "propagate": ["nodeSelector"]}))
         .unwrap();
-    let shared: Vec<_> = save.spread.writes.iter().map(|write| write.change.shared_with.join(",")).collect();
+    let shared: Vec<_> = save.dependents.iter().map(|write| write.change.shared_with.join(",")).collect();
     assert_eq!(shared, ["other", ""]);
     assert_eq!(save.warnings, ["b is shared: it is also required by other."]);
 }
@@ -131,13 +132,14 @@ fn tolerations_on_a_child_of_odf_get_a_warning_that_names_the_parent() {
 #[test]
 fn tolerating_everything_is_saved_with_a_warning() {
     let save = World::of("a").save("a", json!({"tolerations": [{"operator": "Exists"}]})).unwrap();
-    assert!(save.write.is_some() && save.warnings[0].contains("every taint"));
+    assert!(save.writes.len() == 1 && save.warnings[0].contains("every taint"));
 }
 
 #[test]
 fn a_summary_names_variables_without_their_values() {
     let body = json!({"env": [{"name": "TOKEN", "value": "hunter2"}], "annotations": {"a": "hunter2"}});
-    let write = World::of("a").configure("a", tolerations(&["old"])).save("a", body).unwrap().write.unwrap();
+    let write =
+        World::of("a").configure("a", tolerations(&["old"])).save("a", body).unwrap().writes.remove(0);
     assert_eq!(write.change.summary(), "Set: variable TOKEN. Changed: annotation, propagation.");
 }
 
@@ -146,14 +148,14 @@ fn changing_the_channel_touches_nothing_else() {
     let edit =
         Edit::Updates(UpdatesEdit { channel: Some(" fast ".into()), approval: Some(Approval::Automatic) });
     let save = World::of("a>b").offer("a", selector("x")).plan_edit("a", &edit).unwrap();
-    assert_eq!(save.write.unwrap().patch["spec"], json!({"channel": "fast"}));
-    assert!(save.spread.writes.is_empty());
+    assert_eq!(save.writes[0].body()["spec"], json!({"channel": "fast"}));
+    assert!(save.dependents.is_empty());
 }
 
 #[test]
 fn keeping_tolerations_from_odfs_children_gets_a_warning() {
     let mut world = World::of("odf-operator rook");
-    world.adopt("odf-operator", "rook").offer("odf-operator", tolerations(&["k"])).settle();
+    world.adopt("odf-operator", "rook").offer("odf-operator", tolerations(&["k"])).reconcile();
     assert_eq!(
         world.save("odf-operator", json!({"propagate": []})).unwrap().warnings,
         [shared::odf::COPIES_ANYWAY]
@@ -170,5 +172,17 @@ fn nulls_and_hollow_values_never_leave_an_erasing_map_behind() {
 
     world.save("a", json!({"tolerations": [{"key": "k", "value": null}]})).unwrap();
     assert_eq!(world.config("a"), json!({"tolerations": [{"key": "k"}]}));
-    assert!(world.save("a", json!({"tolerations": [{"key": "k", "effect": ""}]})).unwrap().write.is_none());
+    assert!(world.save("a", json!({"tolerations": [{"key": "k", "effect": ""}]})).unwrap().writes.is_empty());
+}
+
+#[test]
+fn a_toleration_is_one_entry_with_or_without_its_default_operator() {
+    let (bare, spelled) =
+        (json!({"key": "k", "value": "v"}), json!({"key": "k", "operator": "Equal", "value": "v"}));
+    let only = |toleration: &Value| json!({"tolerations": [toleration]});
+    let mut world = World::of("a>b");
+    world.configure("b", only(&bare)).offer("a", only(&spelled)).reconcile();
+    assert_eq!((world.config("b"), world.record("b")), (only(&bare), None));
+    world.save("a", tolerations(&[])).unwrap();
+    assert_eq!(world.config("b"), only(&bare));
 }

@@ -52,7 +52,7 @@ fn the_tab_tells_own_inherited_and_orphaned_entries_apart() {
         .offer("a", tolerations(&["a"]))
         .offer("b", selector("b"))
         .configure("c", tolerations(&["own"]))
-        .settle();
+        .reconcile();
     world.set_properties("b", &properties([]));
     let view = |name| views::subscription(&world.snapshot(), name, &SubscriptionContext::default()).unwrap();
     assert_eq!(json!(view("c").own), tolerations(&["own"]));

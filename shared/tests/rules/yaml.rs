@@ -147,7 +147,7 @@ fn an_editor_takes_only_its_own_fields_and_no_inherited_entry() {
     );
 
     let mut world = World::of("a>b");
-    world.configure("b", tolerations(&["own"])).offer("a", tolerations(&["passed"])).settle();
+    world.configure("b", tolerations(&["own"])).offer("a", tolerations(&["passed"])).reconcile();
     let mut child = world.subscriptions["b"].clone();
     child["kind"] = "Subscription".into();
     assert_eq!(config(&yaml::write(&child), &[]), tolerations(&["own"]));
