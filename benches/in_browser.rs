@@ -61,7 +61,7 @@ pub async fn node_fit() -> Result<()> {
             dialog.previews("child-10").await?;
             let input = serde_json::to_value(browser.find(&dialog.input(1, "Value")).await?)?;
             let result = browser.client.execute(TYPE, vec![input, value.into()]).await?;
-            ensure!(text(&result[1]).contains(verdict), "the picture was not redrawn in time: {}", result[1]);
+            ensure!(text(&result[1]).contains(verdict), "node fit was not redrawn in time: {}", result[1]);
             for (label, times) in
                 [(format!("{prefix} nodes, {what}"), &result[0]), ("  of which layout".into(), &result[2])]
             {

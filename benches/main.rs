@@ -13,6 +13,8 @@ mod stuck;
 #[allow(dead_code)]
 #[path = "../tests/browser/driver.rs"]
 mod driver;
+#[path = "../tests/browser/error_hooks.rs"]
+mod error_hooks;
 #[allow(dead_code)]
 #[path = "../tests/browser/page_objects.rs"]
 mod page_objects;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs};
 use anyhow::Result;
 use futures::future::try_join_all;
 use reqwest::{Method, RequestBuilder};
-use sandbox::{Pki, Sandbox, User, hosted, kinds::INSTALL_PLAN, sample, text};
+use sandbox::{Pki, User, hosted, kinds::INSTALL_PLAN, sample, text};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -140,8 +140,7 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
 
 #[tokio::test]
 async fn the_cookie_works_across_replicas_and_writes_are_logged_without_values() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     let flags = ["--host", "Berth.example.com", "--log-format", "json", "--request-timeout", "1s"];
     let (one, two) =
         (Berth::for_team(&sandbox, &flags[..4]).await?, Berth::for_team(&sandbox, &flags).await?);
@@ -183,7 +182,7 @@ async fn the_cookie_works_across_replicas_and_writes_are_logged_without_values()
     let fields = "metadata.annotations.berth.console/propagate,spec.config.env,spec.config.tolerations";
     assert_eq!(
         ["user", "namespace", "name", "fields", "outcome"].map(|key| text(&write[key])),
-        ["admin", "one", "a", fields, "done"]
+        ["admin", &space.namespace, "a", fields, "done"]
     );
     assert!(!log.contains("hunter2") && !log.contains(&token), "{log}");
     assert!(

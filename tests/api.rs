@@ -14,9 +14,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn a_save_reaches_every_descendant_and_is_taken_back_exactly() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b b>c other").await?;
-    let elsewhere = Space::with(&sandbox.objects, "two", "b").await?;
+    let (sandbox, space) = Space::shared("a>b b>c other").await?;
+    let elsewhere = Space::with(&sandbox.objects, &format!("{}-other", space.namespace), "b").await?;
     let own = json!({"tolerations": [toleration("own")], "resources": {"limits": {"cpu": "1"}}});
     space.configure("c", own.clone()).await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
@@ -27,7 +26,7 @@ async fn a_save_reaches_every_descendant_and_is_taken_back_exactly() -> Result<(
     let saved = berth.patch(&space.url("a", "/config"), &passed_on(config.clone())).await?;
     assert_eq!(saved.outcomes(), ["a updated", "b updated", "c updated"]);
     assert_eq!(saved.body, preview.body);
-    let change = json!({"kind": "Subscription", "namespace": "one", "name": "b", "title": "b", "before": {}, "after": config, "outcome": "updated"});
+    let change = json!({"kind": "Subscription", "namespace": space.namespace, "name": "b", "title": "b", "before": {}, "after": config, "outcome": "updated"});
     assert_eq!(saved.body["changes"][1], change);
     assert_eq!(space.config("c").await?["tolerations"], json!([toleration("own"), toleration("k")]));
     assert_eq!(elsewhere.config("b").await?, Value::Null);
@@ -56,8 +55,7 @@ async fn a_save_reaches_every_descendant_and_is_taken_back_exactly() -> Result<(
 
 #[tokio::test]
 async fn only_a_change_to_own_entries_makes_a_save_stale() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let (url, mine) = (space.url("b", "/config"), json!({"tolerations": [toleration("mine")]}));
     let first = berth.get(&space.url("b", "")).await?;
@@ -164,15 +162,15 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
 
 #[tokio::test]
 async fn a_list_longer_than_one_chunk_is_read_to_its_end() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a").await?;
+    let (sandbox, space) = Space::shared("a").await?;
     let names: Vec<String> = (0..501).map(|number| format!("s{number:03}")).collect();
-    let secrets: Vec<Value> = names.iter().map(|name| space.object(Kind("v1", "Secret"), name)).collect();
+    let secrets: Vec<Value> =
+        names.iter().map(|name| space.object(Kind::new("v1", "Secret"), name)).collect();
     for some in secrets.chunks(50) {
         try_join_all(some.iter().map(|secret| sandbox.objects.create(secret))).await?;
     }
     let berth = Berth::api(&sandbox, User::Admin).await?;
-    let sources = berth.get("/api/v1/namespaces/one/env-sources").await?.body;
+    let sources = berth.get(&format!("/api/v1/namespaces/{}/env-sources", space.namespace)).await?.body;
     assert_eq!(items(&sources["secrets"]).iter().map(|it| text(&it["name"])).collect::<Vec<_>>(), names);
     Ok(())
 }

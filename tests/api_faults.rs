@@ -9,8 +9,7 @@ use crate::support::*;
 
 #[tokio::test]
 async fn bad_requests_are_explained_and_write_nothing() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let url = space.url("a", "/config");
 
@@ -60,8 +59,7 @@ async fn bad_requests_are_explained_and_write_nothing() -> Result<()> {
 
 #[tokio::test]
 async fn a_child_that_cannot_be_written_is_reported_and_saving_again_finishes() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b a>c").await?;
+    let (sandbox, space) = Space::shared("a>b a>c").await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let (url, body) = (space.url("a", "/config"), passed_on(selector("x")));
     space.freeze(&["b"]).await?;
@@ -82,8 +80,7 @@ async fn a_child_that_cannot_be_written_is_reported_and_saving_again_finishes() 
 
 #[tokio::test]
 async fn each_right_adds_what_it_should() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     space.strand("a").await?;
     let berth = Berth::api(&sandbox, User::Guest).await?;
     let (url, body) = (space.url("a", "/config"), passed_on(selector("x")));
@@ -124,7 +121,7 @@ async fn a_field_that_the_clusters_crd_lacks_is_refused_and_not_dropped() -> Res
     let mut crd = sandbox
         .objects
         .get(
-            Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+            Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
             "",
             "subscriptions.operators.coreos.com",
         )

@@ -29,7 +29,8 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
     })
     .await?;
     assert_eq!(
-        objects.get(Kind("networking.k8s.io/v1", "Ingress"), "berth", "berth").await?["spec"]["rules"][0]["host"],
+        objects.get(Kind::new("networking.k8s.io/v1", "Ingress"), "berth", "berth").await?["spec"]["rules"]
+            [0]["host"],
         values["host"]
     );
     let questions = [
@@ -46,7 +47,7 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
     assert_eq!(shell(&sandbox, &script).await?, "no\nno\nno\nno\nno\nyes\n");
 
     let secret =
-        async || anyhow::Ok(objects.get(Kind("v1", "Secret"), "berth", "berth").await?["data"].take());
+        async || anyhow::Ok(objects.get(Kind::new("v1", "Secret"), "berth", "berth").await?["data"].take());
     let before = secret().await?;
     for flags in ["", "--set controllerOnly=true"] {
         shell(&sandbox, &format!("helm upgrade berth '{CHART}' -n berth -f values.json {flags}")).await?;

@@ -53,12 +53,12 @@ async fn odf_and_a_nodepool_are_each_placed_by_one_command() -> Result<()> {
 
 #[tokio::test]
 async fn files_flags_and_failures() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
+    let namespace = &space.namespace;
     let set = async |flags: &str, input: &str| {
         Berth::run_with(
             &sandbox,
-            &format!("set sub a -n one {flags}").split_whitespace().collect::<Vec<_>>(),
+            &format!("set sub a -n {namespace} {flags}").split_whitespace().collect::<Vec<_>>(),
             input,
         )
         .await
@@ -89,7 +89,7 @@ async fn files_flags_and_failures() -> Result<()> {
         let ended = set(flags, input).await?;
         assert!(ended.code == code && ended.err.contains(cause), "{ended:?}");
     }
-    assert_eq!(run(&sandbox, "tree missing -n one").await?.code, 4);
+    assert_eq!(run(&sandbox, &format!("tree missing -n {namespace}")).await?.code, 4);
     assert_eq!(writes_by_berth(&sandbox)?, [""; 0]);
 
     assert_eq!(set(&format!("-f {} -e A=1 --propagate env", windows.display()), "").await?.code, 0);
@@ -100,7 +100,8 @@ async fn files_flags_and_failures() -> Result<()> {
 
     let link = format!("ln -s '{}' kubectl-berth; PATH=$PWD:$PATH", env!("CARGO_BIN_EXE_berth"));
     let plugin =
-        shell(&sandbox, &format!("{link}; kubectl berth tree a -n one; kubectl berth --help")).await?;
+        shell(&sandbox, &format!("{link}; kubectl berth tree a -n {namespace}; kubectl berth --help"))
+            .await?;
     assert!(plugin.contains("1 dependent operator.") && plugin.contains("Usage: kubectl berth"), "{plugin}");
     Ok(())
 }

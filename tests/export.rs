@@ -19,7 +19,7 @@ const FORMS: [&str; 3] = ["manifests", "kustomize", "commands"];
 async fn written(sandbox: &Sandbox, kind: Kind<'_>, namespace: &str) -> Result<Vec<Value>> {
     let part = |it: Value| {
         let metadata = &it["metadata"];
-        json!({"apiVersion": kind.0, "kind": kind.1, "spec": it["spec"], "metadata": {"name": metadata["name"], "namespace": namespace, "annotations": metadata["annotations"], "labels": metadata["labels"]}})
+        json!({"apiVersion": kind.api_version, "kind": kind.name, "spec": it["spec"], "metadata": {"name": metadata["name"], "namespace": namespace, "annotations": metadata["annotations"], "labels": metadata["labels"]}})
     };
     Ok(sandbox
         .objects

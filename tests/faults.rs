@@ -29,23 +29,21 @@ async fn children_get(space: &Space, key: &str) -> Result<()> {
 }
 
 /// An open live route.
-struct Live(reqwest::Response, String);
+struct Live {
+    stream: reqwest::Response,
+    received: String,
+}
 
 impl Live {
     async fn open(berth: &Berth, path: &str) -> Result<Self> {
-        Ok(Self(
-            berth
-                .request(Method::GET, &path.replace("/v1", "/v1/live"))
-                .timeout(std::time::Duration::from_secs(200))
-                .send()
-                .await?,
-            String::new(),
-        ))
+        let request = berth.request(Method::GET, &path.replace("/v1", "/v1/live"));
+        let stream = request.timeout(std::time::Duration::from_secs(200)).send().await?;
+        Ok(Self { stream, received: String::new() })
     }
 
     async fn shows(&mut self, words: &str) -> Result<()> {
-        while !self.1.contains(words) {
-            self.1 += &String::from_utf8_lossy(&self.0.chunk().await?.unwrap());
+        while !self.received.contains(words) {
+            self.received += &String::from_utf8_lossy(&self.stream.chunk().await?.unwrap());
         }
         Ok(())
     }
@@ -130,6 +128,36 @@ async fn a_save_whose_calls_fail_or_lose_their_replies_is_made_once() -> Result<
 }
 
 #[tokio::test]
+async fn a_save_whose_reply_is_lost_still_has_its_event() -> Result<()> {
+    let (sandbox, space) = Space::shared("a").await?;
+    let proxy = Proxy::start(&sandbox).await?;
+    let berth = Berth::serve(&proxy.kubeconfig, &["--no-controller"]).await?;
+    proxy.spoil("PATCH subscriptions/a", Fault::LostReply, 1);
+    assert_eq!(berth.patch(&space.url("a", "/config"), &selector("x")).await?.outcomes(), ["a updated"]);
+    assert!(space.event("a", "Saved").await?.contains("node selector"));
+    assert_eq!((writes_by_berth(&sandbox)?, proxy.faults_left()), (vec!["subscriptions a".to_owned()], 0));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_save_that_cannot_be_read_back_is_reported_from_its_replies() -> Result<()> {
+    let (sandbox, space) = Space::shared("a>b").await?;
+    let proxy = Proxy::start(&sandbox).await?;
+    let berth = Berth::serve(&proxy.kubeconfig, &["--no-controller"]).await?;
+    proxy.spoil("GET /subscriptions?", Fault::None, 1);
+    proxy.spoil("GET /subscriptions?", Fault::Status(403), 1);
+    let reply = berth.patch(&space.url("a", "/config"), &passed_on(selector("x"))).await?;
+    assert_eq!(reply.outcomes(), ["a updated", "b updated"]);
+    assert!(
+        text(&reply.body["warnings"][0]).starts_with("The result could not be read back."),
+        "{}",
+        reply.body
+    );
+    assert_eq!(space.config("b").await?, selector("x"));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_leader_killed_in_the_middle_of_a_propagation_is_relieved() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
     let (space, kubeconfig) = (family(&sandbox).await?, install_chart(&sandbox, "").await?);
@@ -157,8 +185,10 @@ async fn a_leader_killed_in_the_middle_of_a_propagation_is_relieved() -> Result<
 
     assert!(standby.stop(Signal::TERM).await?.success());
     assert_eq!(
-        sandbox.objects.get(Kind("coordination.k8s.io/v1", "Lease"), "berth", "berth-controller").await?["spec"]
-            ["holderIdentity"],
+        sandbox
+            .objects
+            .get(Kind::new("coordination.k8s.io/v1", "Lease"), "berth", "berth-controller")
+            .await?["spec"]["holderIdentity"],
         Value::Null
     );
     becomes(false, has_controller).await?;

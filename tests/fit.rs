@@ -126,7 +126,9 @@ async fn a_thousand_random_pods_and_nodes_get_the_schedulers_answer() -> Result<
     let (objects, mut dice) = (sandbox.objects.clone(), Dice(StdRng::seed_from_u64(5)));
     let (nodes, pods): (Vec<_>, Vec<_>) =
         (0..PAIRS).map(|at| format!("pair-{at}")).map(|name| (dice.node(&name), dice.pod(&name))).unzip();
-    objects.ensure(&Space::at(&objects, "default").object(Kind("v1", "ServiceAccount"), "default")).await?;
+    objects
+        .ensure(&Space::at(&objects, "default").object(Kind::new("v1", "ServiceAccount"), "default"))
+        .await?;
     create_all(&objects, &nodes).await?;
     create_all(&objects, &pods).await?;
     sandbox.control_plane.start_workload_controllers()?;

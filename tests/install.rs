@@ -103,6 +103,17 @@ async fn a_failure_midway_says_what_exists_and_a_second_try_finishes() -> Result
         writes_by_berth(&sandbox)?,
         ["namespaces new", "operatorgroups new", "subscriptions shipping"]
     );
+
+    // Each create is made, loses its reply, and then conflicts with itself.
+    let proxy = Proxy::start(&sandbox).await?;
+    let berth = Berth::serve(&proxy.kubeconfig, &["--no-controller"]).await?;
+    for call in ["POST /api/v1/namespaces?", "POST operatorgroups", "POST subscriptions"] {
+        proxy.spoil(call, Fault::LostReply, 1);
+    }
+    let done = install(&berth, "lost", "", &request("tablestore")).await?;
+    assert_eq!((done.status, proxy.faults_left()), (201, 0), "{}", done.body);
+    assert_eq!(items(&done.body["changes"]).last().unwrap()["name"], "tablestore");
+    assert_eq!(writes_by_berth(&sandbox)?.len(), 6);
     Ok(())
 }
 
@@ -173,19 +184,23 @@ async fn uninstalling_odf_removes_what_was_shown_and_no_more() -> Result<()> {
 
 #[tokio::test]
 async fn only_names_and_keys_of_secrets_leave_the_server() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a").await?;
-    let mut secret = space.object(Kind("v1", "Secret"), "login");
+    let (sandbox, space) = Space::shared("a").await?;
+    let mut secret = space.object(Kind::new("v1", "Secret"), "login");
     secret["stringData"] = json!({"password": "hunter2"});
     secret["metadata"]["annotations"] =
         json!({"kubectl.kubernetes.io/last-applied-configuration": "hunter2"});
     sandbox.objects.ensure(&secret).await?;
-    let (berth, url) = (Berth::api(&sandbox, User::Guest).await?, "/api/v1/namespaces/one/env-sources");
+    let (berth, url) = (
+        Berth::api(&sandbox, User::Guest).await?,
+        &format!("/api/v1/namespaces/{}/env-sources", space.namespace),
+    );
 
-    assert_eq!(berth.get(url).await?.body, json!({"namespace": "one", "configMaps": null, "secrets": null}));
+    assert_eq!(
+        berth.get(url).await?.body,
+        json!({"namespace": space.namespace, "configMaps": null, "secrets": null})
+    );
     space.grant_guest(json!([{"resources": ["secrets"], "verbs": ["list"]}])).await?;
-    let listed =
-        json!({"namespace": "one", "configMaps": null, "secrets": [{"name": "login", "keys": ["password"]}]});
+    let listed = json!({"namespace": space.namespace, "configMaps": null, "secrets": [{"name": "login", "keys": ["password"]}]});
     becomes(listed, || async { Ok(berth.get(url).await?.body) }).await?;
 
     let admin = Berth::api(&sandbox, User::Admin).await?;
@@ -194,7 +209,10 @@ async fn only_names_and_keys_of_secrets_leave_the_server() -> Result<()> {
         .await?;
     assert_eq!(
         reply.body["warnings"],
-        json!(["There is no Secret logon in one. Pods won't start until it exists."])
+        json!([format!(
+            "There is no Secret logon in {}. Pods won't start until it exists.",
+            space.namespace
+        )])
     );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The built `berth` against a real control plane and a real browser. Each test has a cluster of its own.
+//! The built `berth` against a real control plane and a real browser.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod access;

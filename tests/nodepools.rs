@@ -64,7 +64,7 @@ async fn placement_is_saved_in_one_patch_that_hypershifts_crds_accept() -> Resul
     // A later HyperShift, with a field for them.
     let mut crd = objects
         .get(
-            Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+            Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
             "",
             "nodepools.hypershift.openshift.io",
         )
@@ -127,7 +127,7 @@ async fn two_isolated_clusters_that_tolerate_the_same_nodes_never_share_one() ->
         berth.patch(&pool_url(cluster, "/placement"), &body).await?.outcomes();
         scale(cluster, 1).await?;
     }
-    let settled = async |count: usize| {
+    let vms_become = async |count: usize| {
         eventually("the VMs to run", || async {
             let (one, two) = (vm_nodes(objects, "one").await?, vm_nodes(objects, "two").await?);
             assert!(
@@ -139,13 +139,13 @@ async fn two_isolated_clusters_that_tolerate_the_same_nodes_never_share_one() ->
         })
         .await
     };
-    settled(2).await?;
+    vms_become(2).await?;
     tokio::try_join!(scale("one", 4), scale("two", 4))?;
-    settled(8).await?;
+    vms_become(8).await?;
     assert_eq!(overlaps().await?, json!([]));
     // From empty: the scheduler takes minutes to notice that a pod which kept another away has gone.
     tokio::try_join!(scale("one", 0), scale("two", 0))?;
-    settled(0).await?;
+    vms_become(0).await?;
     for cluster in ["one", "two"] {
         berth.patch(&pool_url(cluster, "/placement"), &json!({"isolate": false, "nodeSelector": {"kubernetes.io/hostname": "tenant-a-0"}, "confirmRollout": true})).await?.outcomes();
         scale(cluster, 1).await?;

@@ -1,6 +1,6 @@
 //! The main job, by annotation: on the real ODF's objects, and beside the odf-operator stand-in.
 
-use std::{collections::HashMap, fs, io::Write, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 use anyhow::Result;
 use sandbox::{
@@ -39,13 +39,9 @@ async fn load(objects: &Objects, folder: &Path) -> Result<()> {
 }
 
 #[tokio::test]
+#[ignore = "needs BERTH_REFERENCE_DATA"]
 async fn one_annotation_places_all_eleven_children_of_the_real_odf() -> Result<()> {
-    let Some(data) = reference_data() else {
-        return Ok(writeln!(
-            std::io::stderr(),
-            "skipped: needs olm/odf-installed under BERTH_REFERENCE_DATA"
-        )?);
-    };
+    let data = reference_data().expect("BERTH_REFERENCE_DATA is not set");
     let sandbox = Sandbox::inert().await?;
     load(&sandbox.objects, &data.join("olm/odf-installed")).await?;
     let space = Space::at(&sandbox.objects, "openshift-storage");

@@ -40,7 +40,8 @@ pub fn policy() -> Value {
     })
 }
 
-pub fn read(log: &Path) -> Result<Vec<Call>> {
+/// With `uid`, only the calls of users that have it.
+pub fn read(log: &Path, uid: Option<&str>) -> Result<Vec<Call>> {
     // The last line may be half written.
     let log = fs::read_to_string(log)?;
     let events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
@@ -60,5 +61,5 @@ pub fn read(log: &Path) -> Result<Vec<Call>> {
             code: event["responseStatus"]["code"].as_u64().unwrap_or_default(),
         }
     };
-    Ok(events.map(call).collect())
+    Ok(events.filter(|event| uid.is_none_or(|uid| event["user"]["uid"] == uid)).map(call).collect())
 }

@@ -138,8 +138,8 @@ impl Bundle<'_> {
     pub fn csv(&self, namespace: &str, targets: &str, replaces: &str) -> Value {
         let package = self.package;
         json!({
-            "apiVersion": CSV.0,
-            "kind": CSV.1,
+            "apiVersion": CSV.api_version,
+            "kind": CSV.name,
             "metadata": {
                 "name": self.name(),
                 "namespace": namespace,

@@ -1,6 +1,6 @@
 //! etcd, kube-apiserver, kube-scheduler and kube-controller-manager, as child processes.
 
-use std::{fs, path::PathBuf, process::Command, time::Duration};
+use std::{fs, path::PathBuf, process::Command, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -8,36 +8,22 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Call, Objects, Process, audit, free_port, pki::Pki};
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum User {
-    Admin,
-    /// May edit Subscriptions in the namespace "shop"
-    Editor,
-    /// May read everything that the console shows
-    Viewer,
-    /// Has no rights
-    Guest,
-    #[value(skip)]
-    Standins,
-}
-
-impl User {
-    const ALL: [Self; 5] = [Self::Admin, Self::Editor, Self::Viewer, Self::Guest, Self::Standins];
-
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
+use crate::{Call, Objects, Process, User, audit, free_port, pki::Pki, users::Tokens};
 
 /// Its place among the processes.
 const API_SERVER: usize = 1;
+/// The API server reads its tokens once, so those of later clients are made beforehand.
+const MOST_CLIENTS: usize = 200;
 
 pub struct ControlPlane {
-    pub(crate) pki: Pki,
+    pub(crate) pki: Arc<Pki>,
     processes: Vec<Process>,
     api_server_flags: String,
+    port: u16,
+    spare_tokens: Vec<Tokens>,
+    audit_log: PathBuf,
+    /// Of this client's users, where the control plane has other clients.
+    pub(crate) uid: Option<String>,
     dir: TempDir,
 }
 
@@ -57,11 +43,21 @@ impl ControlPlane {
     }
 
     async fn start_once() -> Result<Self> {
-        let dir = tempfile::Builder::new().prefix("berth-sandbox-").tempdir()?;
-        let mut plane =
-            Self { pki: Pki::new()?, processes: Vec::new(), api_server_flags: String::new(), dir };
-        let (port, etcd, peer) = (free_port()?, loopback_url()?, loopback_url()?);
-        plane.write_files(port)?;
+        let (dir, port, etcd, peer) = (new_folder()?, free_port()?, loopback_url()?, loopback_url()?);
+        let mut plane = Self {
+            pki: Arc::new(Pki::new()?),
+            processes: Vec::new(),
+            api_server_flags: String::new(),
+            port,
+            spare_tokens: (1..=MOST_CLIENTS)
+                .map(|number| Tokens::new(format!("client-{number}")))
+                .rev()
+                .collect(),
+            audit_log: dir.path().join("audit.log"),
+            uid: None,
+            dir,
+        };
+        plane.write_files()?;
         plane.run(
             "etcd",
             &format!(
@@ -82,8 +78,26 @@ impl ControlPlane {
         Ok(plane)
     }
 
+    /// The same API server with a folder, tokens and [`Self::calls`] of its own, and no hold on the processes.
+    pub(crate) fn new_client(&mut self) -> Result<Self> {
+        let (tokens, dir) =
+            (self.spare_tokens.pop().context("this control plane has too many clients")?, new_folder()?);
+        tokens.write_kubeconfigs(dir.path(), self.port, &self.pki.ca)?;
+        Ok(Self {
+            pki: self.pki.clone(),
+            processes: Vec::new(),
+            api_server_flags: String::new(),
+            port: self.port,
+            spare_tokens: Vec::new(),
+            audit_log: self.audit_log.clone(),
+            uid: Some(tokens.uid),
+            dir,
+        })
+    }
+
     /// Kills it, and starts it again on the same data.
     pub async fn restart_api_server(&mut self) -> Result<()> {
+        ensure!(self.uid.is_none(), "a shared API server can't be restarted");
         self.processes.remove(API_SERVER);
         self.start_api_server().await
     }
@@ -114,7 +128,7 @@ impl ControlPlane {
     }
 
     pub fn kubeconfig(&self, user: User) -> PathBuf {
-        self.file(&format!("{}.kubeconfig", user.name()))
+        user.kubeconfig_in(self.dir.path())
     }
 
     pub fn token(&self, user: User) -> Result<String> {
@@ -157,7 +171,7 @@ impl ControlPlane {
 
     /// Every call so far by a user other than the stand-ins.
     pub fn calls(&self) -> Result<Vec<Call>> {
-        audit::read(&self.file("audit.log"))
+        audit::read(&self.audit_log, self.uid.as_deref())
     }
 
     pub(crate) async fn objects(&self) -> Result<Objects> {
@@ -171,27 +185,11 @@ impl ControlPlane {
         Ok(())
     }
 
-    fn write_files(&self, port: u16) -> Result<()> {
-        let mut tokens = String::new();
-        for user in User::ALL {
-            let (name, token) = (user.name(), hex::encode(rand::random::<[u8; 16]>()));
-            let group =
-                if matches!(user, User::Admin | User::Standins) { "system:masters" } else { "sandbox-users" };
-            tokens += &format!("{token},{name},{name},{group}\n");
-            let cluster = json!({"server": format!("https://127.0.0.1:{port}"), "certificate-authority-data": BASE64_STANDARD.encode(&self.pki.ca)});
-            let namespace = if user == User::Editor { "shop" } else { "default" };
-            let kubeconfig = json!({
-                "apiVersion": "v1",
-                "kind": "Config",
-                "clusters": [{"name": "sandbox", "cluster": cluster}],
-                "users": [{"name": name, "user": {"token": token}}],
-                "contexts": [{"name": "sandbox", "context": {"cluster": "sandbox", "user": name, "namespace": namespace}}],
-                "current-context": "sandbox",
-            });
-            fs::write(self.kubeconfig(user), kubeconfig.to_string())?;
-        }
+    fn write_files(&self) -> Result<()> {
+        let own = Tokens::new("owner".to_owned());
+        own.write_kubeconfigs(self.dir.path(), self.port, &self.pki.ca)?;
         for (name, content) in [
-            ("tokens.csv", tokens),
+            ("tokens.csv", self.spare_tokens.iter().chain([&own]).map(Tokens::to_csv).collect()),
             ("ca.crt", self.pki.ca.clone()),
             ("tls.crt", self.pki.certificate.clone()),
             ("tls.key", self.pki.key.clone()),
@@ -203,6 +201,10 @@ impl ControlPlane {
         }
         Ok(())
     }
+}
+
+fn new_folder() -> Result<TempDir> {
+    Ok(tempfile::Builder::new().prefix("berth-sandbox-").tempdir()?)
 }
 
 fn loopback_url() -> Result<String> {

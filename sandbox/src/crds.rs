@@ -32,7 +32,7 @@ pub async fn install(objects: &Objects, list: &str, upstream: bool) -> Result<()
             );
             let version =
                 format!("{}/{}", text(&crd["spec"]["group"]), text(&crd["spec"]["versions"][0]["name"]));
-            objects.list(Kind(&version, text(&crd["spec"]["names"]["kind"])), "").await
+            objects.list(Kind::new(&version, text(&crd["spec"]["names"]["kind"])), "").await
         })
         .await?;
     }

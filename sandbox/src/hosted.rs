@@ -27,7 +27,7 @@ pub fn cluster(name: &str, changes: &Value) -> Value {
         "services": services,
     });
     shared::json::patched(
-        json!({"apiVersion": HOSTED_CLUSTER.0, "kind": HOSTED_CLUSTER.1, "metadata": {"name": name, "namespace": NAMESPACE}, "spec": spec}),
+        json!({"apiVersion": HOSTED_CLUSTER.api_version, "kind": HOSTED_CLUSTER.name, "metadata": {"name": name, "namespace": NAMESPACE}, "spec": spec}),
         changes,
     )
 }
@@ -45,7 +45,7 @@ pub fn pool(cluster: &str, name: &str, changes: &Value) -> Value {
     let metadata =
         json!({"name": name, "namespace": NAMESPACE, "annotations": {SPREADS_BY_TOPOLOGY: "true"}});
     shared::json::patched(
-        json!({"apiVersion": NODE_POOL.0, "kind": NODE_POOL.1, "metadata": metadata, "spec": spec}),
+        json!({"apiVersion": NODE_POOL.api_version, "kind": NODE_POOL.name, "metadata": metadata, "spec": spec}),
         changes,
     )
 }

@@ -10,7 +10,9 @@ mod objects;
 mod pki;
 mod process;
 pub mod sample;
+mod sharing;
 mod standins;
+mod users;
 
 use std::{env, path::PathBuf, time::Duration};
 
@@ -18,12 +20,13 @@ use anyhow::Result;
 use tokio::task::JoinSet;
 
 pub use audit::Call;
-pub use control_plane::{ControlPlane, User};
+pub use control_plane::ControlPlane;
 pub use objects::{Kind, Objects, kinds, text};
 pub use pki::Pki;
 pub use process::{Process, free_port};
 pub use shared::json::items;
 pub use standins::{OlmOptions, render_vm};
+pub use users::User;
 
 pub struct Sandbox {
     /// As the admin.
@@ -36,7 +39,10 @@ pub struct Sandbox {
 impl Sandbox {
     /// Kubernetes alone.
     pub async fn without_olm() -> Result<Self> {
-        let control_plane = ControlPlane::start().await?;
+        Self::on(ControlPlane::start().await?).await
+    }
+
+    async fn on(control_plane: ControlPlane) -> Result<Self> {
         Ok(Self { objects: control_plane.objects().await?, standins: JoinSet::new(), control_plane })
     }
 

@@ -15,37 +15,43 @@ use kube::{
 use serde_json::Value;
 use shared::json::items;
 
-/// An API version and a kind.
 #[derive(Clone, Copy, Debug)]
-pub struct Kind<'a>(pub &'a str, pub &'a str);
+pub struct Kind<'a> {
+    pub api_version: &'a str,
+    pub name: &'a str,
+}
 
 pub mod kinds {
     use super::Kind;
 
-    pub const SUBSCRIPTION: Kind = Kind("operators.coreos.com/v1alpha1", "Subscription");
-    pub const CSV: Kind = Kind("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
-    pub const INSTALL_PLAN: Kind = Kind("operators.coreos.com/v1alpha1", "InstallPlan");
-    pub const CATALOG_SOURCE: Kind = Kind("operators.coreos.com/v1alpha1", "CatalogSource");
-    pub const OPERATOR_GROUP: Kind = Kind("operators.coreos.com/v1", "OperatorGroup");
-    pub const PACKAGE: Kind = Kind("packages.operators.coreos.com/v1", "PackageManifest");
-    pub const NODE_POOL: Kind = Kind("hypershift.openshift.io/v1beta1", "NodePool");
-    pub const HOSTED_CLUSTER: Kind = Kind("hypershift.openshift.io/v1beta1", "HostedCluster");
-    pub const VM: Kind = Kind("kubevirt.io/v1", "VirtualMachine");
-    pub const DEPLOYMENT: Kind = Kind("apps/v1", "Deployment");
-    pub const JOB: Kind = Kind("batch/v1", "Job");
-    pub const POD: Kind = Kind("v1", "Pod");
-    pub const NODE: Kind = Kind("v1", "Node");
-    pub const EVENT: Kind = Kind("v1", "Event");
+    pub const SUBSCRIPTION: Kind = Kind::new("operators.coreos.com/v1alpha1", "Subscription");
+    pub const CSV: Kind = Kind::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
+    pub const INSTALL_PLAN: Kind = Kind::new("operators.coreos.com/v1alpha1", "InstallPlan");
+    pub const CATALOG_SOURCE: Kind = Kind::new("operators.coreos.com/v1alpha1", "CatalogSource");
+    pub const OPERATOR_GROUP: Kind = Kind::new("operators.coreos.com/v1", "OperatorGroup");
+    pub const PACKAGE: Kind = Kind::new("packages.operators.coreos.com/v1", "PackageManifest");
+    pub const NODE_POOL: Kind = Kind::new("hypershift.openshift.io/v1beta1", "NodePool");
+    pub const HOSTED_CLUSTER: Kind = Kind::new("hypershift.openshift.io/v1beta1", "HostedCluster");
+    pub const VM: Kind = Kind::new("kubevirt.io/v1", "VirtualMachine");
+    pub const DEPLOYMENT: Kind = Kind::new("apps/v1", "Deployment");
+    pub const JOB: Kind = Kind::new("batch/v1", "Job");
+    pub const POD: Kind = Kind::new("v1", "Pod");
+    pub const NODE: Kind = Kind::new("v1", "Node");
+    pub const EVENT: Kind = Kind::new("v1", "Event");
 }
 
 impl<'a> Kind<'a> {
+    pub const fn new(api_version: &'a str, name: &'a str) -> Self {
+        Self { api_version, name }
+    }
+
     pub fn of(object: &'a Value) -> Self {
-        Self(text(&object["apiVersion"]), text(&object["kind"]))
+        Self::new(text(&object["apiVersion"]), text(&object["kind"]))
     }
 
     pub(crate) fn resource(self) -> ApiResource {
-        let (group, version) = self.0.split_once('/').unwrap_or(("", self.0));
-        ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, self.1))
+        let (group, version) = self.api_version.split_once('/').unwrap_or(("", self.api_version));
+        ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, self.name))
     }
 
     /// An empty namespace means all of them, or none.
@@ -96,14 +102,14 @@ impl Objects {
     }
 
     pub async fn get(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Result<Value> {
-        self.find(kind, namespace, name).await?.with_context(|| format!("no {} {name}", kind.1))
+        self.find(kind, namespace, name).await?.with_context(|| format!("no {} {name}", kind.name))
     }
 
     pub async fn list(&self, kind: Kind<'_>, namespace: &str) -> Result<Vec<Value>> {
         let list: Value = self.client.request(kind.at(namespace).list(&ListParams::default())?).await?;
         let mut objects = items(&list["items"]).to_vec();
         for object in &mut objects {
-            (object["apiVersion"], object["kind"]) = (kind.0.into(), kind.1.into());
+            (object["apiVersion"], object["kind"]) = (kind.api_version.into(), kind.name.into());
         }
         Ok(objects)
     }

@@ -103,7 +103,7 @@ pub async fn strand(objects: &Objects, installs: &[(&str, &[&str])]) -> Result<(
                     if pod["spec"]["nodeName"].is_null() { "InstallWaiting" } else { "InstallSucceeded" };
                 ensure!(
                     objects.get(CSV, namespace(pod), csv).await?["status"]["reason"] == reason,
-                    "{csv} has not settled"
+                    "{csv} is still changing"
                 );
             }
         }
@@ -123,8 +123,8 @@ pub async fn subscribe(objects: &Objects, namespace: &str, package: &str, mut sp
         .ensure(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}))
         .await?;
     let group = json!({
-        "apiVersion": OPERATOR_GROUP.0,
-        "kind": OPERATOR_GROUP.1,
+        "apiVersion": OPERATOR_GROUP.api_version,
+        "kind": OPERATOR_GROUP.name,
         "metadata": {"name": namespace, "namespace": namespace},
         "spec": {"targetNamespaces": [namespace]},
     });
@@ -141,7 +141,7 @@ pub async fn subscribe(objects: &Objects, namespace: &str, package: &str, mut sp
         }
     }
     let metadata = json!({"name": package, "namespace": namespace});
-    objects.ensure(&json!({"apiVersion": SUBSCRIPTION.0, "kind": SUBSCRIPTION.1, "metadata": metadata, "spec": spec})).await
+    objects.ensure(&json!({"apiVersion": SUBSCRIPTION.api_version, "kind": SUBSCRIPTION.name, "metadata": metadata, "spec": spec})).await
 }
 
 async fn add_nodes(objects: &Objects, group: &NodeGroup) -> Result<()> {
@@ -162,8 +162,8 @@ async fn add_nodes(objects: &Objects, group: &NodeGroup) -> Result<()> {
             resources.insert(shared::fit::KVM.to_owned(), "1k".into());
         }
         let node = json!({
-            "apiVersion": NODE.0,
-            "kind": NODE.1,
+            "apiVersion": NODE.api_version,
+            "kind": NODE.name,
             "metadata": {"name": name, "labels": labels},
             "spec": {"taints": group.taints},
             "status": {"capacity": resources, "allocatable": resources, "conditions": [{"type": "Ready", "status": "True"}]},

@@ -9,7 +9,7 @@ use crate::support::*;
 async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
     let sandbox = Sandbox::live(OlmOptions::default()).await?;
     sample::strand(&sandbox.objects, &[("shop", &["invoicing"])]).await?;
-    let mut bundle = Space::at(&sandbox.objects, "shop").object(Kind("v1", "ConfigMap"), "company-ca");
+    let mut bundle = Space::at(&sandbox.objects, "shop").object(Kind::new("v1", "ConfigMap"), "company-ca");
     bundle["data"] = json!({"ca-bundle.crt": "sample"});
     sandbox.objects.ensure(&bundle).await?;
     let berth = Berth::with_controller(&sandbox).await?;

@@ -7,14 +7,13 @@ use crate::support::*;
 
 #[tokio::test]
 async fn the_tolerations_editor_checks_as_you_type_and_spares_what_is_stored() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a").await?;
+    let (sandbox, space) = Space::shared("a").await?;
     let odd =
         [json!({"key": "<b>odd</b>", "operator": "exists", "effect": ""}), json!({"operator": "Exists"})];
     space.configure("a", json!({"tolerations": odd})).await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let browser = Browser::signed_in(&berth).await?;
-    let tab = SubscriptionTab::open(&browser, "one", "a").await?;
+    let tab = SubscriptionTab::open(&browser, &space.namespace, "a").await?;
 
     let dialog = tab.edit("Tolerations").await?;
     dialog.shows("It is saved back as it is").await?;
@@ -62,12 +61,11 @@ async fn the_tolerations_editor_checks_as_you_type_and_spares_what_is_stored() -
 
 #[tokio::test]
 async fn neither_a_stale_nor_a_partial_save_loses_what_was_typed() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b a>c other>c").await?;
+    let (sandbox, space) = Space::shared("a>b a>c other>c").await?;
     space.freeze(&["b"]).await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let browser = Browser::signed_in(&berth).await?;
-    let dialog = SubscriptionTab::open(&browser, "one", "a").await?.edit("Tolerations").await?;
+    let dialog = SubscriptionTab::open(&browser, &space.namespace, "a").await?.edit("Tolerations").await?;
     dialog.add("mine").await?;
     dialog.previews("Shared with other").await?;
     dialog.previews("Toleration mine").await?;
@@ -142,15 +140,14 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
 
 #[tokio::test]
 async fn two_hundred_rows_with_long_names_fit_and_one_can_be_edited() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     let variable = |at: usize| json!({"name": format!("V{}{at}", "ERY_LONG_".repeat(at % 12)), "value": "value ".repeat(at % 40)});
     let mut env: Vec<_> = (1..=200).map(variable).collect();
     space.configure("a", json!({"env": env})).await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let mut browser = Browser::start(true).await?;
     browser.sign_in(&berth).await?;
-    let tab = SubscriptionTab::open(&browser, "one", "a").await?;
+    let tab = SubscriptionTab::open(&browser, &space.namespace, "a").await?;
     browser.screenshot("many-entries-dark").await?;
 
     let dialog = tab.edit("Environment variables").await?;

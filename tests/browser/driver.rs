@@ -14,6 +14,7 @@ use sandbox::{Process, eventually, free_port, text};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::error_hooks;
 use crate::support::Berth;
 
 pub struct Browser {
@@ -22,7 +23,7 @@ pub struct Browser {
     firefox: Option<Pid>,
     toolchain: PathBuf,
     _driver: Process,
-    _profile: TempDir,
+    profile: TempDir,
 }
 
 impl Browser {
@@ -57,14 +58,17 @@ impl Browser {
         let firefox = client
             .capabilities()
             .and_then(|all| Pid::from_raw(all.get("moz:processID")?.as_i64()?.try_into().ok()?));
+        let session = client.session_id().await?.context("no session")?;
         let browser = Self {
             client,
             origin: String::new(),
             firefox,
             toolchain: bin.with_file_name(""),
             _driver: driver,
-            _profile: profile,
+            profile,
         };
+        error_hooks::install(&format!("{address}/session/{session}"), &browser.profile.path().join("hooks"))
+            .await?;
         browser.resize(1400, 1000).await?;
         Ok(browser)
     }
@@ -81,18 +85,12 @@ impl Browser {
 
     pub async fn visit(&self, url: &str) -> Result<()> {
         self.client.goto(url).await?;
-        self.run(
-            "window.faults = []; console.error = (message) => faults.push(String(message));
-             addEventListener('error', (event) => faults.push(event.message));
-             addEventListener('securitypolicyviolation', (event) => faults.push(event.violatedDirective));",
-        )
-        .await?;
         self.find("//main").await.map(drop)
     }
 
     /// No panic, script error or CSP violation since the page loaded.
     pub async fn assert_no_errors(&self) -> Result<()> {
-        let faults = self.run("return window.faults ?? []").await?;
+        let faults = self.run("return window.faults ?? ['The page has no error hooks.']").await?;
         ensure!(faults == json!([]), "{faults}");
         Ok(())
     }

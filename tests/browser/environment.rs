@@ -1,5 +1,5 @@
 use anyhow::Result;
-use sandbox::{Sandbox, User};
+use sandbox::User;
 use serde_json::json;
 
 use super::{driver::Browser, page_objects::*};
@@ -7,15 +7,19 @@ use crate::support::*;
 
 #[tokio::test]
 async fn variables_are_pasted_reordered_and_typed_without_list_rights() -> Result<()> {
-    let sandbox = Sandbox::inert().await?;
-    let space = Space::with(&sandbox.objects, "one", "a>b").await?;
+    let (sandbox, space) = Space::shared("a>b").await?;
     let rules = json!([{"resources": ["subscriptions", "clusterserviceversions", "deployments"], "verbs": ["get", "list", "watch", "patch"]}]);
     space.grant_guest(rules).await?;
     let berth = Berth::api(&sandbox, User::Guest).await?;
     let browser = Browser::signed_in(&berth).await?;
-    let dialog = SubscriptionTab::open(&browser, "one", "a").await?.edit("Environment variables").await?;
+    let dialog =
+        SubscriptionTab::open(&browser, &space.namespace, "a").await?.edit("Environment variables").await?;
     let rows = dialog.section(VARIABLES);
-    rows.shows("You may not list ConfigMaps and Secrets in one, so type their names.").await?;
+    rows.shows(&format!(
+        "You may not list ConfigMaps and Secrets in {}, so type their names.",
+        space.namespace
+    ))
+    .await?;
 
     rows.add("").await?;
     browser

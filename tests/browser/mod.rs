@@ -5,6 +5,7 @@ mod config;
 mod dialogs;
 mod driver;
 mod environment;
+mod error_hooks;
 mod install;
 mod keyboard;
 mod leaving;

@@ -44,7 +44,7 @@ async fn findings_are_fixed_from_the_front_page_without_typing() -> Result<()> {
     dialog.shows("No node can take orders-controller").await?;
     dialog.previews("Node selector typo").await?;
     assert!(!dialog.can_save().await?);
-    browser.screenshot("picture-narrow").await?;
+    browser.screenshot("node-fit-narrow").await?;
     dialog.run_on("tenant=b").await?;
     dialog.run_on("infra").await?;
     dialog.previews("Toleration node-role.kubernetes.io/infra").await?;

@@ -131,7 +131,7 @@ impl<'a> Form<'a> {
         self.browser.click(&format!("{}//button[code[.='{text}']]", self.scope)).await
     }
 
-    /// A group of nodes in the picture.
+    /// A group of nodes in the node fit.
     pub fn group(&self, title: &str) -> String {
         format!("{}//li[@aria-label='{title}']", self.scope)
     }

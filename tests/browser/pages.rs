@@ -136,3 +136,17 @@ async fn a_part_of_the_console_that_cannot_be_loaded_says_so_and_loads_later() -
     browser.click("//nav//a[.='Isolation']").await?;
     browser.shows(MAIN, "Can two hosted clusters share hardware?").await
 }
+
+#[tokio::test]
+async fn the_tests_see_errors_that_a_page_has_as_it_starts() -> Result<()> {
+    let page = "<main></main><script>Promise.reject('rejected'); console.error('logged'); throw 'thrown'</script><script src=/missing.js></script>";
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+    let address = format!("http://{}", listener.local_addr()?);
+    let router = axum::Router::new().route("/", axum::routing::get(axum::response::Html(page)));
+    tokio::spawn(axum::serve(listener, router).into_future());
+    let browser = Browser::start(false).await?;
+    browser.visit(&address).await?;
+    let faults = browser.assert_no_errors().await.unwrap_err().to_string();
+    assert!(["rejected", "logged", "thrown", "missing.js"].iter().all(|it| faults.contains(it)), "{faults}");
+    Ok(())
+}

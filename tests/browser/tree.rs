@@ -6,7 +6,7 @@ use super::{driver::Browser, page_objects::*};
 use crate::support::*;
 
 #[tokio::test]
-async fn the_tree_follows_the_cluster_and_settles_opt_outs_and_orphans() -> Result<()> {
+async fn the_tree_follows_the_cluster_and_handles_opt_outs_and_orphans() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
     let space =
         Space::with(&sandbox.objects, "one", "top>plain top>special top>shared plain>deep other>shared")

@@ -23,6 +23,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
+    /// The call goes through, so that the next fault meets a later one.
+    None,
     Status(u16),
     /// No reply ever comes.
     Silence,
@@ -112,8 +114,8 @@ async fn forward(State(shared): State<Shared>, request: Request) -> Response {
     let request = Request::from_parts(parts, to_bytes(body, usize::MAX).await.unwrap().into());
     let Ok(reply) = shared.client.send(request).await else { return StatusCode::BAD_GATEWAY.into_response() };
     reply.map(|body| match fault {
-        Some(_) => Body::from_stream(stream::iter([Err::<Bytes, _>("lost")])),
-        None if call.contains("watch=true") => {
+        Some(Fault::LostReply) => Body::from_stream(stream::iter([Err::<Bytes, _>("lost")])),
+        _ if call.contains("watch=true") => {
             let last_words = stream::once(async move { Ok(Bytes::from(shared.ending.borrow().clone())) });
             Body::from_stream(
                 Body::new(body)
@@ -122,6 +124,6 @@ async fn forward(State(shared): State<Shared>, request: Request) -> Response {
                     .chain(last_words),
             )
         }
-        None => Body::new(body),
+        _ => Body::new(body),
     })
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use sandbox::{
-    Kind, Objects, eventually, items,
+    Kind, Objects, Sandbox, eventually, items,
     kinds::{CSV, DEPLOYMENT, EVENT, POD, SUBSCRIPTION},
     text,
 };
@@ -36,6 +36,13 @@ impl Space {
             space.install(name, &required).await?;
         }
         Ok(space)
+    }
+
+    /// [`Self::with`], on the control plane that tests share.
+    pub async fn shared(links: &str) -> Result<(Sandbox, Self)> {
+        let (sandbox, namespace) = Sandbox::shared().await?;
+        let space = Self::with(&sandbox.objects, &namespace, links).await?;
+        Ok((sandbox, space))
     }
 
     /// A Subscription and its CSV `<name>.v1`, as OLM leaves them.
@@ -82,7 +89,7 @@ impl Space {
     }
 
     pub fn object(&self, kind: Kind, name: &str) -> Value {
-        json!({"apiVersion": kind.0, "kind": kind.1, "metadata": {"name": name, "namespace": self.namespace}})
+        json!({"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": name, "namespace": self.namespace}})
     }
 
     /// The API's address for a Subscription, with `rest` after it.
@@ -167,9 +174,12 @@ impl Space {
         const RBAC: &str = "rbac.authorization.k8s.io";
         let name = format!(
             "guest-{}",
-            self.objects.list(Kind("rbac.authorization.k8s.io/v1", "Role"), &self.namespace).await?.len()
+            self.objects
+                .list(Kind::new("rbac.authorization.k8s.io/v1", "Role"), &self.namespace)
+                .await?
+                .len()
         );
-        let mut role = self.object(Kind("rbac.authorization.k8s.io/v1", "Role"), &name);
+        let mut role = self.object(Kind::new("rbac.authorization.k8s.io/v1", "Role"), &name);
         role["rules"] = items(&rules)
             .iter()
             .cloned()
@@ -178,7 +188,7 @@ impl Space {
                 rule
             })
             .collect();
-        let mut binding = self.object(Kind("rbac.authorization.k8s.io/v1", "RoleBinding"), &name);
+        let mut binding = self.object(Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding"), &name);
         binding["roleRef"] = json!({"apiGroup": RBAC, "kind": "Role", "name": name});
         binding["subjects"] = json!([{"apiGroup": RBAC, "kind": "User", "name": "guest"}]);
         self.objects.ensure(&role).await?;
@@ -190,8 +200,11 @@ impl Space {
         for name in names {
             self.patch(name, json!({"metadata": {"labels": {"frozen": ""}}})).await?;
         }
-        self.admit_only("UPDATE", "!has(object.metadata.labels) || !('frozen' in object.metadata.labels)")
-            .await?;
+        let is_frozen = format!(
+            "request.namespace == '{}' && has(object.metadata.labels) && 'frozen' in object.metadata.labels",
+            self.namespace
+        );
+        self.admit_only("UPDATE", &format!("!({is_frozen})")).await?;
         becomes(true, || async { Ok(self.patch(names[0], json!({})).await.is_err()) }).await
     }
 
@@ -210,7 +223,9 @@ impl Space {
     }
 
     pub async fn lift_admission(&self) -> Result<()> {
-        self.objects.delete(Kind(ADMISSION, "ValidatingAdmissionPolicyBinding"), "", "freeze").await
+        self.objects
+            .delete(Kind::new(ADMISSION, "ValidatingAdmissionPolicyBinding"), "", &self.namespace)
+            .await
     }
 
     async fn admit_only(&self, operation: &str, expression: &str) -> Result<()> {
@@ -223,10 +238,10 @@ impl Space {
             ),
             (
                 "ValidatingAdmissionPolicyBinding",
-                json!({"policyName": "freeze", "validationActions": ["Deny"]}),
+                json!({"policyName": self.namespace, "validationActions": ["Deny"]}),
             ),
         ] {
-            self.objects.ensure(&json!({"apiVersion": ADMISSION, "kind": kind, "metadata": {"name": "freeze"}, "spec": spec})).await?;
+            self.objects.ensure(&json!({"apiVersion": ADMISSION, "kind": kind, "metadata": {"name": self.namespace}, "spec": spec})).await?;
         }
         Ok(())
     }

@@ -69,7 +69,7 @@ pub(super) async fn reconcile(context: Arc<Context>, pool: Value) -> Outcome {
                 objects
                     .ensure(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": home}}))
                     .await?;
-                (template["apiVersion"], template["kind"]) = (VM.0.into(), VM.1.into());
+                (template["apiVersion"], template["kind"]) = (VM.api_version.into(), VM.name.into());
                 let metadata = &mut template["metadata"];
                 metadata["name"] =
                     format!("{}-{}", name(&pool), hex::encode(rand::random::<[u8; 3]>())).into();

@@ -112,9 +112,11 @@ async fn render(context: &Context, csv: &Value) -> Result<Vec<Value>> {
         spec["template"]["metadata"]["annotations"] = csv["metadata"]["annotations"].clone();
         spec["template"] = json!(merge(&serde_json::from_value(spec["template"].take())?, &config));
         spec["revisionHistoryLimit"] = 1.into();
-        let labels = json!({"olm.owner": name(csv), "olm.owner.kind": CSV.1, "olm.owner.namespace": namespace(csv), HASH: digest(&spec)});
+        let labels = json!({"olm.owner": name(csv), "olm.owner.kind": CSV.name, "olm.owner.namespace": namespace(csv), HASH: digest(&spec)});
         let metadata = json!({"name": bundled["name"], "namespace": namespace(csv), "labels": labels, "ownerReferences": [owner_reference(csv, false)]});
-        Ok(json!({"apiVersion": DEPLOYMENT.0, "kind": DEPLOYMENT.1, "metadata": metadata, "spec": spec}))
+        Ok(
+            json!({"apiVersion": DEPLOYMENT.api_version, "kind": DEPLOYMENT.name, "metadata": metadata, "spec": spec}),
+        )
     };
     items(&csv["spec"]["install"]["spec"]["deployments"]).iter().map(deployment).collect()
 }

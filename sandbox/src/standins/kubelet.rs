@@ -59,7 +59,7 @@ async fn missing_reference(objects: &Objects, pod: &Value) -> Result<Option<Stri
     for (kind, reference) in references.into_iter().filter(|(_, to)| to.is_object() && to["optional"] != true)
     {
         let (name, key) = (text(&reference["name"]), text(&reference["key"]));
-        match objects.find(Kind("v1", kind), namespace(pod), name).await? {
+        match objects.find(Kind::new("v1", kind), namespace(pod), name).await? {
             None => return Ok(Some(format!("{} \"{name}\" not found", kind.to_lowercase()))),
             Some(found) if !key.is_empty() && found["data"][key].is_null() => {
                 return Ok(Some(format!("couldn't find key {key} in {kind} {}/{name}", namespace(pod))));

@@ -52,8 +52,8 @@ fn launcher(vm: &Value) -> Value {
     let resources =
         json!({"requests": {"cpu": cpu, "memory": spec["domain"]["memory"]["guest"]}, "limits": {KVM: "1"}});
     json!({
-        "apiVersion": POD.0,
-        "kind": POD.1,
+        "apiVersion": POD.api_version,
+        "kind": POD.name,
         "metadata": {"name": format!("virt-launcher-{}", name(vm)), "namespace": namespace(vm), "labels": labels, "annotations": {DOMAIN: name(vm)}},
         "spec": {
             "restartPolicy": "Never",

@@ -126,14 +126,14 @@ async fn control<F>(
     }
     let step = move |object: Arc<DynamicObject>, context| async move {
         let mut object = json!(*object);
-        (object["apiVersion"], object["kind"]) = (kind.0.into(), kind.1.into());
+        (object["apiVersion"], object["kind"]) = (kind.api_version.into(), kind.name.into());
         Ok(reconcile(context, object)
             .await
             .map_err(Failure)?
             .map_or_else(Action::await_change, Action::requeue))
     };
     let retry = move |object: Arc<DynamicObject>, error: &Failure, _| {
-        tracing::debug!(kind = kind.1, name = object.metadata.name, %error, "a stand-in will try again");
+        tracing::debug!(kind = kind.name, name = object.metadata.name, %error, "a stand-in will try again");
         Action::requeue(Duration::from_millis(250))
     };
     controller.run(step, retry, context).count().await;

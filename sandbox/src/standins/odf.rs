@@ -33,8 +33,8 @@ pub(super) async fn reconcile(context: Arc<Context>, parent: Value) -> Outcome {
     if subscriptions.iter().all(|it| it["spec"]["name"] != DEPENDENCIES) {
         let spec = &parent["spec"];
         let dependencies = json!({
-            "apiVersion": SUBSCRIPTION.0,
-            "kind": SUBSCRIPTION.1,
+            "apiVersion": SUBSCRIPTION.api_version,
+            "kind": SUBSCRIPTION.name,
             "metadata": {"name": DEPENDENCIES, "namespace": namespace, "ownerReferences": owners},
             "spec": {"name": DEPENDENCIES, "channel": spec["channel"], "source": spec["source"], "sourceNamespace": spec["sourceNamespace"]},
         });
@@ -62,7 +62,7 @@ pub(super) async fn reconcile(context: Arc<Context>, parent: Value) -> Outcome {
         "latest",
     );
     let metadata = json!({"name": backend["name"], "namespace": namespace, "ownerReferences": [owner_reference(&operator, true)]});
-    let backend = json!({"apiVersion": DEPLOYMENT.0, "kind": DEPLOYMENT.1, "metadata": metadata, "spec": backend["spec"].take()});
+    let backend = json!({"apiVersion": DEPLOYMENT.api_version, "kind": DEPLOYMENT.name, "metadata": metadata, "spec": backend["spec"].take()});
     let placement = |deployment: &Value| deployment["spec"]["template"]["spec"]["tolerations"].clone();
     if placement(&objects.ensure(&backend).await?) != placement(&backend) {
         objects.replace(&backend).await?;

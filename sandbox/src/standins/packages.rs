@@ -28,9 +28,9 @@ pub(super) async fn start(
     pki: &Pki,
     catalog: Arc<Catalog>,
 ) -> Result<()> {
-    let root = format!("/apis/{}", PACKAGE.0);
-    let resource = json!({"name": "packagemanifests", "singularName": "packagemanifest", "namespaced": true, "kind": PACKAGE.1, "verbs": ["list"]});
-    let discovery = json!({"apiVersion": "v1", "kind": "APIResourceList", "groupVersion": PACKAGE.0, "resources": [resource]});
+    let root = format!("/apis/{}", PACKAGE.api_version);
+    let resource = json!({"name": "packagemanifests", "singularName": "packagemanifest", "namespaced": true, "kind": PACKAGE.name, "verbs": ["list"]});
+    let discovery = json!({"apiVersion": "v1", "kind": "APIResourceList", "groupVersion": PACKAGE.api_version, "resources": [resource]});
     let router = Router::new()
         .route(&root, get(Json(discovery)))
         .route(&format!("{root}/packagemanifests"), get(list))
@@ -109,7 +109,7 @@ async fn list(
             && terms("fieldSelector").all(|(_, name)| metadata["name"] == name)
     });
     Ok(Json(
-        json!({"apiVersion": PACKAGE.0, "kind": "PackageManifestList", "metadata": {}, "items": selected.collect::<Vec<_>>()}),
+        json!({"apiVersion": PACKAGE.api_version, "kind": "PackageManifestList", "metadata": {}, "items": selected.collect::<Vec<_>>()}),
     ))
 }
 
@@ -135,8 +135,8 @@ fn manifest(package: &Package, source: &str, namespace: &str) -> Value {
         json!({"name": head.channel.name, "currentCSV": head.name(), "currentCSVDesc": description, "entries": entries.collect::<Vec<_>>()})
     });
     json!({
-        "apiVersion": PACKAGE.0,
-        "kind": PACKAGE.1,
+        "apiVersion": PACKAGE.api_version,
+        "kind": PACKAGE.name,
         "metadata": {"name": package.name, "namespace": namespace, "labels": {"catalog": source, "catalog-namespace": catalog::NAMESPACE}},
         "status": {
             "packageName": package.name,

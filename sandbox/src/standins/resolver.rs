@@ -132,8 +132,8 @@ async fn plan_for(
         json!({"identifier": bundle.name(), "properties": bundle.properties(), "catalogSourceRef": source, "path": "", "replaces": ""})
     });
     let plan = json!({
-        "apiVersion": INSTALL_PLAN.0,
-        "kind": INSTALL_PLAN.1,
+        "apiVersion": INSTALL_PLAN.api_version,
+        "kind": INSTALL_PLAN.name,
         "metadata": {
             "name": format!("install-{}", &digest(&json!([names, metadata["uid"]]))[..5]),
             "namespace": namespace,
@@ -161,7 +161,7 @@ fn steps(bundle: &Bundle) -> Vec<Value> {
     let crds = items(&definitions["owned"])
         .iter()
         .map(|crd| step("apiextensions.k8s.io", "v1", "CustomResourceDefinition", text(&crd["name"])));
-    [step("operators.coreos.com", "v1alpha1", CSV.1, &bundle.name())].into_iter().chain(crds).collect()
+    [step("operators.coreos.com", "v1alpha1", CSV.name, &bundle.name())].into_iter().chain(crds).collect()
 }
 
 pub(super) async fn install_plan(context: Arc<Context>, plan: Value) -> Outcome {
@@ -206,8 +206,8 @@ fn subscription_to<'a>(subscriptions: &'a [Value], package: &str) -> Option<&'a 
 fn generated_subscription(bundle: Bundle, plan: &Value) -> Value {
     let (package, channel, source) = (&bundle.package.name, &bundle.channel.name, &bundle.package.catalog);
     json!({
-        "apiVersion": SUBSCRIPTION.0,
-        "kind": SUBSCRIPTION.1,
+        "apiVersion": SUBSCRIPTION.api_version,
+        "kind": SUBSCRIPTION.name,
         "metadata": {
             "name": format!("{package}-{channel}-{source}-{}", catalog::NAMESPACE),
             "namespace": namespace(plan),

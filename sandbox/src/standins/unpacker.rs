@@ -34,7 +34,7 @@ pub(super) async fn unpack(objects: &Objects, bundles: &[Bundle<'_>]) -> Result<
             "tolerations": tolerated.map(|key| json!({"key": key, "operator": "Exists"})),
         });
         let metadata = json!({"name": name, "namespace": catalog::NAMESPACE});
-        objects.ensure(&json!({"apiVersion": JOB.0, "kind": JOB.1, "metadata": metadata, "spec": {"template": {"spec": pod}}})).await?;
+        objects.ensure(&json!({"apiVersion": JOB.api_version, "kind": JOB.name, "metadata": metadata, "spec": {"template": {"spec": pod}}})).await?;
     }
     Ok(done)
 }
