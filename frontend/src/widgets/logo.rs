@@ -2,7 +2,7 @@ use leptos::prelude::*;
 
 use crate::ui::{Glyph, Icon};
 
-/// A cube stands in where there is no node_fit, or it doesn't load.
+/// A cube stands in where there is no picture, or it doesn't load.
 #[component]
 pub fn Logo(url: Option<String>) -> impl IntoView {
     let url = RwSignal::new(url);
