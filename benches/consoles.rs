@@ -21,11 +21,7 @@ pub async fn run() -> Result<()> {
     let sandbox = population::empty_cluster().await?;
     population::add_teams(&sandbox.objects, 0..50).await?;
     let tab = team(&sandbox.objects, 0).url(PARENT, "");
-    let script = format!(
-        "oc create sa reader >&2; oc create clusterrolebinding reader --clusterrole cluster-admin --serviceaccount default:reader >&2
-         for _ in $(seq {CONSOLES}); do oc create token reader; echo; done"
-    );
-    let tokens: Vec<String> = shell(&sandbox, &script).await?.split_whitespace().map(str::to_owned).collect();
+    let tokens = population::tokens(&sandbox, CONSOLES).await?;
     let one_user = vec![sandbox.control_plane.token(User::Admin)?; CONSOLES];
 
     heading("100 consoles on a Subscription tab, each with a token and watches of its own");
@@ -77,7 +73,7 @@ async fn changes(sandbox: &Sandbox, consoles: &mut [Response]) -> Result<Samples
     Ok(samples)
 }
 
-async fn shows(console: &mut Response, text: &str) -> Result<()> {
+pub async fn shows(console: &mut Response, text: &str) -> Result<()> {
     let mut received = Vec::new();
     let read = async {
         while !(received.ends_with(b"\n\n") && String::from_utf8_lossy(&received).contains(text)) {

@@ -5,6 +5,7 @@ mod consoles;
 mod fleet;
 mod in_browser;
 mod measure;
+mod overview;
 mod population;
 mod saving;
 mod stuck;
@@ -32,6 +33,7 @@ async fn main() -> Result<()> {
         ("odf", stuck::run().boxed_local()),
         ("fleet", fleet::run().boxed_local()),
         ("consoles", consoles::run().boxed_local()),
+        ("overview", overview::run().boxed_local()),
         ("fit", in_browser::node_fit().boxed_local()),
         ("page", in_browser::page_load().boxed_local()),
     ];

@@ -7,7 +7,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use sandbox::{Objects, Sandbox, User, kinds::CSV};
 use serde_json::{Value, json};
 
-use crate::support::Space;
+use crate::support::{Space, shell};
 
 pub const PARENT: &str = "parent";
 pub const FAMILY: usize = 10;
@@ -75,4 +75,13 @@ fn pad(csv: &mut Value, bytes: usize) {
     csv["spec"]["icon"] = json!([{"mediatype": "image/png", "base64data": "A".repeat(bytes * 3 / 10)}]);
     csv["spec"]["install"]["spec"]["clusterPermissions"] =
         json!([{"serviceAccountName": "operator", "rules": rules}]);
+}
+
+/// Each is an admin's, and gets watches of its own.
+pub async fn tokens(sandbox: &Sandbox, count: usize) -> Result<Vec<String>> {
+    let script = format!(
+        "oc create sa reader >&2; oc create clusterrolebinding reader --clusterrole cluster-admin --serviceaccount default:reader >&2
+         for _ in $(seq {count}); do oc create token reader; echo; done"
+    );
+    Ok(shell(sandbox, &script).await?.split_whitespace().map(str::to_owned).collect())
 }

@@ -53,7 +53,8 @@ pub async fn run() -> Result<()> {
 }
 
 pub async fn stuck_odf() -> Result<Sandbox> {
-    let sandbox = Sandbox::live(OlmOptions::default()).await?;
+    let sandbox =
+        Sandbox::live(OlmOptions { pod_start: std::time::Duration::ZERO, ..OlmOptions::default() }).await?;
     sample::strand(&sandbox.objects, &[ODF]).await?;
     Ok(sandbox)
 }

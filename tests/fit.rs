@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
-use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use rand::Rng;
 use sandbox::{
     Kind, Objects, OlmOptions, Sandbox, User, eventually, items,
     kinds::{NODE, POD},
@@ -12,8 +12,9 @@ use sandbox::{
 };
 use serde_json::{Value, json};
 use shared::{
-    fit::{Demand, Fleet, KVM, SCHEDULABLE},
+    fit::{Admission, Demand, Fleet, KVM, SCHEDULABLE},
     json::without_nulls,
+    scheduling::{ALLOWED_TOLERATIONS, DEFAULT_TOLERATIONS},
 };
 
 use crate::support::*;
@@ -24,21 +25,7 @@ const KEYS: [&str; 3] = ["a", "example.com/b", SCHEDULABLE];
 const VALUES: [&str; 3] = ["", "1", "2"];
 const EFFECTS: [&str; 3] = ["NoSchedule", "NoExecute", "PreferNoSchedule"];
 
-struct Dice(StdRng);
-
 impl Dice {
-    fn one<T: Clone>(&mut self, of: &[T]) -> T {
-        of.choose(&mut self.0).unwrap().clone()
-    }
-
-    fn maybe(&mut self, chance: f64, make: impl FnOnce(&mut Self) -> Value) -> Value {
-        if self.0.random_bool(chance) { make(self) } else { Value::Null }
-    }
-
-    fn some(&mut self, most: usize, make: fn(&mut Self) -> Value) -> Vec<Value> {
-        (0..self.0.random_range(0..=most)).map(|_| make(self)).collect()
-    }
-
     fn labels(&mut self, chance: f64, pair: &str) -> Value {
         let labels = KEYS.map(|key| (key, self.maybe(chance, |dice| dice.one(&VALUES).into())));
         labels.into_iter().chain([(PAIR_LABEL, pair.into())]).collect()
@@ -56,7 +43,7 @@ impl Dice {
         without_nulls(&json!({
             "apiVersion": "v1", "kind": "Node",
             "metadata": {"name": name, "labels": self.labels(0.8, name)},
-            "spec": {"unschedulable": self.0.random_bool(0.08), "taints": taints.into_iter().filter(Value::is_object).collect::<Value>()},
+            "spec": {"unschedulable": self.rng.random_bool(0.08), "taints": taints.into_iter().filter(Value::is_object).collect::<Value>()},
             "status": {"allocatable": room, "capacity": room},
         }))
     }
@@ -123,7 +110,7 @@ async fn create_all(objects: &Objects, all: &[Value]) -> Result<()> {
 #[tokio::test]
 async fn a_thousand_random_pods_and_nodes_get_the_schedulers_answer() -> Result<()> {
     let mut sandbox = Sandbox::without_olm().await?;
-    let (objects, mut dice) = (sandbox.objects.clone(), Dice(StdRng::seed_from_u64(5)));
+    let (objects, mut dice) = (sandbox.objects.clone(), Dice::seeded(5));
     let (nodes, pods): (Vec<_>, Vec<_>) =
         (0..PAIRS).map(|at| format!("pair-{at}")).map(|name| (dice.node(&name), dice.pod(&name))).unzip();
     objects
@@ -155,6 +142,46 @@ async fn a_thousand_random_pods_and_nodes_get_the_schedulers_answer() -> Result<
         bound += taken.len();
     }
     assert!((PAIRS / 5..PAIRS * 4 / 5).contains(&bound), "both answers are common: {bound}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn random_default_and_allowed_tolerations_get_admissions_answer() -> Result<()> {
+    let ((sandbox, stem), mut dice, mut refused) = (Sandbox::shared().await?, Dice::seeded(13), 0);
+    let objects = &sandbox.objects;
+    for at in 0..25 {
+        let mut allowed = dice.some(4, Dice::toleration);
+        allowed.extend(
+            ["not-ready", "unreachable", "memory-pressure"]
+                .map(|state| dice.maybe(0.9, |_| toleration(&format!("node.kubernetes.io/{state}")))),
+        );
+        allowed.retain(Value::is_object);
+        let text = |all: Vec<Value>| Value::from(without_nulls(&all.into()).to_string());
+        let annotations = without_nulls(
+            &json!({DEFAULT_TOLERATIONS: text(dice.some(2, Dice::toleration)), ALLOWED_TOLERATIONS: dice.maybe(0.7, |_| text(allowed))}),
+        );
+        let space = Space::at(objects, &format!("{stem}-{at}"));
+        objects.create(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": space.namespace, "annotations": annotations}})).await?;
+        objects.create(&space.object(Kind::new("v1", "ServiceAccount"), "default")).await?;
+        let admission =
+            Admission::Kubernetes.in_namespace(Some(&serde_json::from_value(annotations.clone())?));
+        for name in (0..8).map(|number| format!("pod-{number}")) {
+            let mut pod = dice.pod(&name);
+            pod["metadata"]["namespace"] = space.namespace.clone().into();
+            let demand = admission.applied_to(Demand::of_pod(&serde_json::from_value(pod["spec"].clone())?));
+            let stored = objects.create(&pod).await;
+            assert_eq!(demand.refusal.is_some(), stored.is_err(), "{annotations}\n{pod}\n{stored:?}");
+            refused += usize::from(stored.is_err());
+            let Ok(stored) = stored else { continue };
+            let fleet = Fleet::new(&[Arc::new(serde_json::from_value(dice.node(&name))?)]);
+            assert_eq!(
+                demand.fits_any(&fleet),
+                Demand::of_pod(&serde_json::from_value(stored["spec"].clone())?).fits_any(&fleet),
+                "{annotations}\n{stored}"
+            );
+        }
+    }
+    assert!((40..160).contains(&refused), "both answers are common: {refused}");
     Ok(())
 }
 
@@ -210,5 +237,9 @@ async fn the_report_and_the_doctor_follow_the_nodes_and_openshifts_selector() ->
     assert_eq!(preview("").await?["fit"], fit);
 
     berth.patch(&space.url("orders", "/config"), &body).await?.outcomes();
-    becomes("Nothing needs attention.\n", || async { Ok(doctor(&[]).await?.out) }).await
+    becomes(
+        "Nothing needs attention.\nChecked 3 operators, 2 catalogs and whether any pod is unschedulable.\n",
+        || async { Ok(doctor(&[]).await?.out) },
+    )
+    .await
 }

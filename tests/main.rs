@@ -4,6 +4,7 @@
 mod access;
 mod api;
 mod api_faults;
+mod applied;
 mod browser;
 mod chart;
 mod cli;
@@ -17,3 +18,4 @@ mod odf;
 mod serve;
 mod support;
 mod unsticking;
+mod verdicts;

@@ -18,10 +18,12 @@ pub fn operator(operator: &OperatorSummary) -> String {
     let namespace = segment(&operator.namespace);
     match (&operator.subscription, &operator.csv) {
         (Some(name), _) => format!("/ns/{namespace}/operators/{}", segment(name)),
-        (None, csv) => {
-            format!("/ns/{namespace}/clusterserviceversions/{}", segment(csv.as_deref().unwrap_or_default()))
-        }
+        (None, name) => csv(&operator.namespace, name.as_deref().unwrap_or_default()),
     }
+}
+
+pub fn csv(namespace: &str, name: &str) -> String {
+    format!("/ns/{}/clusterserviceversions/{}", segment(namespace), segment(name))
 }
 
 pub fn subscription(namespace: &str, name: &str) -> String {

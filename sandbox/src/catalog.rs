@@ -26,6 +26,12 @@ pub struct Package {
     pub deprecation: Option<String>,
     /// Why its InstallPlan fails.
     pub failure: Option<String>,
+    /// A built-in API that it needs and no sandbox has, as `Kind.group`.
+    pub missing_api: Option<String>,
+    /// Whether no registry has its bundle's image.
+    pub missing_bundle: bool,
+    #[serde(skip)]
+    pub is_trouble: bool,
     pub description: String,
     pub channels: Vec<Channel>,
     pub requires: Vec<String>,
@@ -58,7 +64,10 @@ pub struct Bundle<'a> {
 
 impl Catalog {
     pub fn load() -> Result<Self> {
-        Ok(Self(from_yaml(include_str!("../data/catalog.yaml"))?))
+        let mut packages: Vec<Package> = from_yaml(include_str!("../data/catalog.yaml"))?;
+        let troubles: Vec<Package> = from_yaml(include_str!("../data/troubles.yaml"))?;
+        packages.extend(troubles.into_iter().map(|package| Package { is_trouble: true, ..package }));
+        Ok(Self(packages))
     }
 
     /// Adds packages that do nothing, to make a catalog as large as a real one.
@@ -126,6 +135,10 @@ impl Bundle<'_> {
         format!("{}.v{}", self.package.name, self.channel.version)
     }
 
+    pub fn image(&self) -> String {
+        format!("example.com/{}{}", if self.package.missing_bundle { "missing/" } else { "" }, self.name())
+    }
+
     pub fn properties(&self) -> String {
         let package = self.package;
         let own = json!({"type": "olm.package", "value": {"packageName": package.name, "version": self.channel.version}});
@@ -162,14 +175,15 @@ impl Bundle<'_> {
     }
 }
 
-/// A `name` and `spec`, from an outline with a name and any of replicas, env and placement.
+/// A `name` and `spec`, from an outline with a name and any of replicas, env, limits and placement.
+/// No registry has the image of the version in `missingImage`.
 pub fn deployment(outline: &Value, version: &str) -> Value {
     let (name, labels) = (crate::text(&outline["name"]), json!({"app": outline["name"]}));
     let container = json!({
         "name": "manager",
-        "image": format!("example.com/{name}:{version}"),
+        "image": format!("example.com/{}{name}:{version}", if outline["missingImage"] == version { "missing/" } else { "" }),
         "env": outline["env"],
-        "resources": {"requests": {"cpu": "10m", "memory": "64Mi"}},
+        "resources": {"requests": {"cpu": "10m", "memory": "64Mi"}, "limits": outline["limits"]},
     });
     let pod = json!({"containers": [container], "tolerations": outline["tolerations"], "nodeSelector": outline["nodeSelector"]});
     json!({

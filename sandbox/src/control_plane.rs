@@ -72,7 +72,8 @@ impl ControlPlane {
                  --authorization-mode=RBAC --service-account-issuer=https://kubernetes.default.svc \
                  --service-account-key-file=tokens.pub --service-account-signing-key-file=tokens.key \
                  --service-cluster-ip-range=10.96.0.0/24 --endpoint-reconciler-type=none \
-                 --disable-admission-plugins=TaintNodesByCondition --audit-policy-file=audit.json --audit-log-path=audit.log"
+                 --enable-admission-plugins=PodTolerationRestriction --disable-admission-plugins=TaintNodesByCondition \
+             --audit-policy-file=audit.json --audit-log-path=audit.log"
         );
         plane.start_api_server().await?;
         Ok(plane)
@@ -122,8 +123,7 @@ impl ControlPlane {
     pub fn start_workload_controllers(&mut self) -> Result<()> {
         let common = "--kubeconfig=standins.kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=200 --kube-api-burst=400";
         self.run("kube-scheduler", common)?;
-        let controllers =
-            "deployment,replicaset,job,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
+        let controllers = "deployment,replicaset,statefulset,job,resourcequota,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
         self.run("kube-controller-manager", &format!("{common} --controllers={controllers}"))
     }
 

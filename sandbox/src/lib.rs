@@ -12,6 +12,7 @@ mod process;
 pub mod sample;
 mod sharing;
 mod standins;
+pub mod troubles;
 mod users;
 
 use std::{env, path::PathBuf, time::Duration};

@@ -4,7 +4,7 @@ use std::{process::Command, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use sandbox::{OlmOptions, Process, Sandbox, User, hosted, sample};
+use sandbox::{OlmOptions, Process, Sandbox, User, hosted, sample, troubles};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
@@ -20,6 +20,9 @@ struct Arguments {
     /// Whose rights the console has
     #[arg(long = "as", value_enum, default_value_t = User::Admin)]
     user: User,
+    /// Add operators that crash, fail, or wait for an upgrade
+    #[arg(long)]
+    troubles: bool,
 }
 
 #[tokio::main]
@@ -41,13 +44,18 @@ async fn main() -> Result<()> {
     }
 }
 
-async fn demo(Arguments { listen, user }: Arguments) -> Result<()> {
+async fn demo(Arguments { listen, user, troubles: with_troubles }: Arguments) -> Result<()> {
     println!("Starting the control plane...");
-    let mut sandbox = Sandbox::live(OlmOptions::default()).await?;
+    let mut sandbox =
+        Sandbox::live(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
     sandbox.add_hypershift().await?;
     println!("Installing the sample operators, then removing the last plain worker...");
     sample::strand(&sandbox.objects, &[sample::ODF, sample::SHOP, sample::GPU]).await?;
     hosted::sample(&sandbox.objects).await?;
+    if with_troubles {
+        println!("Adding the operators in trouble...");
+        troubles::add_all(&sandbox.objects).await?;
+    }
     println!("For kubectl: export KUBECONFIG={}", sandbox.control_plane.kubeconfig(User::Admin).display());
     println!("Ctrl-C stops everything.\n");
 

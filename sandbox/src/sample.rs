@@ -149,8 +149,12 @@ async fn add_nodes(objects: &Objects, group: &NodeGroup) -> Result<()> {
         let name = format!("{}-{index}", group.name);
         let mut labels = group.labels.clone();
         labels.extend(
-            [("kubernetes.io/hostname", name.as_str()), ("kubernetes.io/os", "linux")]
-                .map(|(key, value)| (key.to_owned(), value.into())),
+            [
+                ("kubernetes.io/hostname", name.as_str()),
+                ("kubernetes.io/os", "linux"),
+                ("kubernetes.io/arch", "amd64"),
+            ]
+            .map(|(key, value)| (key.to_owned(), value.into())),
         );
         let mut resources = group.resources.clone();
         resources.extend(
@@ -159,6 +163,7 @@ async fn add_nodes(objects: &Objects, group: &NodeGroup) -> Result<()> {
         );
         if group.kubevirt {
             labels.insert(shared::fit::SCHEDULABLE.to_owned(), "true".into());
+            labels.insert(crate::standins::MACHINE_TYPE.to_owned(), "true".into());
             resources.insert(shared::fit::KVM.to_owned(), "1k".into());
         }
         let node = json!({

@@ -212,6 +212,8 @@ impl Fix {
         words.extend(
             (!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten(),
         );
-        (!filled.is_empty()).then(|| shell_command(&words))
+        let has_flags =
+            filled.entries().iter().all(|it| [Part::NodeSelector, Part::Tolerations].contains(&it.part));
+        (has_flags && !filled.is_empty()).then(|| shell_command(&words))
     }
 }

@@ -17,6 +17,7 @@ pub mod drift;
 pub mod environment;
 pub mod gitops;
 pub mod graph;
+pub mod health;
 pub mod merge;
 pub mod odf;
 pub mod package;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     config::Labels,
+    health::Health,
     markdown::is_safe_link,
     objects::{Definition, PackageId, Version},
 };
@@ -34,6 +35,8 @@ pub struct Installed {
     pub namespace: String,
     pub name: String,
     pub succeeded: bool,
+    #[serde(default)]
+    pub verdict: Health,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

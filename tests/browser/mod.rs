@@ -16,3 +16,4 @@ mod page_objects;
 mod pages;
 mod sign_in;
 mod tree;
+mod verdicts;

@@ -1,6 +1,7 @@
 mod berth;
 mod chart;
 mod demo;
+mod dice;
 mod pools;
 mod proxy;
 mod space;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 pub use berth::{Berth, Ended, Reply, TOKEN};
 pub use chart::{CHART, install_chart};
 pub use demo::Demo;
+pub use dice::Dice;
 pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
 pub use proxy::{Fault, Proxy};
 pub use space::Space;

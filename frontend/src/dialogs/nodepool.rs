@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::{
     api::{Fix, PlacementEdit, PoolView, Tone},
     editors::Section,
+    fit::Forecast,
     text,
 };
 
@@ -67,7 +68,16 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
     });
 
     let rollout = Memo::new(move |_| saving.preview()?.ok()?.rollout);
-    let fit = (!view.external).then(|| FitPreview::new(editors, subject.forecast(), Signal::default()));
+    let fit = (!view.external).then(|| {
+        let stored = subject.forecast();
+        let with_term =
+            move |it: Forecast| Forecast { prospect: it.prospect.with_isolation(Some(isolate.get())), ..it };
+        FitPreview::new(
+            editors,
+            Memo::new(move |_| Some(stored.get()?.map(with_term))).into(),
+            Signal::default(),
+        )
+    });
     let confirmed = Signal::derive(move || {
         editors.confirmed.get()
             && fit.is_none_or(FitPreview::is_confirmed)

@@ -15,8 +15,8 @@ use super::{failed_in, package::PackagePanel, package_in_address, parameter};
 use crate::{
     api, paths,
     ui::{
-        Button, Checkbox, EmptyState, Glyph, Label, Loading, Select, TextInput, Variant, self_labelled,
-        set_title,
+        Button, Checkbox, EmptyState, Glyph, Label, Loading, Select, Status, TextInput, Variant,
+        self_labelled, set_title,
     },
     widgets::{Logo, NamespacePicker},
 };
@@ -166,7 +166,7 @@ fn FacetGroup(facet: Facet, options: Vec<(String, usize)>, filter: RwSignal<Filt
 fn tile(tile: Tile, namespace: Option<String>, filter: RwSignal<Filter>) -> impl IntoView {
     let (id, icon) = (tile.id.clone(), api::package_icon(namespace.as_deref(), &tile.id));
     let link = move || paths::catalog_view(namespace.as_deref(), &filter.read(), Some(&id));
-    let state = catalog::state(&tile).map(|text| view! { <Label text colour="green" /> });
+    let state = tile.badge().map(|badge| view! { <Status badge /> });
     view! {
         <a class="tile" href=link>
             <span class="tile-top"><Logo url=Some(icon) /><Label text=tile.source /></span>

@@ -67,7 +67,11 @@ fn details(csv: CsvView) -> impl IntoView {
                     <Fact term="Managed Namespaces">{operator.managed_namespaces}</Fact>
                 </Facts>
                 <Facts>
-                    <Fact term="Status"><Status badge=operator.status /><p class="subtle">{operator.status_detail}</p></Fact>
+                    <Fact term="Status">
+                        <Status badge=operator.verdict.badge() />
+                        {operator.verdict.causes.into_iter().map(|cause| view! { <p class="subtle">{cause.message}</p> }).collect_view()}
+                    </Fact>
+                    <Fact term="Phase">{operator.status.text}<p class="subtle">{operator.status_detail}</p></Fact>
                     <Fact term="Operator Deployments">{or_none(Some(deployments.join(", ")))}</Fact>
                 </Facts>
             </div>

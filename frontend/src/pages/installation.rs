@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use shared::api::{
-    Badge, Installation, PlanView, PlannedBundle, PlannedResource, Problem, Stage, SubscriptionView, Tone,
+    Installation, PlanView, PlannedBundle, PlannedResource, Problem, Stage, SubscriptionView, Tone,
 };
 
 use super::{
@@ -37,18 +37,19 @@ fn Progress(installation: Memo<Installation>, dialogs: Dialogs, uninstall: Unins
     let view = slice(installation, |it| it.subscription.clone());
     let (stage, icon) = (slice(installation, |it| it.stage), slice(view, |view| api::icon(&view.operator)));
     let SubscriptionView { namespace, name, .. } = view.get_untracked();
-    Effect::new(move || set_title(stage.get().heading().1));
-    let heading = move || {
-        let (tone, text) = stage.get().heading();
-        view! { <Status badge=Badge::new(tone, text) /> }
-    };
+    let badge = slice(installation, Installation::heading);
+    Effect::new(move || set_title(&badge.read().text));
+    let heading = move || view! { <Status badge=badge.get() /> };
     let plan = slice(installation, |it| {
-        it.plan.clone().map(|plan| (plan, it.may_approve, it.subscription.may_uninstall))
+        it.plan.clone().map(|plan| (plan, it.may_approve, it.is_first_install, it.subscription.may_uninstall))
     });
     let approval = {
         let namespace = namespace.clone();
         move || {
-            plan.get().map(|(plan, may_approve, may_deny)| view! { <Approval namespace=namespace.clone() plan may_approve deny=may_deny.then_some(uninstall) /> })
+            plan.get().map(|(plan, may_approve, is_first_install, may_uninstall)| {
+                let deny = (is_first_install && may_uninstall).then_some(uninstall);
+                view! { <Approval namespace=namespace.clone() plan may_approve is_first_install deny /> }
+            })
         }
     };
     let (details, tab) =
@@ -84,11 +85,17 @@ fn Progress(installation: Memo<Installation>, dialogs: Dialogs, uninstall: Unins
     }
 }
 
-/// `deny` is `None` for a user who may not uninstall.
+/// `deny` uninstalls, so it is only for a first install, and for a user who may.
 #[component]
-fn Approval(namespace: String, plan: PlanView, may_approve: bool, deny: Option<Uninstall>) -> impl IntoView {
+fn Approval(
+    namespace: String,
+    plan: PlanView,
+    may_approve: bool,
+    is_first_install: bool,
+    deny: Option<Uninstall>,
+) -> impl IntoView {
     let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
-    let name = plan.name.clone();
+    let (name, list) = (plan.name.clone(), paths::operators(Some(&namespace)));
     let approve = move || {
         busy.set(true);
         let (namespace, name) = (namespace.clone(), name.clone());
@@ -104,6 +111,7 @@ fn Approval(namespace: String, plan: PlanView, may_approve: bool, deny: Option<U
             <div class="wrap">
                 <Button variant=Variant::Primary disabled=busy on_click=approve>"Approve"</Button>
                 {deny.map(|uninstall| view! { <Button on_click=move || uninstall.open()>"Deny"</Button> })}
+                {(!is_first_install).then(|| view! { <a class="pf-v6-c-button pf-m-link" href=list>"Not now"</a> })}
             </div>
         }
         .into_any(),

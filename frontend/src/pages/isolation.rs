@@ -1,7 +1,7 @@
 //! Whether hosted clusters can share hardware.
 
 use leptos::prelude::*;
-use shared::api::{Badge, Isolation, Overlap, PlacementEdit, Subject, Tone};
+use shared::api::{Badge, GroupTenants, Isolation, Overlap, PlacementEdit, Subject, Tenant, Tone};
 
 use super::{operator::failed, slice, when_loaded};
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 };
 
 const COLUMNS: [&str; 4] = ["Hosted clusters", "Status", "Nodes", "Fix"];
+const GROUP_COLUMNS: [&str; 3] = ["Node group", "Hosted clusters", "Nodes"];
 
 #[component]
 pub fn IsolationPage() -> impl IntoView {
@@ -21,6 +22,7 @@ pub fn IsolationPage() -> impl IntoView {
     let content = move |view: Memo<Isolation>| {
         let (verdict, overlaps) =
             (slice(view, |view| view.verdict.clone()), slice(view, |view| view.overlaps.clone()));
+        let groups = slice(view, |view| view.groups.clone());
         view! {
             <section class="section stack">
                 <SavedAlert dialogs />
@@ -31,6 +33,12 @@ pub fn IsolationPage() -> impl IntoView {
                         {move || overlaps.get().into_iter().map(|overlap| row(overlap, dialogs)).collect_view()}
                     </Table>
                 </Show>
+                <Show when=move || !groups.read().is_empty()>
+                    <h2 class="pf-v6-c-title pf-m-h2">"Tenants by node group"</h2>
+                    <Table label="Tenants by node group" columns=&GROUP_COLUMNS class="vms">
+                        {move || groups.get().into_iter().map(group_row).collect_view()}
+                    </Table>
+                </Show>
             </section>
         }
         .into_any()
@@ -38,7 +46,7 @@ pub fn IsolationPage() -> impl IntoView {
     view! {
         <section class="section stack-sm">
             <h1 class="pf-v6-c-title pf-m-h1">"Isolation"</h1>
-            <p class="subtle">"Can two hosted clusters share hardware? This looks at where their VMs run, and where their placements would let them."</p>
+            <p class="subtle">"Can two hosted clusters share hardware? This looks at where their VMs and control planes run, and where their placements would let them."</p>
         </section>
         {when_loaded(live, failed, content)}
         <DialogHost dialogs />
@@ -74,5 +82,15 @@ fn row(Overlap { now, clusters, nodes, fix, pools }: Overlap, dialogs: Dialogs) 
             view! { <Names names=nodes /> }.into_any(),
             fix.into_any(),
         ],
+    )
+}
+
+fn group_row(GroupTenants { title, nodes, tenants }: GroupTenants) -> impl IntoView {
+    let tenant = |it: &Tenant| view! { <p><strong>{it.cluster.clone()}</strong>" "<span class="subtle">{it.summary()}</span></p> };
+    let none = tenants.is_empty().then(|| view! { <p class="subtle">"None"</p> });
+    let tenants = view! { <div>{tenants.iter().map(tenant).collect_view()}{none}</div> };
+    table_row(
+        GROUP_COLUMNS,
+        [title.into_any(), tenants.into_any(), view! { <Names names=nodes /> }.into_any()],
     )
 }

@@ -149,7 +149,7 @@ fn Tabs(
                 <h1 class="pf-v6-c-title pf-m-h1">{move || operator.read().title.clone()}</h1>
                 <p class="subtle">{move || operator.read().byline()}</p>
             </div>
-            {move || view! { <Status badge=operator.read().status.clone() /> }}
+            {move || view! { <Status badge=operator.read().verdict.badge() /> }}
             <Show when=move || allowed.get()>
                 <div class="heading-action"><Button variant=Variant::Secondary on_click=move || action.1.open()>{action.0}</Button></div>
             </Show>

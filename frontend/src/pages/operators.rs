@@ -108,8 +108,8 @@ fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl I
             </td>
             {namespace}
             <td class="pf-v6-c-table__td" data-label="Managed Namespaces">{operator.managed_namespaces}</td>
-            <td class="pf-v6-c-table__td" data-label="Status" title=operator.status_detail>
-                <div><Status badge=operator.status /><p class="hint subtle">{operator.upgrade.map(|upgrade| upgrade.text)}</p></div>
+            <td class="pf-v6-c-table__td" data-label="Status" title=operator.verdict.causes.first().map(|cause| cause.message.clone()).or(operator.status_detail)>
+                <div><Status badge=operator.verdict.badge() /><p class="hint subtle">{operator.upgrade.map(|upgrade| upgrade.text)}</p></div>
             </td>
             <td class="pf-v6-c-table__td" data-label="Provided APIs"><div>{if apis.is_empty() { "-".to_owned() } else { apis.join(", ") }}{more}</div></td>
             <td class="pf-v6-c-table__td" data-label="Last updated"><Timestamp at=operator.last_updated /></td>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{About, Badge, ChangedKind, Finding, Fix, NodeGroupUsage, Overview, PlacedWorkload, Tone},
+    api::{About, Badge, ChangedKind, Finding, FindingKind, Fix, NodeGroupUsage, Overview, PlacedWorkload},
     text,
 };
 
@@ -40,12 +40,13 @@ pub fn OverviewPage() -> impl IntoView {
 fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
     let (findings, groups) =
         (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
+    let all_clear = slice(view, |view| Some((view.all_clear()?, view.coverage())));
     view! {
         <section class="section stack" aria-label="Needs attention">
             <SavedAlert dialogs />
             <Notices notices=slice(view, |view| view.notices.clone()) />
             <h2 class="pf-v6-c-title pf-m-h2">"Needs attention"</h2>
-            <Show when=move || findings.read().is_empty()><Alert tone=Tone::Success title="Nothing needs attention" /></Show>
+            {move || all_clear.get().map(|((tone, title), coverage)| view! { <Alert tone title><p>{coverage}</p></Alert> })}
             {a_few_at_a_time("findings", 30, findings.into(), move |found| finding(found, dialogs).into_any())}
         </section>
         <Show when=move || !groups.read().is_empty()>
@@ -63,12 +64,24 @@ fn named(about: &About) -> AnyView {
         None => return title.into_any(),
         Some(ChangedKind::NodePool) => paths::pool(namespace, name),
         Some(ChangedKind::Namespace) => paths::operators(Some(name)),
+        Some(ChangedKind::ClusterServiceVersion) => paths::csv(namespace, name),
         Some(_) => paths::subscription(namespace, name),
     };
     view! { <a href=link title=about.address()>{title}</a> }.into_any()
 }
 
-fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialogs) -> impl IntoView {
+fn finding(
+    Finding { kind, severity, about, cause, advice, fix, alternatives }: Finding,
+    dialogs: Dialogs,
+) -> impl IntoView {
+    let approve = (kind == FindingKind::AwaitingApproval).then(|| {
+        view! { <a class="pf-v6-c-button pf-m-secondary" href=paths::installation(&about.namespace, &about.name)>"Review and approve"</a> }
+    });
+    let place = match &about.other_kind {
+        Some(kind) => format!("{kind} in {}", about.namespace),
+        None if about.kind == Some(ChangedKind::Namespace) => "Namespace".to_owned(),
+        None => about.namespace.clone(),
+    };
     let button = |fix: Fix| {
         let (label, target, dialog) = (fix.label.clone(), fix.target.clone(), Dialog::fixing(fix)?);
         let open = move || dialogs.open(dialog.clone(), &target.namespace, &target.name);
@@ -78,14 +91,14 @@ fn finding(Finding { kind, about, cause, advice, fix }: Finding, dialogs: Dialog
         <li class="finding">
             <div>
                 <strong>{named(&about)}</strong>
-                <Hint>{about.namespace}</Hint>
-                <Status badge=Badge::new(kind.tone(), kind.heading()) />
+                <Hint>{place}</Hint>
+                <Status badge=Badge::new(severity.tone(), kind.heading()) />
             </div>
             <div>
                 {cause.into_iter().enumerate().map(|(at, line)| view! { <p class:hint={at > 0}>{line}</p> }).collect_view()}
                 <p class="subtle">{advice}</p>
             </div>
-            <div>{fix.filter(|fix| fix.target.may_edit).and_then(button)}</div>
+            <div class="fixes">{fix.into_iter().chain(alternatives).filter(|fix| fix.target.may_edit).filter_map(button).collect_view()}{approve}</div>
         </li>
     }
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Badge, Origin, PlacedEntry, PodView, SubscriptionView, TreeRow},
+    api::{Badge, Origin, PlacedEntry, PodView, SubscriptionView, Tone, TreeRow},
     propagation::{Note, NoteKind},
 };
 
@@ -62,6 +62,12 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
     let running = slice(row, |row| (row.running.clone(), row.pods.clone()));
     let running = move || match running.get() {
         (badge, pods) if pods.is_empty() => view! { <Status badge /> }.into_any(),
+        // The pods can all look well while a new one is refused.
+        (badge, pods)
+            if badge.tone == Tone::Warning && pods.iter().all(|it| it.state.tone == Tone::Success) =>
+        {
+            (view! { <Status badge /> }, pods.into_iter().map(pod).collect_view()).into_any()
+        }
         (_, pods) => pods.into_iter().map(pod).collect_view().into_any(),
     };
     let status = move |part: fn(&TreeRow) -> Badge| {

@@ -8,7 +8,8 @@ use shared::{
     api::Tone,
     config::{Config, Field, Part},
     editors::Section,
-    fit::{Fleet, Forecast, NodeFit, NodeGroup, UNPREDICTED},
+    fit::{Fleet, Forecast, NodeFit, NodeGroup, Pick, UNPREDICTED},
+    forecast::WorkloadSource,
     text,
 };
 
@@ -85,6 +86,9 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
         of_fleet.or_else(|| fit.forecast.read().as_ref()?.as_ref().err().cloned())
     });
     let total = Memo::new(move |_| fit.with_fleet(|fleet| Some(fleet.groups.len())));
+    let for_vms = Memo::new(move |_| {
+        matches!(*fit.forecast.read(), Some(Ok(Forecast { prospect: WorkloadSource::Pool { .. }, .. })))
+    });
     let cards = move || {
         fit.with_fleet(|fleet| {
             Some(
@@ -93,7 +97,14 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
                     .iter()
                     .enumerate()
                     .take(limit.get())
-                    .map(|(at, group)| card(group, at, fit.node_fit, on_pick.map(|_| pick)))
+                    .map(|(at, group)| {
+                        card(
+                            group,
+                            at,
+                            fit.node_fit,
+                            on_pick.map(|_| (Pick::new(fleet, group, for_vms.get()), pick)),
+                        )
+                    })
                     .collect_view(),
             )
         })
@@ -147,7 +158,7 @@ fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
     group: &NodeGroup,
     at: usize,
     node_fit: Memo<NodeFit>,
-    pick: Option<F>,
+    pick: Option<(Pick, F)>,
 ) -> impl IntoView + use<F> {
     // Apart, since most keystrokes change only the words of a reason.
     let badge = Memo::new(move |_| Some(node_fit.read().groups.get(at)?.badge.clone()));
@@ -155,8 +166,14 @@ fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
         Memo::new(move |_| node_fit.read().groups.get(at).map(|it| it.reasons.clone()).unwrap_or_default());
     let is_dim = move || badge.read().as_ref().is_none_or(|it| it.tone == Tone::Neutral);
     let names = text::few(group.nodes.iter().map(|node| &node.name));
-    let button = pick.filter(|_| group.is_in_service()).map(|pick| {
-        view! { <div><Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button></div> }
+    let button = pick.and_then(|(offer, pick)| {
+        let Pick::Offered(remark) = offer else { return None };
+        Some(view! {
+            <div>
+                <Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button>
+                {remark.map(|remark| view! { <Hint>{remark}</Hint> })}
+            </div>
+        })
     });
     view! {
         <li class="group" class:dim=is_dim aria-label=group.title()>

@@ -37,7 +37,8 @@ pub(super) async fn reconcile(context: Arc<Context>, pool: Value) -> Outcome {
         (spec["replicas"].as_u64().unwrap_or(0) as usize, running.iter().filter(|runs| **runs).count());
     let since = &pool["metadata"]["creationTimestamp"];
     let condition = |kind: &str, holds, message: &str| json!({"type": kind, "status": if holds { "True" } else { "False" }, "reason": "AsObserved", "message": message, "lastTransitionTime": since});
-    let paused = [&pool, &cluster].iter().any(|owner| owner["spec"]["pausedUntil"] == "true");
+    // Up to 4.17, pausing the HostedCluster doesn't stop its machines.
+    let paused = spec["pausedUntil"] == "true";
     let mut conditions = vec![
         condition("Ready", ready >= wanted, &format!("{ready} of {wanted} machines are ready")),
         condition("AllMachinesReady", ready == vms.len(), ""),

@@ -6,11 +6,11 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
-use k8s_openapi::jiff::Timestamp;
-use serde_json::{Value, json};
-use shared::{config::Config, json::digest, merge::merge, objects::Deployment};
 
-use super::{Context, Outcome, now, owner_reference};
+use serde_json::{Value, json};
+use shared::{config::Config, json::digest, merge::merge};
+
+use super::{Context, Outcome, age, now, owner_reference};
 use crate::{
     items,
     kinds::{CSV, DEPLOYMENT, SUBSCRIPTION},
@@ -39,6 +39,13 @@ pub(super) async fn reconcile(context: Arc<Context>, csv: Value) -> Outcome {
     match phase {
         "" => return go("Pending", "RequirementsUnknown", "requirements not yet checked").await,
         "Pending" => {
+            let unmet = unmet_requirements(&context, &csv);
+            if !unmet.is_empty() {
+                // Only the list says which.
+                context.objects.patch_status(&csv, &json!({"status": {"requirementStatus": unmet}})).await?;
+                return go("Pending", "RequirementsNotMet", "one or more requirements couldn't be found")
+                    .await;
+            }
             if let Some(old) = predecessor(&context, &csv).await? {
                 set_phase(
                     &context,
@@ -82,12 +89,7 @@ pub(super) async fn reconcile(context: Arc<Context>, csv: Value) -> Outcome {
         (Check::Waiting(message), "Succeeded") => go("Failed", "ComponentUnhealthy", &message).await,
         (Check::Waiting(message), "Failed") => go("Pending", "NeedsReinstall", &message).await,
         (Check::Waiting(message), _) => {
-            let since: Timestamp = text(&csv["status"]["lastTransitionTime"]).parse()?;
-            match context
-                .options
-                .install_timeout
-                .checked_sub(Timestamp::now().duration_since(since).unsigned_abs())
-            {
+            match context.options.install_timeout.checked_sub(age(&csv["status"]["lastTransitionTime"])?) {
                 Some(left) => go("Installing", "InstallWaiting", &message).await.map(|_| Some(left)),
                 None => go("Failed", "InstallCheckFailed", "install timeout").await,
             }
@@ -147,7 +149,11 @@ async fn check(context: &Context, wanted: &[Value]) -> Result<Check> {
                 "install failed: deployment \"{name}\" exceeded its progress deadline"
             )));
         }
-        if !serde_json::from_value::<Deployment>(found.clone())?.ready {
+        let count = |name| found["status"][name].as_u64().unwrap_or(0);
+        let is_available = items(&found["status"]["conditions"])
+            .iter()
+            .any(|it| it["type"] == "Available" && it["status"] == "True");
+        if !observed || !is_available || count("replicas") > count("updatedReplicas") {
             return Ok(Check::Waiting(format!("installing: waiting for deployment {name} to become ready")));
         }
         if found["metadata"]["labels"][HASH] != deployment["metadata"]["labels"][HASH] {
@@ -155,6 +161,22 @@ async fn check(context: &Context, wanted: &[Value]) -> Result<Check> {
         }
     }
     Ok(Check::Installed)
+}
+
+/// A plan that fails never creates the service account.
+fn unmet_requirements(context: &Context, csv: &Value) -> Vec<Value> {
+    let Some(package) = context.catalog.bundle(name(csv)).map(|bundle| bundle.package) else {
+        return Vec::new();
+    };
+    let absent = |group, kind, name: &str, message| json!({"group": group, "version": "v1", "kind": kind, "name": name, "status": "NotPresent", "message": message});
+    let api = package.missing_api.as_ref().and_then(|api| api.split_once('.'));
+    let api =
+        api.map(|(kind, group)| absent(group, kind, &format!("v1.{group}"), "Native API does not exist"));
+    let account = package
+        .failure
+        .as_ref()
+        .map(|_| absent("", "ServiceAccount", &package.name, "Service account does not exist"));
+    api.into_iter().chain(account).collect()
 }
 
 async fn predecessor(context: &Context, csv: &Value) -> Result<Option<Value>> {

@@ -14,6 +14,8 @@ use crate::{
     text,
 };
 
+/// virt-handler puts it on nodes.
+pub const MACHINE_TYPE: &str = "machine-type.node.kubevirt.io/q35";
 const DOMAIN: &str = "kubevirt.io/domain";
 
 /// Brings one pool's pods in line with its VMs, and says which of those run.
@@ -47,7 +49,9 @@ fn launcher(vm: &Value) -> Value {
     let (spec, mut labels) = (&template["spec"], template["metadata"]["labels"].clone());
     labels["kubevirt.io"] = "virt-launcher".into();
     let mut selector = spec["nodeSelector"].clone();
-    selector[SCHEDULABLE] = "true".into();
+    for (key, value) in [(SCHEDULABLE, "true"), (MACHINE_TYPE, "true"), ("kubernetes.io/arch", "amd64")] {
+        selector[key] = value.into();
+    }
     let cpu = format!("{}m", spec["domain"]["cpu"]["cores"].as_u64().unwrap_or(1) * 100);
     let resources =
         json!({"requests": {"cpu": cpu, "memory": spec["domain"]["memory"]["guest"]}, "limits": {KVM: "1"}});

@@ -1,6 +1,7 @@
 //! Small controllers that behave as the real ones do, faults included. One that was kinder
 //! would hide the very problems that Berth is for.
 
+mod catalogs;
 mod groups;
 mod hypershift;
 mod installer;
@@ -8,6 +9,7 @@ mod kubelet;
 mod kubevirt;
 mod odf;
 mod packages;
+mod plans;
 mod resolver;
 mod unpacker;
 mod vm_template;
@@ -26,11 +28,12 @@ use tokio::task::JoinSet;
 use crate::{
     Kind, Objects,
     catalog::Catalog,
-    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, NODE_POOL, OPERATOR_GROUP, POD, SUBSCRIPTION},
+    kinds::{CATALOG_SOURCE, CSV, DEPLOYMENT, INSTALL_PLAN, NODE_POOL, OPERATOR_GROUP, POD, SUBSCRIPTION},
     pki::Pki,
     text,
 };
 
+pub use kubevirt::MACHINE_TYPE;
 pub use vm_template::render_vm;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,11 +44,24 @@ pub struct OlmOptions {
     pub ignores_env_from: bool,
     /// How many packages to add to the sample catalog.
     pub filler_packages: usize,
+    /// Whether the catalog has the packages of `troubles.yaml`.
+    pub offers_troubles: bool,
+    /// How long a pod takes from its node to running.
+    pub pod_start: Duration,
+    /// How long an unpack Job may take.
+    pub unpack_deadline: Duration,
 }
 
 impl Default for OlmOptions {
     fn default() -> Self {
-        Self { install_timeout: Duration::from_secs(300), ignores_env_from: false, filler_packages: 0 }
+        Self {
+            install_timeout: Duration::from_secs(300),
+            ignores_env_from: false,
+            filler_packages: 0,
+            offers_troubles: false,
+            pod_start: Duration::from_millis(300),
+            unpack_deadline: Duration::from_secs(600),
+        }
     }
 }
 
@@ -64,7 +80,9 @@ const SOON: Option<Duration> = Some(Duration::from_millis(250));
 type Trigger = (Kind<'static>, fn(&Value) -> &str);
 
 pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, options: OlmOptions) -> Result<()> {
-    let catalog = Arc::new(Catalog::load()?.pad(options.filler_packages));
+    let mut catalog = Catalog::load()?.pad(options.filler_packages);
+    catalog.0.retain(|package| options.offers_troubles || !package.is_trouble);
+    let catalog = Arc::new(catalog);
     let context = |manager| {
         Arc::new(Context { objects: objects.as_manager(manager), catalog: catalog.clone(), options })
     };
@@ -72,11 +90,13 @@ pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, option
         (SUBSCRIPTION, |subscription| text(&subscription["status"]["installedCSV"])),
         (DEPLOYMENT, |deployment| text(&deployment["metadata"]["labels"]["olm.owner"])),
     ];
+    let for_catalog: [Trigger; 1] = [(POD, |pod| text(&pod["metadata"]["labels"]["olm.catalogSource"]))];
     let for_odf =
         [SUBSCRIPTION, DEPLOYMENT, CSV].map(|kind| -> Trigger { (kind, |_| odf::SUBSCRIPTION_NAME) });
     tasks.spawn(control(context("kubelet"), POD, Vec::new(), kubelet::reconcile));
     tasks.spawn(control(context("catalog"), SUBSCRIPTION, Vec::new(), resolver::subscription));
-    tasks.spawn(control(context("catalog"), INSTALL_PLAN, Vec::new(), resolver::install_plan));
+    tasks.spawn(control(context("catalog"), INSTALL_PLAN, Vec::new(), plans::reconcile));
+    tasks.spawn(control(context("catalog"), CATALOG_SOURCE, for_catalog.into(), catalogs::reconcile));
     tasks.spawn(control(context("olm"), OPERATOR_GROUP, Vec::new(), groups::reconcile));
     tasks.spawn(control(context("olm"), CSV, for_csv.into(), installer::reconcile));
     tasks.spawn(control(context("odf-operator"), SUBSCRIPTION, for_odf.into(), odf::reconcile));
@@ -141,6 +161,11 @@ async fn control<F>(
 
 fn now() -> String {
     format!("{:.0}", k8s_openapi::jiff::Timestamp::now())
+}
+
+/// The time since a timestamp in an object.
+fn age(time: &Value) -> Result<Duration> {
+    Ok(k8s_openapi::jiff::Timestamp::now().duration_since(text(time).parse()?).unsigned_abs())
 }
 
 fn owner_reference(owner: &Value, controller: bool) -> Value {

@@ -1,20 +1,30 @@
-//! OLM's catalog operator: from a Subscription to an InstallPlan, and on to CSVs and the
-//! Subscriptions of dependencies.
+//! OLM's catalog operator, from a Subscription to an InstallPlan.
+//!
+//! Its faults: an ordinary upgrade fails the namespace's resolution for a while, conditions linger,
+//! `catalogHealth` calls every catalog healthy, and a failed install can be `AtLatestKnown`.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 use shared::json::digest;
 
-use super::{Context, Outcome, SOON, now, owner_reference, unpacker::unpack};
+use super::{
+    Context, Outcome, SOON, age, now, owner_reference,
+    plans::subscription_to,
+    unpacker::{Unpacking, unpack},
+};
 use crate::{
     catalog::{self, Bundle},
     items,
-    kinds::{CATALOG_SOURCE, CSV, INSTALL_PLAN, OPERATOR_GROUP, SUBSCRIPTION},
+    kinds::{CATALOG_SOURCE, CSV, INSTALL_PLAN, SUBSCRIPTION},
     objects::{name, namespace},
     text,
 };
+
+/// How long the conditions of an upgrade outlast its start.
+const LINGERING: Duration = Duration::from_secs(120);
+const A_LITTLE_LATER: Option<Duration> = Some(Duration::from_secs(1));
 
 pub(super) async fn subscription(context: Arc<Context>, subscription: Value) -> Outcome {
     let (objects, spec, stored) = (&context.objects, &subscription["spec"], &subscription["status"]);
@@ -43,15 +53,42 @@ pub(super) async fn subscription(context: Arc<Context>, subscription: Value) -> 
             json!([healthy, condition("ResolutionFailed", "ConstraintsNotSatisfiable", &message)]);
         return objects.update_status(&subscription, status).await.map(|()| None);
     };
+    let csvs = objects.list(CSV, namespace(&subscription)).await?;
+    let csv_of = |bundle: Bundle| csvs.iter().find(|csv| name(csv) == bundle.name()).unwrap_or(&Value::Null);
     let installed = context.catalog.bundle(text(&stored["installedCSV"]));
     let target = match installed {
-        Some(installed) if installed.rank >= head.rank => installed,
-        Some(_) => head,
+        // One version at a time, and the next only once this one runs.
+        Some(installed)
+            if installed.rank < head.rank
+                && ["Succeeded", "Replacing", ""].contains(&text(&csv_of(installed)["status"]["phase"])) =>
+        {
+            head.package.bundles().nth(installed.rank + 1).unwrap_or(head)
+        }
+        Some(installed) => context
+            .catalog
+            .bundle(text(&stored["currentCSV"]))
+            .filter(|it| !csv_of(*it).is_null())
+            .unwrap_or(installed),
         None => context.catalog.bundle(text(&spec["startingCSV"])).unwrap_or(head),
     };
+    let unreferenced = |csv: &str| {
+        let message = format!(
+            "constraints not satisfiable: clusterserviceversion {csv} exists and is not referenced by a subscription, subscription {} exists",
+            name(&subscription)
+        );
+        condition("ResolutionFailed", "ConstraintsNotSatisfiable", &message)
+    };
+    if let Some(leftover) =
+        head.package.bundles().find(|it| installed.is_none() && csv_of(*it)["status"]["phase"] == "Replacing")
+    {
+        status["conditions"] = json!([healthy, unreferenced(&leftover.name())]);
+        return objects.update_status(&subscription, status).await.map(|()| A_LITTLE_LATER);
+    }
+
     // The race that config given at install time loses: the Deployment comes first.
-    let csv = objects.find(CSV, namespace(&subscription), &target.name()).await?.unwrap_or_default();
-    let rendered = ["Installing", "Succeeded", "Failed"].contains(&text(&csv["status"]["phase"]));
+    let csv = csv_of(target);
+    let rendered = ["Installing", "Succeeded", "Failed"].contains(&text(&csv["status"]["phase"]))
+        || csv["status"]["reason"] == "RequirementsNotMet";
     let done = rendered || stored["installedCSV"] == target.name();
     let plan = match plan_for(&context, &subscription, target, done).await? {
         Resolution::Plan(plan) => plan,
@@ -73,9 +110,30 @@ pub(super) async fn subscription(context: Arc<Context>, subscription: Value) -> 
     let reason = if plan["spec"]["approved"] == false { "RequiresApproval" } else { "Installing" };
     let mut conditions = vec![healthy];
     conditions.extend(pending.then(|| shared::json::canonical(&condition("InstallPlanPending", reason, ""))));
+    if plan["status"]["phase"] == "Failed" {
+        conditions.push(condition(
+            "InstallPlanFailed",
+            "InstallComponentFailed",
+            text(&plan["status"]["message"]),
+        ));
+    }
+    let is_upgrade = |csv: &&Value| {
+        !text(&csv["spec"]["replaces"]).is_empty()
+            && age(&csv["metadata"]["creationTimestamp"]).is_ok_and(|age| age < LINGERING)
+    };
+    let upgraded = csvs.iter().find(is_upgrade);
+    if let Some(new) = upgraded {
+        conditions.extend([
+            unreferenced(text(&new["spec"]["replaces"])),
+            condition("BundleUnpacking", "UnpackingInProgress", "unpacking"),
+        ]);
+    }
     status["conditions"] = conditions.into();
     objects.update_status(&subscription, status).await?;
-    Ok(SOON.filter(|_| !done))
+    Ok(match () {
+        () if !done => SOON,
+        () => A_LITTLE_LATER.filter(|_| upgraded.is_some() || target.rank < head.rank),
+    })
 }
 
 enum Resolution {
@@ -121,15 +179,22 @@ async fn plan_for(
         }
         next += 1;
     }
-    if !unpack(objects, &bundles).await? {
-        return Ok(Resolution::Blocked("BundleUnpacking", "UnpackingInProgress", "unpacking".to_owned()));
+    match unpack(context, &bundles).await? {
+        Unpacking::Done => {}
+        Unpacking::Running => {
+            return Ok(Resolution::Blocked("BundleUnpacking", "UnpackingInProgress", "unpacking".to_owned()));
+        }
+        Unpacking::Failed(message) => {
+            return Ok(Resolution::Blocked("BundleUnpackFailed", "BundleUnpackFailed", message));
+        }
     }
+
     // One manual Subscription makes every plan in its namespace wait.
     let manual = subscriptions.iter().any(|it| it["spec"]["installPlanApproval"] == "Manual");
     let names: Value = bundles.iter().map(Bundle::name).collect();
     let lookups = bundles.iter().map(|bundle| {
         let source = json!({"name": bundle.package.catalog, "namespace": catalog::NAMESPACE});
-        json!({"identifier": bundle.name(), "properties": bundle.properties(), "catalogSourceRef": source, "path": "", "replaces": ""})
+        json!({"identifier": bundle.name(), "properties": bundle.properties(), "catalogSourceRef": source, "path": bundle.image(), "replaces": ""})
     });
     let plan = json!({
         "apiVersion": INSTALL_PLAN.api_version,
@@ -147,7 +212,13 @@ async fn plan_for(
             "bundleLookups": lookups.collect::<Vec<_>>(),
         },
     });
-    objects.ensure(&plan).await.map(Resolution::Plan)
+    let stored = objects.ensure(&plan).await?;
+    // An upgrade gets a second plan, which nothing refers to.
+    if subscription["status"]["installedCSV"].is_string() {
+        let changes = json!({"metadata": {"name": format!("{}x", name(&plan))}, "status": {"phase": if manual { "RequiresApproval" } else { "Complete" }}});
+        objects.ensure(&shared::json::patched(plan, &changes)).await?;
+    }
+    Ok(Resolution::Plan(stored))
 }
 
 /// What a plan lists for one bundle. Only the CSV is really created.
@@ -162,64 +233,4 @@ fn steps(bundle: &Bundle) -> Vec<Value> {
         .iter()
         .map(|crd| step("apiextensions.k8s.io", "v1", "CustomResourceDefinition", text(&crd["name"])));
     [step("operators.coreos.com", "v1alpha1", CSV.name, &bundle.name())].into_iter().chain(crds).collect()
-}
-
-pub(super) async fn install_plan(context: Arc<Context>, plan: Value) -> Outcome {
-    let (objects, namespace) = (&context.objects, namespace(&plan));
-    if plan["spec"]["approved"] != true
-        || plan["status"]["phase"].is_null()
-        || ["Complete", "Failed"].contains(&text(&plan["status"]["phase"]))
-    {
-        return Ok(None);
-    }
-    // With no OperatorGroup, or two, OLM installs nothing and says little.
-    let groups = objects.list(OPERATOR_GROUP, namespace).await?;
-    let [group] = groups.as_slice() else { return Ok(SOON) };
-    let targets = items(&group["spec"]["targetNamespaces"]).iter().map(text).collect::<Vec<_>>().join(",");
-
-    let subscriptions = objects.list(SUBSCRIPTION, namespace).await?;
-    // Dependencies first, so that a parent is never installed before its children are subscribed.
-    for csv_name in items(&plan["spec"]["clusterServiceVersionNames"]).iter().rev() {
-        let bundle = context.catalog.bundle(text(csv_name)).context("a bundle that is not in the catalog")?;
-        if let Some(message) = &bundle.package.failure {
-            return objects
-                .update_status(&plan, json!({"phase": "Failed", "message": message}))
-                .await
-                .map(|()| None);
-        }
-        let subscription = subscription_to(&subscriptions, &bundle.package.name);
-        if subscription.is_none() {
-            objects.ensure(&generated_subscription(bundle, &plan)).await?;
-        }
-        let replaces =
-            subscription.map(|it| text(&it["status"]["installedCSV"])).filter(|old| csv_name != old);
-        objects.ensure(&bundle.csv(namespace, &targets, replaces.unwrap_or_default())).await?;
-    }
-    objects.update_status(&plan, json!({"phase": "Complete", "bundleLookups": null})).await.map(|()| None)
-}
-
-fn subscription_to<'a>(subscriptions: &'a [Value], package: &str) -> Option<&'a Value> {
-    subscriptions.iter().find(|subscription| subscription["spec"]["name"] == package)
-}
-
-/// It has no owner: nothing on it says who required it.
-fn generated_subscription(bundle: Bundle, plan: &Value) -> Value {
-    let (package, channel, source) = (&bundle.package.name, &bundle.channel.name, &bundle.package.catalog);
-    json!({
-        "apiVersion": SUBSCRIPTION.api_version,
-        "kind": SUBSCRIPTION.name,
-        "metadata": {
-            "name": format!("{package}-{channel}-{source}-{}", catalog::NAMESPACE),
-            "namespace": namespace(plan),
-            "annotations": {"olm.generated-by": name(plan)},
-        },
-        "spec": {
-            "name": package,
-            "channel": channel,
-            "source": source,
-            "sourceNamespace": catalog::NAMESPACE,
-            "installPlanApproval": "Automatic",
-            "startingCSV": bundle.name(),
-        },
-    })
 }

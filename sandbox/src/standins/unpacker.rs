@@ -5,36 +5,68 @@ use anyhow::Result;
 use serde_json::json;
 use shared::json::digest;
 
+use super::Context;
 use crate::{
-    Objects,
     catalog::{self, Bundle},
+    items,
     kinds::{JOB, POD},
+    text,
 };
 
-/// Starts a Job for each bundle that has none, and says whether all are done.
-pub(super) async fn unpack(objects: &Objects, bundles: &[Bundle<'_>]) -> Result<bool> {
-    let pods = objects.list(POD, catalog::NAMESPACE).await?;
-    let mut done = true;
+const TOLERATED: [&str; 4] = [
+    "node-role.kubernetes.io/master",
+    "kubernetes.io/arch",
+    "node.kubernetes.io/not-ready",
+    "node.kubernetes.io/unreachable",
+];
+
+pub(super) enum Unpacking {
+    Done,
+    Running,
+    /// With the Job's message. OLM tries again only once the Job is deleted.
+    Failed(String),
+}
+
+/// Starts a Job for each bundle that has none.
+pub(super) async fn unpack(context: &Context, bundles: &[Bundle<'_>]) -> Result<Unpacking> {
+    let objects = &context.objects;
+    let (jobs, pods) =
+        tokio::try_join!(objects.list(JOB, catalog::NAMESPACE), objects.list(POD, catalog::NAMESPACE))?;
+    let mut state = Unpacking::Done;
     for bundle in bundles {
         let name = digest(&bundle.name().into());
-        if let Some(pod) = pods.iter().find(|pod| pod["metadata"]["labels"]["job-name"] == name) {
-            done &= pod["status"]["phase"] == "Succeeded";
+        if pods
+            .iter()
+            .any(|pod| pod["metadata"]["labels"]["job-name"] == name && pod["status"]["phase"] == "Succeeded")
+        {
             continue;
         }
-        done = false;
-        let tolerated = [
-            "node-role.kubernetes.io/master",
-            "kubernetes.io/arch",
-            "node.kubernetes.io/not-ready",
-            "node.kubernetes.io/unreachable",
-        ];
+        state = Unpacking::Running;
+        if let Some(job) = jobs.iter().find(|job| job["metadata"]["name"] == name) {
+            match items(&job["status"]["conditions"]).iter().find(|it| it["type"] == "Failed") {
+                Some(failure) => {
+                    return Ok(Unpacking::Failed(format!(
+                        "bundle unpacking failed. Reason: {}, and Message: {}",
+                        text(&failure["reason"]),
+                        text(&failure["message"])
+                    )));
+                }
+                None => continue,
+            }
+        }
         let pod = json!({
             "restartPolicy": "Never",
-            "containers": [{"name": "extract", "image": format!("example.com/{}", bundle.name())}],
-            "tolerations": tolerated.map(|key| json!({"key": key, "operator": "Exists"})),
+            "initContainers": [{"name": "pull", "image": bundle.image()}],
+            "containers": [{"name": "extract", "image": "example.com/opm", "env": [{"name": "CONTAINER_IMAGE", "value": bundle.image()}]}],
+            "tolerations": TOLERATED.map(|key| json!({"key": key, "operator": "Exists"})),
         });
+        let spec = json!({"activeDeadlineSeconds": context.options.unpack_deadline.as_secs(), "template": {"spec": pod}});
         let metadata = json!({"name": name, "namespace": catalog::NAMESPACE});
-        objects.ensure(&json!({"apiVersion": JOB.api_version, "kind": JOB.name, "metadata": metadata, "spec": {"template": {"spec": pod}}})).await?;
+        objects
+            .ensure(
+                &json!({"apiVersion": JOB.api_version, "kind": JOB.name, "metadata": metadata, "spec": spec}),
+            )
+            .await?;
     }
-    Ok(done)
+    Ok(state)
 }

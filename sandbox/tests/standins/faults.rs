@@ -30,7 +30,7 @@ async fn olm_applies_config_to_an_unready_operator_only_after_its_timeout() -> R
     let sandbox = Sandbox::live(OlmOptions {
         install_timeout: Duration::from_secs(4),
         ignores_env_from: true,
-        filler_packages: 0,
+        ..OlmOptions::default()
     })
     .await?;
     let objects = &sandbox.objects;

@@ -24,7 +24,7 @@ impl Election {
     pub async fn run(&self, berth: &Berth, status: &Status, stop: CancellationToken) {
         match self.leader_elect {
             true => controller::run_elected(berth, status, self.lease_duration, stop).await,
-            false => controller::run(berth, status, stop).await,
+            false => controller::run(berth, status, false, stop).await,
         }
     }
 }

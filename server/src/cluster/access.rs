@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use futures::future::try_join_all;
+use futures::{TryFutureExt, future::try_join_all};
 use k8s_openapi::api::{
     authentication::v1::SelfSubjectReview,
     authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec},
@@ -115,6 +115,36 @@ impl Cluster {
             ..olm("create", &resource.plural, namespace)
         })
         .await
+    }
+
+    /// Those that the controller needs in all namespaces, such as "list clusterserviceversions".
+    pub async fn missing_controller_rights(&self) -> Result<Vec<String>, ClusterError> {
+        let read = [
+            (OLM_GROUP, "subscriptions"),
+            (OLM_GROUP, CSVS),
+            (OLM_GROUP, "installplans"),
+            ("apps", "deployments"),
+        ];
+        let reads = read
+            .into_iter()
+            .flat_map(|(group, resource)| ["list", "watch"].map(|verb| (verb, group, resource)));
+        let needed = reads.chain([
+            ("patch", OLM_GROUP, "subscriptions"),
+            ("patch", OLM_GROUP, "clusterserviceversions/status"),
+        ]);
+        let mut questions = Vec::new();
+        for (verb, group, path) in needed {
+            let (resource, subresource) = path.split_once('/').unwrap_or((path, ""));
+            let attributes = ResourceAttributes {
+                group: Some(group.to_owned()),
+                subresource: Some(subresource.to_owned()),
+                ..olm(verb, resource, None)
+            };
+            questions.push(
+                self.may(attributes).map_ok(move |allowed| (!allowed).then(|| format!("{verb} {path}"))),
+            );
+        }
+        Ok(try_join_all(questions).await?.into_iter().flatten().collect())
     }
 
     async fn may(&self, attributes: ResourceAttributes) -> Result<bool, ClusterError> {

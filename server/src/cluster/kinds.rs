@@ -2,7 +2,7 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope, api::core::v1::Namespace};
+use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope};
 use kube::{
     Api, Client, Resource,
     api::{ApiResource, DynamicObject, GroupVersionKind},
@@ -10,9 +10,10 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
-        ConfigMapKeys, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Node,
-        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription,
-        UnpackPod, VirtualMachine,
+        CONTROL_PLANE_LABEL, CatalogSource, ConfigMapKeys, ControlPlanePod, Csv, Deployment,
+        HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Namespace, Node, NodePool, OLM_GROUP,
+        OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, UnpackPod,
+        VirtualMachine,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -25,11 +26,16 @@ pub type Listing<T> = Result<Vec<Arc<T>>, ClusterError>;
 pub type RivalEvent = k8s_openapi::api::core::v1::Event;
 
 pub trait Listed:
-    Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned + Send + Sync + 'static
+    Resource<DynamicType = (), Scope: Scope>
+    + Clone
+    + Debug
+    + PartialEq
+    + DeserializeOwned
+    + Send
+    + Sync
+    + 'static
 {
     const LABELS: Option<&str> = None;
-    /// For a watch's first list. A page is held whole before its objects are cut down.
-    const PAGE: u32 = 100;
 
     fn fields() -> Option<String> {
         None
@@ -59,6 +65,7 @@ impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
 impl Listed for Node {}
 impl Listed for Namespace {}
+impl Listed for CatalogSource {}
 impl Listed for Scheduler {}
 impl Listed for NodePool {}
 impl Listed for HostedCluster {}
@@ -71,6 +78,10 @@ impl Listed for Launcher {
     const LABELS: Option<&str> = Some("kubevirt.io=virt-launcher,hypershift.openshift.io/infra-id");
 }
 
+impl Listed for ControlPlanePod {
+    const LABELS: Option<&str> = Some(CONTROL_PLANE_LABEL);
+}
+
 impl Listed for UnpackPod {
     // Older releases of OLM put no label of their own on them, but a catalog's namespace has no other Jobs.
     const LABELS: Option<&str> = Some("job-name");
@@ -79,8 +90,6 @@ impl Listed for UnpackPod {
 impl Listed for Csv {
     // OLM copies a cluster-wide operator's CSV into every namespace.
     const LABELS: Option<&str> = Some("!olm.copiedFrom");
-    // One can have 100 kB.
-    const PAGE: u32 = 10;
 }
 
 impl Listed for Deployment {

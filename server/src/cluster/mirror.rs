@@ -1,55 +1,18 @@
 //! Copies of cluster objects, kept current by watches and indexed by namespace.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    pin::pin,
-    sync::{Arc, Mutex, Weak},
-    time::Duration,
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
 };
 
-use backon::{BackoffBuilder, ExponentialBuilder};
-use futures::StreamExt;
-use kube::{
-    Api, ResourceExt,
-    runtime::{
-        WatchStreamExt,
-        watcher::{self, Event, watcher},
-    },
-};
 use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription};
-use tokio::sync::Notify;
+
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Cluster, ClusterError, Listing, Lists, kinds::Listed, lock};
-
-/// The namespaces in which something changed, gathered from several mirrors.
-#[derive(Default)]
-pub struct Changes {
-    namespaces: Mutex<BTreeSet<String>>,
-    wake: Notify,
-}
-
-impl Changes {
-    /// Also returns, with no namespace, when a mirror fails or recovers.
-    pub async fn next(&self) -> BTreeSet<String> {
-        self.wake.notified().await;
-        std::mem::take(&mut lock(&self.namespaces))
-    }
-
-    fn add(&self, namespaces: impl IntoIterator<Item = String>) {
-        lock(&self.namespaces).extend(namespaces);
-        self.wake.notify_one();
-    }
-}
-
-type ByNamespace<T> = BTreeMap<String, BTreeMap<String, Arc<T>>>;
-
-struct Contents<T> {
-    objects: ByNamespace<T>,
-    /// `None` until the first list has ended.
-    health: Option<Result<(), ClusterError>>,
-    listeners: Vec<Weak<Changes>>,
-}
+use super::{
+    Changes, Cluster, ClusterError, Listed, Listing, Lists, Selection, contents::Contents, lock,
+    reflector::Reflector,
+};
 
 /// Its watch ends when it is dropped.
 pub struct Mirror<T> {
@@ -58,10 +21,10 @@ pub struct Mirror<T> {
 }
 
 impl<T: Listed> Mirror<T> {
-    pub(super) fn new(cluster: &Cluster, namespace: Option<&str>) -> Self {
+    pub(super) fn new(cluster: &Cluster, selection: Selection) -> Self {
         let contents =
             Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None, listeners: Vec::new() }));
-        let reflector = Reflector { api: cluster.api(namespace), contents: contents.clone() };
+        let reflector = Reflector { cluster: cluster.unwatched(), selection, contents: contents.clone() };
         Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(reflector.run())) }
     }
 
@@ -97,105 +60,6 @@ impl<T: Listed> Mirror<T> {
     }
 }
 
-struct Reflector<T> {
-    api: Api<T>,
-    contents: Arc<Mutex<Contents<T>>>,
-}
-
-impl<T: Listed> Reflector<T> {
-    async fn run(self) {
-        const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-        let schedule = ExponentialBuilder::new()
-            .with_min_delay(Duration::from_millis(500))
-            .with_max_delay(LONGEST_PAUSE)
-            .without_max_times();
-        let mut pauses = schedule.build();
-        loop {
-            let (listed, error) = self.watch().await;
-            let pause = match T::list_error(error, self.api.namespace()) {
-                // The right to list without the right to watch: the list stays good enough to show.
-                ClusterError::Forbidden(_) if listed => LONGEST_PAUSE,
-                error => {
-                    self.update(|contents| {
-                        contents.health = Some(Err(error));
-                        Vec::new()
-                    });
-                    if listed {
-                        pauses = schedule.build();
-                    }
-                    pauses.next().unwrap_or(LONGEST_PAUSE)
-                }
-            };
-            tokio::time::sleep(pause).await;
-        }
-    }
-
-    /// Follows one watcher until the cluster can't be listed or watched, and says whether it got
-    /// a list. The watcher would go on by itself, but would not say when it has recovered.
-    async fn watch(&self) -> (bool, ClusterError) {
-        let filter = watcher::Config {
-            label_selector: T::LABELS.map(str::to_owned),
-            field_selector: T::fields(),
-            page_size: Some(T::PAGE),
-            ..watcher::Config::default()
-        };
-        let mut events = pin!(watcher(self.api.clone(), filter).default_backoff());
-        let mut incoming = ByNamespace::new();
-        let mut listed = false;
-        while let Some(event) = events.next().await {
-            match event {
-                Ok(Event::Init) => incoming.clear(),
-                Ok(Event::InitApply(object)) => drop(insert(&mut incoming, object)),
-                Ok(Event::InitDone) => self.update(|contents| {
-                    listed = true;
-                    contents.health = Some(Ok(()));
-                    let old = std::mem::replace(&mut contents.objects, std::mem::take(&mut incoming));
-                    old.into_keys().chain(contents.objects.keys().cloned()).collect()
-                }),
-                Ok(Event::Apply(object)) => {
-                    self.update(|contents| vec![insert(&mut contents.objects, object)])
-                }
-                Ok(Event::Delete(object)) => {
-                    self.update(|contents| vec![remove(&mut contents.objects, &object)])
-                }
-                Err(watcher::Error::InitialListFailed(error) | watcher::Error::WatchStartFailed(error)) => {
-                    return (listed, error.into());
-                }
-                Err(watcher::Error::WatchError(status)) if status.code != 410 => {
-                    return (listed, kube::Error::Api(status).into());
-                }
-                Err(error) => tracing::debug!(kind = %T::kind(&()), %error, "resuming a watch"),
-            }
-        }
-        (listed, ClusterError::Unreachable("the watch ended".to_owned()))
-    }
-
-    fn update(&self, change: impl FnOnce(&mut Contents<T>) -> Vec<String>) {
-        let mut contents = lock(&self.contents);
-        let namespaces = change(&mut contents);
-        for listener in contents.listeners.iter().filter_map(Weak::upgrade) {
-            listener.add(namespaces.iter().cloned());
-        }
-    }
-}
-
-fn insert<T: Listed>(objects: &mut ByNamespace<T>, object: T) -> String {
-    let namespace = object.namespace().unwrap_or_default();
-    objects.entry(namespace.clone()).or_default().insert(object.name_any(), Arc::new(object));
-    namespace
-}
-
-fn remove<T: Listed>(objects: &mut ByNamespace<T>, object: &T) -> String {
-    let namespace = object.namespace().unwrap_or_default();
-    if let Some(named) = objects.get_mut(&namespace) {
-        named.remove(&object.name_any());
-        if named.is_empty() {
-            objects.remove(&namespace);
-        }
-    }
-    namespace
-}
-
 /// The controller's mirrors, of all namespaces.
 pub struct Mirrors {
     subscriptions: Mirror<Subscription>,
@@ -207,7 +71,7 @@ pub struct Mirrors {
 impl Mirrors {
     pub fn new(cluster: &Cluster, changes: &Arc<Changes>) -> Self {
         fn everywhere<T: Listed>(cluster: &Cluster, changes: &Arc<Changes>) -> Mirror<T> {
-            let mirror = Mirror::new(cluster, None);
+            let mirror = Mirror::new(cluster, Selection::of::<T>(None));
             mirror.report_to(changes);
             // Its first list may have ended already.
             changes.add(lock(&mirror.contents).objects.keys().cloned());
@@ -231,6 +95,17 @@ impl Mirrors {
             deployments: self.deployments.read(scope)?,
         };
         Some(lists.into_snapshot())
+    }
+
+    /// Whether any of its kinds is refused, so that snapshots lack it.
+    pub fn is_any_forbidden(&self) -> bool {
+        fn is_forbidden<T>(mirror: &Mirror<T>) -> bool {
+            matches!(lock(&mirror.contents).health, Some(Err(ClusterError::Forbidden(_))))
+        }
+        is_forbidden(&self.subscriptions)
+            || is_forbidden(&self.csvs)
+            || is_forbidden(&self.install_plans)
+            || is_forbidden(&self.deployments)
     }
 
     /// Whether snapshots can be had, whatever the namespace.

@@ -1,6 +1,7 @@
 //! Every call that Berth makes to Kubernetes.
 
 mod access;
+mod contents;
 mod error;
 mod events;
 mod journal;
@@ -9,6 +10,9 @@ mod lease;
 mod mirror;
 mod packages;
 mod read;
+mod reflector;
+mod selection;
+mod streaming;
 mod watching;
 mod write;
 
@@ -29,12 +33,14 @@ use kube::{
 use tokio::sync::OnceCell;
 use tower::timeout::TimeoutLayer;
 
+pub use contents::Changes;
 pub use error::ClusterError;
 pub use events::Event;
-pub use kinds::{Listing, Lists, RivalEvent, optional, visible};
+pub use kinds::{Listed, Listing, Lists, RivalEvent, optional, visible};
 use mirror::Mirror;
-pub use mirror::{Changes, Mirrors};
+pub use mirror::Mirrors;
 pub use packages::Image;
+pub use selection::Selection;
 pub use write::Stored;
 
 /// Berth's name in `managedFields` and Events.

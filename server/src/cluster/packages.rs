@@ -19,7 +19,7 @@ pub struct Image {
 impl Cluster {
     /// From one namespace, its own catalogs and the global ones; from all, each catalog once.
     pub async fn packages(&self, namespace: Option<&str>) -> Listing<PackageManifest> {
-        self.fetch(namespace, ListParams::default()).await.map_err(explain)
+        Ok(self.fetch(namespace, ListParams::default()).await.map_err(explain)?.objects)
     }
 
     /// One name stands once in each catalog, and a plain get would return any of them.
@@ -32,7 +32,7 @@ impl Cluster {
             .labels(&format!("catalog={},catalog-namespace={}", id.catalog, id.catalog_namespace))
             .fields(&format!("metadata.name={}", id.name));
         let found = self.fetch::<PackageManifest>(Some(namespace), filter).await.map_err(explain)?;
-        Ok(found.into_iter().find(|package| package.name() == id.name))
+        Ok(found.objects.into_iter().find(|package| package.name() == id.name))
     }
 
     pub async fn package_icon(&self, namespace: &str, name: &str) -> Result<Option<Image>, ClusterError> {

@@ -7,41 +7,60 @@ use kube::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use shared::{objects::Snapshot, write::ChangedKind};
+use shared::{
+    objects::{Snapshot, Subscription},
+    write::ChangedKind,
+};
 
 use super::{
-    Cluster, ClusterError, Listing, Lists,
+    Cluster, ClusterError, Listing, Lists, Selection,
     kinds::{Listed, Scope},
-    optional,
+    streaming::List,
 };
 
 /// As in kubectl. The chunks of one list are all of the same moment, and each has its own timeout.
 const CHUNK: u32 = 500;
+const FEW_NAMESPACES: usize = 8;
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
-        if let Some(watching) = &self.watching {
-            return self.mirrored(watching, namespace).await;
-        }
-        let filter = ListParams {
-            label_selector: T::LABELS.map(str::to_owned),
-            field_selector: T::fields(),
-            ..ListParams::default()
-        };
-        self.fetch(namespace, filter).await.map_err(|error| T::list_error(error, namespace))
+        self.select(Selection::of::<T>(namespace)).await
     }
 
-    pub(super) async fn fetch<T>(&self, namespace: Option<&str>, filter: ListParams) -> Listing<T>
+    pub async fn select<T: Listed>(&self, selection: Selection) -> Listing<T> {
+        match &self.watching {
+            Some(watching) => self.mirrored(watching, selection).await,
+            None => Ok(self.list_now(&selection).await?.objects),
+        }
+    }
+
+    pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {
+        let namespace = selection.namespace.as_deref();
+        let list = match namespace {
+            Some(_) => self.fetch(namespace, selection.list_params()).await,
+            None => self.stream_list(selection).await,
+        };
+        list.map_err(|error| T::list_error(error, namespace))
+    }
+
+    pub(super) async fn fetch<T>(
+        &self,
+        namespace: Option<&str>,
+        filter: ListParams,
+    ) -> Result<List<T>, ClusterError>
     where
         T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
     {
-        let (api, mut filter, mut all) = (self.api::<T>(namespace), filter.limit(CHUNK), Vec::new());
+        let (api, mut filter, mut objects) = (self.api::<T>(namespace), filter.limit(CHUNK), Vec::new());
         loop {
-            let mut chunk = self.call(|| api.list(&filter)).await?;
-            filter.continue_token = chunk.metadata.continue_.take().filter(|token| !token.is_empty());
-            all.extend(chunk.into_iter().map(Arc::new));
+            let chunk = self.call(|| api.list(&filter)).await?;
+            filter.continue_token = chunk.metadata.continue_.filter(|token| !token.is_empty());
+            objects.extend(chunk.items.into_iter().map(Arc::new));
             if filter.continue_token.is_none() {
-                return Ok(all);
+                return Ok(List {
+                    objects,
+                    resource_version: chunk.metadata.resource_version.unwrap_or_default(),
+                });
             }
         }
     }
@@ -61,13 +80,17 @@ impl Cluster {
     }
 
     pub async fn snapshot(&self, namespace: &str) -> Result<Snapshot, ClusterError> {
-        self.snapshot_of(Some(namespace)).await
+        self.snapshot_with(Some(namespace), self.list(Some(namespace))).await
     }
 
     /// `None` means all namespaces.
-    pub async fn snapshot_of(&self, scope: Option<&str>) -> Result<Snapshot, ClusterError> {
+    pub async fn snapshot_with(
+        &self,
+        scope: Option<&str>,
+        subscriptions: impl Future<Output = Listing<Subscription>>,
+    ) -> Result<Snapshot, ClusterError> {
         let (subscriptions, csvs, install_plans, deployments) =
-            tokio::join!(self.list(scope), self.list(scope), self.list(scope), self.list(scope));
+            tokio::join!(subscriptions, self.list(scope), self.list(scope), self.list(scope));
         Lists { subscriptions, csvs, install_plans, deployments }.into_snapshot()
     }
 
@@ -90,12 +113,26 @@ impl Cluster {
         }
     }
 
-    /// From those of these namespaces in which the user may list.
-    pub async fn list_across<T: Listed>(&self, namespaces: &BTreeSet<String>) -> Listing<T> {
-        let lists = futures::future::try_join_all(
-            namespaces.iter().map(async |name| optional(self.list(Some(name)).await)),
-        );
-        Ok(lists.await?.into_iter().flatten().flatten().collect())
+    /// From each of these namespaces. Beyond a few, one list of all costs less than one for each.
+    pub async fn select_among<T: Listed>(
+        &self,
+        selection: Selection,
+        namespaces: &BTreeSet<String>,
+    ) -> Listing<T> {
+        if namespaces.len() > FEW_NAMESPACES {
+            match self.select(Selection { among: Some(namespaces.clone()), ..selection.clone() }).await {
+                Err(ClusterError::Forbidden(_)) => {}
+                listing => return listing,
+            }
+        }
+        let lists = namespaces
+            .iter()
+            .map(|name| self.select(Selection { namespace: Some(name.clone()), ..selection.clone() }));
+        Ok(futures::future::try_join_all(lists).await?.concat())
+    }
+
+    pub async fn list_among<T: Listed>(&self, namespaces: &BTreeSet<String>) -> Listing<T> {
+        self.select_among(Selection::of::<T>(None), namespaces).await
     }
 
     /// The API server's, such as "linux/amd64".

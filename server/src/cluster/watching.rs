@@ -7,10 +7,10 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use super::{Changes, Cluster, Listing, Mirror, kinds::Listed, lock};
+use super::{Changes, Cluster, Listed, Listing, Mirror, Selection, lock};
 
-/// A kind and a namespace.
-type Key = (TypeId, Option<String>);
+/// A kind, and which of its objects.
+type Key = (TypeId, Selection);
 type AnyMirror = dyn Any + Send + Sync;
 
 /// One user's mirrors. All their consoles share them, and the last to close ends the watches.
@@ -43,17 +43,19 @@ impl Cluster {
         (Self { watching: Some(watching.clone()), ..self.clone() }, watching)
     }
 
-    pub(super) async fn mirrored<T: Listed>(
-        &self,
-        watching: &Watching,
-        namespace: Option<&str>,
-    ) -> Listing<T> {
-        let key = (TypeId::of::<T>(), namespace.map(str::to_owned));
+    /// For a mirror's own task, which must not keep the mirror alive.
+    pub(super) fn unwatched(&self) -> Self {
+        Self { watching: None, ..self.clone() }
+    }
+
+    /// Waits for as long as the first list takes. That has timeouts of its own.
+    pub(super) async fn mirrored<T: Listed>(&self, watching: &Watching, selection: Selection) -> Listing<T> {
+        let key = (TypeId::of::<T>(), selection.clone());
         let mirror = {
             let mut shared = lock(&self.mirrors.by_key);
             shared.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(
                 || {
-                    let mirror = Arc::new(Mirror::<T>::new(self, namespace));
+                    let mirror = Arc::new(Mirror::<T>::new(self, selection));
                     shared.retain(|_, mirror| mirror.strong_count() > 0);
                     shared.insert(key.clone(), Arc::<Mirror<T>>::downgrade(&mirror));
                     mirror
@@ -63,6 +65,6 @@ impl Cluster {
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }
-        tokio::time::timeout(self.timeout, mirror.loaded()).await.unwrap_or_else(|_| Err(self.timed_out()))
+        mirror.loaded().await
     }
 }

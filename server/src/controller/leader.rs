@@ -48,7 +48,7 @@ async fn term(
         term.cancel();
         ended
     };
-    match tokio::join!(super::run(berth, status, term.clone()), renewal).1 {
+    match tokio::join!(super::run(berth, status, true, term.clone()), renewal).1 {
         Some(lost) => lost.map(drop),
         None => lease.release().await,
     }

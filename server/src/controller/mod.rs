@@ -4,6 +4,7 @@
 //! would need a store of Namespace objects for that, so this uses the scheduler inside it.
 
 mod leader;
+mod rights;
 mod status;
 
 use std::{
@@ -31,9 +32,16 @@ pub use status::Status;
 
 const NAMESPACES_AT_ONCE: usize = 8;
 
-pub async fn run(berth: &Berth, status: &Status, stop: CancellationToken) {
+pub async fn run(berth: &Berth, status: &Status, holds_lease: bool, stop: CancellationToken) {
+    tokio::select! {
+        () = reconcile_changes(berth, status, stop) => {}
+        never = rights::follow(berth, status, holds_lease) => match never {},
+    }
+}
+
+async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationToken) {
     status.set(Phase::Loading);
-    let changes: Arc<Changes> = Arc::default();
+    let changes = Arc::new(Changes::of_every_version());
     let mirrors = Mirrors::new(&berth.cluster, &changes);
     let (sender, requests) = mpsc::unbounded();
     let mut queue = pin!(scheduler(requests));
@@ -51,6 +59,9 @@ pub async fn run(berth: &Berth, status: &Status, stop: CancellationToken) {
         // Work waits while a watch is down, rather than be planned from a copy known to be old.
         let has_room = phase == Phase::Active && busy.len() < NAMESPACES_AT_ONCE;
         status.set(phase);
+        if mirrors.is_any_forbidden() {
+            berth.refusals.notify_one();
+        }
         let mut due = queue.as_mut().hold_unless(|namespace: &String| has_room && !busy.contains(namespace));
         tokio::select! {
             () = stop.cancelled() => break,

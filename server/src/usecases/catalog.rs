@@ -1,24 +1,42 @@
 //! The operators on offer.
 
+use std::collections::BTreeSet;
+
 use shared::{
-    api::{Catalog, ChangedKind, Channels, PackageId, PackageView},
+    api::{Catalog, ChangedKind, Channels, PackageId, PackageView, Tile},
     catalog::{self, Inventory},
+    health::Judge,
     lifecycle::{check_package, global_namespace},
     objects::{Channel, Subscription},
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Error, Result, survey::names};
 use crate::cluster::{Image, optional};
 
 impl Berth {
     /// `None` means all namespaces.
     pub async fn catalog(&self, namespace: Option<&str>) -> Result<Catalog> {
-        let (manifests, inventory, platform) = tokio::join!(
-            self.cluster.packages(namespace),
-            self.inventory(namespace),
-            self.cluster.platform()
-        );
-        Ok(catalog::catalog(&manifests?, &inventory?, &platform?))
+        let (manifests, inventory, platforms) =
+            tokio::join!(self.cluster.packages(namespace), self.inventory(namespace), self.platforms());
+        let mut catalog = catalog::catalog_for(&manifests?, &inventory?, &platforms?);
+        self.judge_installations(&mut catalog.tiles).await?;
+        Ok(catalog)
+    }
+
+    /// Those of the nodes or, for a user who may not list them, the API server's.
+    async fn platforms(&self) -> Result<BTreeSet<String>> {
+        let of_nodes = catalog::platforms(&optional(self.cluster.list(None).await)?.unwrap_or_default());
+        Ok(if of_nodes.is_empty() { [self.cluster.platform().await?].into() } else { of_nodes })
+    }
+
+    async fn judge_installations(&self, tiles: &mut [Tile]) -> Result<()> {
+        let namespaces =
+            names(tiles.iter().flat_map(|tile| &tile.installations).map(|it| it.namespace.as_str()));
+        let Some(first) = namespaces.first() else { return Ok(()) };
+        let survey = self.survey_operators((namespaces.len() == 1).then_some(first)).await?;
+        let judge = Judge::new(&survey);
+        tiles.iter_mut().for_each(|tile| tile.judge(&judge));
+        Ok(())
     }
 
     pub async fn package(&self, namespace: Option<&str>, id: &PackageId) -> Result<PackageView> {
@@ -33,12 +51,14 @@ impl Berth {
             cluster.may_create(ChangedKind::Namespace, None),
         );
         let manifest = manifest?.ok_or_else(|| no_package(id))?;
+        let mut package = catalog::package(&manifest, &inventory?);
+        self.judge_installations(std::slice::from_mut(&mut package.tile)).await?;
         Ok(PackageView {
             global_namespace: global_namespace(&optional(groups)?.unwrap_or_default()),
             may_install: may_install?,
             may_uninstall: may_uninstall?,
             may_create_namespace: may_create_namespace?,
-            ..catalog::package(&manifest, &inventory?)
+            ..package
         })
     }
 

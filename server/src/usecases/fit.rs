@@ -39,15 +39,12 @@ impl Berth {
     }
 
     pub(super) async fn admission(&self, namespace: &str) -> Result<Admission> {
-        let admission = self.cluster_admission().await?;
-        if admission == Admission::Kubernetes {
-            return Ok(admission);
-        }
-        let annotations = match self.cluster.namespace(namespace).await {
+        let (admission, found) = tokio::join!(self.cluster_admission(), self.cluster.namespace(namespace));
+        let annotations = match found {
             Err(ClusterError::NotFound(_)) => Some(Default::default()),
             found => optional(found)?.map(|metadata| metadata.annotations.unwrap_or_default()),
         };
-        Ok(admission.in_namespace(annotations.as_ref()))
+        Ok(admission?.in_namespace(annotations.as_ref()))
     }
 
     /// OpenShift is known by its Scheduler API. Whoever may not list that can't rule it out.

@@ -9,6 +9,9 @@ use super::{Berth, Result};
 /// A rollout changes dozens of objects at once. They are shown together.
 const GATHER: Duration = Duration::from_millis(80);
 
+/// What is starting becomes overdue with no change to any object.
+const RECHECK: Duration = Duration::from_secs(15);
+
 impl Berth {
     /// Makes `view` now, and again whenever something that it listed changes.
     pub fn follow<T, F, V>(&self, view: V) -> impl Stream<Item = Result<T>> + Send + use<T, F, V>
@@ -23,7 +26,7 @@ impl Berth {
             async move {
                 if started {
                     tokio::time::sleep(GATHER).await;
-                    watching.changed().await;
+                    _ = tokio::time::timeout(RECHECK, watching.changed()).await;
                 }
                 Some((next.await, true))
             }

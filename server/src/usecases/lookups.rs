@@ -3,12 +3,13 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use shared::{
     api::{CsvView, Namespaces, NodeTraits},
+    health::Survey,
     objects::{Csv, CsvDetails},
     views,
 };
 
 use super::{Berth, Error, Result};
-use crate::cluster::Image;
+use crate::cluster::{ClusterError, Image};
 
 impl Berth {
     pub async fn namespaces(&self) -> Result<Namespaces> {
@@ -25,7 +26,11 @@ impl Berth {
             self.cluster.get::<CsvDetails>(namespace, name),
             self.cluster.may_delete_csvs(Some(namespace))
         )?;
-        Ok(views::csv(&csv, &details, may_delete))
+        let survey = match self.survey_operators(Some(namespace)).await {
+            Err(Error::Cluster(ClusterError::Forbidden(_))) => Survey::default(),
+            survey => survey?,
+        };
+        Ok(views::csv_in(&survey, &csv, &details, may_delete))
     }
 
     pub async fn icon(&self, namespace: &str, name: &str) -> Result<Image> {

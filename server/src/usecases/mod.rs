@@ -11,12 +11,14 @@ mod operators;
 mod overview;
 mod reconcile;
 mod subscription;
+mod survey;
 mod write;
 
 use std::{sync::Arc, time::Instant};
 
 use futures::StreamExt;
 use shared::{lifecycle::Blocker, validate::FieldError};
+use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 pub use reconcile::NamespaceHistory;
@@ -30,6 +32,8 @@ const AT_ONCE: usize = 64;
 #[derive(Clone)]
 pub struct Berth {
     pub cluster: Cluster,
+    /// Signalled when the cluster refuses the controller something, so that it checks its rights.
+    pub refusals: Arc<Notify>,
     /// Work that must finish even if its caller has gone.
     tasks: TaskTracker,
     /// Shared by saves and the controller, so that together they keep to the limit.
@@ -70,6 +74,7 @@ impl Berth {
     pub fn new(cluster: Cluster) -> Self {
         Self {
             cluster,
+            refusals: Arc::default(),
             tasks: TaskTracker::new(),
             reinstall_tries: Arc::default(),
             saves_in_flight: Arc::default(),

@@ -3,118 +3,75 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
-use k8s_openapi::api::core::v1::Namespace;
 use shared::{
-    api::Overview,
+    api::{Finding, Overview},
     doctor::{Survey, overview},
     environment::has_references,
-    objects::{Object, Subscription},
-    scheduling::{Admission, Fleet},
-    validate::names::dns_label,
+    objects::Object,
 };
 
-use super::{Berth, Result};
-use crate::cluster::{ClusterError, optional, visible};
+use super::{
+    Berth, Error, Result,
+    survey::{names, with_nodes},
+};
+use crate::cluster::{ClusterError, Selection, optional, visible};
 
 impl Berth {
     /// `None` means all namespaces.
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
-        let mut overview = overview(&self.survey(scope).await?);
-        let kinds: BTreeSet<_> =
-            overview.findings.iter().filter_map(|it| Some(it.fix.as_ref()?.kind)).collect();
-        for kind in kinds {
-            let mut fixes: Vec<_> = overview
-                .findings
-                .iter_mut()
-                .filter_map(|it| it.fix.as_mut())
-                .filter(|fix| fix.kind == kind)
-                .collect();
-            let namespaces: Vec<String> = fixes.iter().map(|fix| fix.target.namespace.clone()).collect();
+        let mut overview = overview(&self.survey_everything(scope).await?);
+        let mut fixes: Vec<_> = overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect();
+        for kind in fixes.iter().map(|fix| fix.kind).collect::<BTreeSet<_>>() {
+            let namespaces =
+                names(fixes.iter().filter(|fix| fix.kind == kind).map(|fix| fix.target.namespace.as_str()));
             let editable = self
                 .cluster
                 .namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect())
                 .await?;
-            fixes
-                .iter_mut()
-                .for_each(|fix| fix.target.may_edit = editable.contains(fix.target.namespace.as_str()));
+            for fix in fixes.iter_mut().filter(|fix| fix.kind == kind) {
+                fix.target.may_edit = editable.contains(fix.target.namespace.as_str());
+            }
         }
         Ok(overview)
     }
 
-    async fn survey(&self, scope: Option<&str>) -> Result<Survey> {
-        let cluster = &self.cluster;
-        let (snapshot, hosting, pods, groups, nodes, admission, rivals) = tokio::join!(
-            cluster.snapshot_of(scope),
-            self.hosting(scope),
-            cluster.list(scope),
-            cluster.list(scope),
-            cluster.list(None),
-            self.cluster_admission(),
+    async fn survey_everything(&self, scope: Option<&str>) -> Result<Survey> {
+        let (operators, hosting, nodes, unscheduled, rivals, controller_faults) = tokio::join!(
+            self.read_operators(scope),
+            self.hosting_with_vms(scope),
+            self.read_nodes(None),
+            self.cluster.select(Selection::all(scope).with_fields("spec.nodeName=")),
             self.rivals(scope),
+            self.cluster.controller_faults(),
         );
-        let mut survey = Survey { admission: admission?, rivals, ..Survey::default() };
-        // Either half is worth showing without the other.
-        match (snapshot, hosting) {
-            (Err(error @ ClusterError::Forbidden(_)), Err(_)) => return Err(error.into()),
-            (snapshot, hosting) => {
-                survey
-                    .unseen
-                    .extend(matches!(snapshot, Err(ClusterError::Forbidden(_))).then_some("Subscriptions"));
-                survey
-                    .unseen
-                    .extend(matches!(hosting, Err(ClusterError::Forbidden(_))).then_some("NodePools"));
-                survey.snapshots = visible(snapshot)?.unwrap_or_default().by_namespace();
-                survey.hosting = visible(hosting)?.unwrap_or_default();
-            }
+        if let (Err(error @ ClusterError::Forbidden(_)), Err(_)) = (&operators, &hosting) {
+            return Err(error.clone().into());
         }
-        survey.pods = optional(pods)?;
-        survey.groups = optional(
-            groups.or_else(|error| if error == ClusterError::NoOlm { Ok(Vec::new()) } else { Err(error) }),
-        )?;
-        survey.fleet = optional(nodes)?.map(|nodes| Fleet::new(&nodes));
-        self.read_referenced(survey, scope).await
-    }
+        // Either half is worth showing without the other.
+        let is_forbidden = |error: Option<&ClusterError>| matches!(error, Some(ClusterError::Forbidden(_)));
+        let halves = [
+            (is_forbidden(operators.as_ref().err()), Survey::SUBSCRIPTIONS),
+            (is_forbidden(hosting.as_ref().err()), "NodePools"),
+        ];
+        let without_operators =
+            || Survey { pods: Some(Vec::new()), groups: Some(Vec::new()), ..Survey::default() };
+        let mut survey = with_nodes(visible(operators)?.unwrap_or_else(without_operators), nodes?);
+        survey.unseen.extend(halves.into_iter().filter(|(is_unseen, _)| *is_unseen).map(|(_, kind)| kind));
+        survey.hosting = visible(hosting)?.unwrap_or_default();
+        match optional(unscheduled)? {
+            Some(pods) => survey.unscheduled_pods = pods,
+            None => survey.pods = None,
+        }
+        if let Some(name) = scope.filter(|name| {
+            !survey.unseen.contains(Survey::NAMESPACES) && !survey.namespaces.contains_key(*name)
+        }) {
+            return Err(Error::NotFound(format!("There is no namespace {name}.")));
+        }
 
-    /// Reads what only the objects in `survey` can point to.
-    async fn read_referenced(&self, mut survey: Survey, scope: Option<&str>) -> Result<Survey> {
-        let cluster = &self.cluster;
-        let namespaces_from = |reference: fn(&Subscription) -> Option<&str>| -> BTreeSet<String> {
-            let subscriptions = survey.snapshots.values().flat_map(|it| &it.subscriptions);
-            subscriptions
-                .filter_map(|it| reference(it))
-                .filter(|name| dns_label(name).is_ok())
-                .map(str::to_owned)
-                .collect()
-        };
-        let catalogs = namespaces_from(|it| it.awaits_bundle().then_some(&it.spec.source_namespace));
-        let referring = namespaces_from(|it| has_references(it.config()).then(|| it.namespace()));
-        let vm_namespaces = survey
-            .hosting
-            .local_pools()
-            .map(|pool| pool.vm_namespace())
-            .filter(|name| dns_label(name).is_ok())
-            .collect();
-        let launchers = async {
-            match scope {
-                None if !survey.hosting.pools.is_empty() => optional(cluster.list(None).await),
-                _ => cluster.list_across(&vm_namespaces).await.map(Some),
-            }
-        };
-        let namespaces = async {
-            match survey.admission {
-                Admission::Kubernetes => Ok(None),
-                Admission::OpenShift { .. } => optional(cluster.list::<Namespace>(None).await),
-            }
-        };
-        let sources = try_join_all(referring.iter().map(|namespace| self.env_sources(namespace)));
-        let (unpack_pods, launchers, namespaces, sources) =
-            tokio::join!(cluster.list_across(&catalogs), launchers, namespaces, sources);
-        (survey.unpack_pods, survey.hosting.launchers, survey.sources) = (unpack_pods?, launchers?, sources?);
-        survey.namespaces = namespaces?
-            .iter()
-            .flatten()
-            .map(|it| (it.name().to_owned(), it.metadata.annotations.clone().unwrap_or_default()))
-            .collect();
-        Ok(survey)
+        let subscriptions = survey.snapshots.values().flat_map(|it| &it.subscriptions);
+        let referring =
+            names(subscriptions.filter(|it| has_references(it.config())).map(|it| it.namespace()));
+        let sources = try_join_all(referring.iter().map(|namespace| self.env_sources(namespace))).await?;
+        Ok(Survey { sources, rivals, controller_faults, ..survey })
     }
 }

@@ -115,8 +115,9 @@ impl Berth {
         if let Some(subscription) = &stored {
             self.unstick(subscription, snapshot, &mut pass).await;
         }
-        if pass.history.failures == failures {
-            pass.history.failures = 0;
+        match pass.history.failures == failures {
+            true => pass.history.failures = 0,
+            false => self.refusals.notify_one(),
         }
         pass
     }

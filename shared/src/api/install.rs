@@ -23,6 +23,9 @@ pub struct Installation {
     /// The InstallPlan that waits for approval.
     pub plan: Option<PlanView>,
     pub may_approve: bool,
+    /// Whether `plan` is for a first install, which uninstalling denies. An upgrade can only wait.
+    #[serde(default)]
+    pub is_first_install: bool,
     pub subscription: SubscriptionView,
 }
 

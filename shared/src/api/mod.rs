@@ -24,6 +24,7 @@ pub use tree::*;
 
 // The types of lower layers that requests and replies are made of.
 pub use crate::{
+    health::{Cause, FindingKind, Health, HealthState, Severity},
     lifecycle::{Install, Removal, Removed},
     nodepool::PlacementEdit,
     objects::{EnvSource, EnvSources, PackageId, SourceKind, Version},

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Badge, Notice};
+use super::{Badge, Health, Notice};
 use crate::{config::Config, objects::Condition};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +25,10 @@ pub struct PoolSummary {
     pub cluster: String,
     pub platform: String,
     pub replicas: String,
+    /// `verdict`, in a word.
     pub health: Badge,
+    #[serde(default)]
+    pub verdict: Health,
     /// What its VMs get, after both annotations.
     pub effective: Config,
     pub isolate: bool,
@@ -75,6 +78,27 @@ pub struct Isolation {
     pub verdict: Badge,
     pub overlaps: Vec<Overlap>,
     pub notices: Vec<Notice>,
+    #[serde(default)]
+    pub groups: Vec<GroupTenants>,
+}
+
+/// The hosted clusters that run on a group of nodes, or may.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupTenants {
+    pub title: String,
+    pub nodes: Vec<String>,
+    pub tenants: Vec<Tenant>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Tenant {
+    /// As `namespace/name`.
+    pub cluster: String,
+    pub vms: usize,
+    pub control_plane_pods: usize,
+    pub allows_vms: bool,
+    pub allows_control_plane: bool,
 }
 
 /// Nodes that the same hosted clusters share, or could.

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    health::Health,
     objects::Condition,
     package::{ProvidedApi, WebLink},
 };
@@ -32,6 +33,10 @@ pub struct OperatorSummary {
     pub version: String,
     pub provider: String,
     pub has_icon: bool,
+    /// The one judgement of its health, which every page shows.
+    #[serde(default)]
+    pub verdict: Health,
+    /// The CSV's phase.
     pub status: Badge,
     /// The CSV's message, where it has not succeeded.
     pub status_detail: Option<String>,

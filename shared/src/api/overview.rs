@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Notice, Subject};
+use super::{FindingKind, Notice, Severity, Subject};
 use crate::{
     config::{Config, Field},
     write::ChangedKind,
@@ -14,6 +14,15 @@ pub struct Overview {
     pub groups: Vec<NodeGroupUsage>,
     /// What could not be checked.
     pub notices: Vec<Notice>,
+    /// What was checked, such as "12 operators".
+    #[serde(default)]
+    pub checked: Vec<String>,
+    /// The kinds that the user may not list.
+    #[serde(default)]
+    pub unchecked: Vec<String>,
+    /// Whether so much is unchecked that an operator could be down without a finding.
+    #[serde(default)]
+    pub inconclusive: bool,
 }
 
 /// A group of nodes, and what runs on it.
@@ -35,40 +44,30 @@ pub struct PlacedWorkload {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct About {
     pub namespace: String,
-    /// `None` for a Deployment that no Subscription reaches.
+    /// `None` for a kind that Berth never writes.
     pub kind: Option<ChangedKind>,
     pub name: String,
     pub title: String,
+    /// Where `kind` is `None`, and it is not a Deployment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_kind: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: FindingKind,
+    #[serde(default)]
+    pub severity: Severity,
     pub about: About,
     pub cause: Vec<String>,
     pub advice: String,
     pub fix: Option<Fix>,
-}
-
-/// The most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum FindingKind {
-    Pending,
-    BrokenPatch,
-    NoVirtHandler,
-    OperatorGroups,
-    UnpackStuck,
-    MissingReference,
-    NotApplied,
-    Unreached,
-    OnGpuNodes,
-    UnlikeParent,
-    Conflict,
-    Rival,
-    Held,
+    /// Others to choose from, in place of `fix`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Fix>,
 }
 
 /// An editor to open, and what to fill in.

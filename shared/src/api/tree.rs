@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Badge;
+use super::{Badge, Health};
 use crate::{config::Part, objects::Link, propagation::Note};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,8 @@ pub struct TreeRow {
     pub applied: Badge,
     pub running: Badge,
     pub pods: Vec<PodView>,
+    #[serde(default)]
+    pub verdict: Health,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -185,7 +185,7 @@ pub fn categories(tiles: &[Tile]) -> Vec<String> {
     named.into_iter().chain([OTHER]).map(str::to_owned).collect()
 }
 
-/// A tile's badge for its Subscriptions, if it has any.
+/// Whether any of a tile's CSVs has succeeded, if it has Subscriptions. [`Tile::badge`] says more.
 pub fn state(tile: &Tile) -> Option<&'static str> {
     tile.installations
         .first()

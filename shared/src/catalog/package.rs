@@ -163,7 +163,7 @@ fn channel_view(manifest: &PackageManifest, channel: &PackageChannel) -> Channel
             .ok()
             .filter(|it| names::dns_label(&it.name).is_ok()),
         recommends_monitoring: head.annotation("operatorframework.io/cluster-monitoring") == "true",
-        monitoring_by_default: manifest.status.catalog_source == "redhat-operators"
+        monitoring_by_default: manifest.status.provider.name.contains("Red Hat")
             && head.annotation("console.openshift.io/operator-monitoring-default") == "true",
         repository: (!repository.is_empty()).then(|| WebLink::new(repository, repository.to_owned())),
         container_image: head.annotation("containerImage").to_owned(),

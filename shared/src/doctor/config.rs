@@ -5,10 +5,14 @@ use crate::{
     api::{Finding, FindingKind},
     environment::Setting,
     graph::Id,
-    objects::Object,
-    propagation::{NoteKind, SourcedEntries},
-    text, unstick, validate,
+    health::Grace,
+    objects::{Object, Subscription},
+    propagation::{Note, NoteKind, Offer, SourcedEntries},
+    unstick, validate,
 };
+
+/// Kubernetes' limit for all the annotations of one object.
+const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
 
 pub(super) fn findings(operators: &NamespaceOperators) -> Vec<Finding> {
     let looked_after = operators.family.looked_after();
@@ -24,10 +28,8 @@ pub(super) fn findings(operators: &NamespaceOperators) -> Vec<Finding> {
 }
 
 fn not_applied(operators: &NamespaceOperators, id: Id, looked_after: bool) -> Option<Finding> {
-    let (fields, subscription) = (operators.unapplied(id), operators.family.graph[id].subscription);
-    if fields.is_empty() {
-        return None;
-    }
+    let (verdict, subscription) = (&operators.verdicts[id], operators.family.graph[id].subscription);
+    let (cause, fields) = (verdict.cause(FindingKind::NotApplied)?, operators.unapplied(id));
     let invalid = subscription.config().entries().into_iter().find(|entry| !validate::is_valid(entry));
     let (advice, label) = match invalid {
         Some(entry) => (
@@ -52,13 +54,17 @@ fn not_applied(operators: &NamespaceOperators, id: Id, looked_after: bool) -> Op
             Some("Edit config"),
         ),
         None => (
-            "OLM takes a moment. If this stays, look at the ClusterServiceVersion's conditions.".to_owned(),
+            "OLM should have applied it by now. Look at the ClusterServiceVersion's conditions, and at whether OLM runs.".to_owned(),
             None,
         ),
     };
-    let cause = format!("Its Deployment differs from the Subscription in {}.", text::list(&fields));
+
     let fix = label.map(|label| operators.fix(id, label, to_edit(fields), &[]));
-    Some(Finding { fix, ..finding(FindingKind::NotApplied, operators.about(id), cause, advice) })
+    Some(Finding {
+        fix,
+        severity: verdict.severity_of(cause.kind),
+        ..finding(cause.kind, operators.about(id), &cause.message, advice)
+    })
 }
 
 /// By own entries alone: an inherited one is the parent's finding.
@@ -72,47 +78,74 @@ fn missing_references(operators: &NamespaceOperators, id: Id, setting: &Setting)
             .is_empty()
     });
     (!cause.is_empty()).then(|| Finding {
-        kind: FindingKind::MissingReference,
-        about: operators.about(id),
         cause,
-        advice: "Create it, or refer to another.".to_owned(),
         fix: Some(operators.fix(id, "Edit the reference", to_edit(own.0.keys().map(String::as_str)), &[])),
+        ..finding(FindingKind::MissingReference, operators.about(id), "", "Create it, or refer to another.")
     })
 }
 
 fn disputes(operators: &NamespaceOperators, id: Id) -> Vec<Finding> {
     let (plan, subscription) = (operators.family.plan(id), operators.family.graph[id].subscription);
     let mut findings = Vec::new();
-    for note in plan.notes {
-        match (note.kind, &note.disputed) {
-            (NoteKind::Conflict, field) => findings.push(Finding {
-                fix: field.map(|field| operators.fix(id, "Give it its own", to_edit([field.name()]), &[])),
-                ..finding(
-                    FindingKind::Conflict,
-                    operators.about(id),
-                    note.message,
-                    "Make the parents agree, or give it an entry of its own, which wins.",
-                )
-            }),
-            (NoteKind::Hold, _) if operators.family.member_is_faulty(id) => {
-                findings.push(finding(
-                    FindingKind::Held,
-                    operators.about(id),
-                    note.message,
-                    "Correct the annotation or the entry that it names.",
-                ));
+    for note in &plan.notes {
+        match note.kind {
+            NoteKind::Conflict => findings.push(conflict(operators, id, note)),
+            NoteKind::Hold if operators.family.member_is_faulty(id) => {
+                let advice = "Correct the annotation or the entry that it names.";
+                findings.push(finding(FindingKind::Held, operators.about(id), &note.message, advice));
             }
             _ => {}
         }
     }
-    let rival = operators.survey.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
-    findings.extend(rival.filter(|_| plan.after.config() != subscription.config()).map(|(_, message)| {
-        finding(
+    if plan.after.config() != subscription.config() {
+        findings.extend(not_propagated(operators, id, &plan.after));
+    }
+    findings
+}
+
+fn conflict(operators: &NamespaceOperators, id: Id, note: &Note) -> Finding {
+    let own = SourcedEntries::own_config(operators.family.graph[id].subscription);
+    let mut fixes = note.offers.iter().map(|Offer { from, entry }| {
+        let (mut config, name) = (own.clone(), entry.part.field().name());
+        let kept = own.values(entry.part).iter().filter(|_| entry.part.is_list());
+        config.set_values(entry.part, kept.chain([&entry.value]).cloned().collect());
+        config.0.retain(|field, _| field == name);
+        operators.fix(id, &format!("Use the value of {from}"), config, &[])
+    });
+    let advice = "Make the parents agree, or choose a value. It becomes this Subscription's own, which wins.";
+    let mut found = finding(FindingKind::Conflict, operators.about(id), &note.message, advice);
+    found.cause.extend(note.offers.iter().map(|it| format!("{} has {}", it.from, it.entry.text())));
+    Finding { fix: fixes.next(), alternatives: fixes.collect(), ..found }
+}
+
+/// For a Subscription that should be `planned`, and is not.
+fn not_propagated(operators: &NamespaceOperators, id: Id, planned: &Subscription) -> Option<Finding> {
+    let (survey, about) = (operators.survey, operators.about(id));
+    if let Some((_, message)) = survey.rivals.iter().rfind(|(uid, _)| uid == planned.uid()) {
+        return Some(finding(
             FindingKind::Rival,
-            operators.about(id),
+            about,
             message,
             "Make the change in that manager's source, or have it ignore the field.",
-        )
-    }));
-    findings
+        ));
+    }
+    let bytes: usize =
+        planned.metadata.annotations.iter().flatten().map(|(key, value)| key.len() + value.len()).sum();
+    if bytes > MOST_ANNOTATION_BYTES {
+        let cause = format!(
+            "The record of what it inherits would take its annotations to {} KiB, and Kubernetes stores at most 256.",
+            bytes.div_ceil(1024)
+        );
+        return Some(finding(
+            FindingKind::NotPropagated,
+            about,
+            cause,
+            "Move its parents' long values into a ConfigMap, and pass that on with envFrom.",
+        ));
+    }
+    let changed = operators.snapshot.subscriptions.iter().filter_map(|it| it.config_time()).max();
+    survey.clock.is_past(Grace::Creation, changed).then(|| {
+        let advice = "Save its parent again, or run Berth's controller. If one runs, this Subscription's Events say what stops it.";
+        finding(FindingKind::NotPropagated, about, "It doesn't have what its parents pass on.", advice)
+    })
 }

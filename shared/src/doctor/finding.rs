@@ -1,44 +1,68 @@
 //! A finding's heading and subject, and its fix.
 
 use crate::{
-    api::{About, ChangedKind, FindingKind, Fix, Subject, Tone},
+    api::{About, ChangedKind, Finding, FindingKind, Fix, Subject},
     config::Config,
     objects::Object,
 };
 
 impl About {
+    pub(super) fn new(kind: ChangedKind, namespace: &str, name: &str, title: &str) -> Self {
+        Self {
+            namespace: namespace.to_owned(),
+            kind: Some(kind),
+            name: name.to_owned(),
+            title: title.to_owned(),
+            other_kind: None,
+        }
+    }
+
+    pub(super) fn namespace(name: &str) -> Self {
+        Self::new(ChangedKind::Namespace, name, name, name)
+    }
+
+    /// For a kind that Berth never writes.
+    pub(super) fn other(kind: &str, namespace: &str, name: &str) -> Self {
+        let other_kind = Some(kind.to_owned()).filter(|kind| kind != "Deployment");
+        Self { kind: None, other_kind, ..Self::new(ChangedKind::Namespace, namespace, name, name) }
+    }
+
     /// Such as "Subscription shop/orders".
     pub fn address(&self) -> String {
         match self.kind {
             Some(ChangedKind::Namespace) => format!("Namespace {}", self.name),
             Some(kind) => format!("{kind} {}/{}", self.namespace, self.name),
-            None => format!("Deployment {}/{}", self.namespace, self.name),
+            None => format!(
+                "{} {}/{}",
+                self.other_kind.as_deref().unwrap_or("Deployment"),
+                self.namespace,
+                self.name
+            ),
         }
     }
 }
 
-impl FindingKind {
-    pub fn heading(self) -> &'static str {
-        match self {
-            Self::Pending => "Pending",
-            Self::BrokenPatch => "Broken patch annotation",
-            Self::NoVirtHandler => "No virt-handler on its nodes",
-            Self::OperatorGroups => "Not exactly one OperatorGroup",
-            Self::UnpackStuck => "No node takes an unpack Job",
-            Self::MissingReference => "Missing ConfigMap or Secret",
-            Self::NotApplied => "Saved but not applied",
-            Self::Unreached => "Pending, and no Subscription reaches it",
-            Self::OnGpuNodes => "On GPU nodes",
-            Self::UnlikeParent => "Placed unlike its parent",
-            Self::Conflict => "Parents disagree",
-            Self::Rival => "Rival manager",
-            Self::Held => "Propagation on hold",
-        }
+/// With its kind's usual severity, and no fix.
+pub(super) fn finding(
+    kind: FindingKind,
+    about: About,
+    cause: impl Into<String>,
+    advice: impl Into<String>,
+) -> Finding {
+    Finding {
+        kind,
+        severity: kind.severity(),
+        about,
+        cause: vec![cause.into()],
+        advice: advice.into(),
+        fix: None,
+        alternatives: Vec::new(),
     }
+}
 
-    /// Danger where something is down, rather than only misplaced.
-    pub fn tone(self) -> Tone {
-        if self <= Self::MissingReference { Tone::Danger } else { Tone::Warning }
+impl Finding {
+    pub fn fixes_mut(&mut self) -> impl Iterator<Item = &mut Fix> {
+        self.fix.iter_mut().chain(&mut self.alternatives)
     }
 }
 

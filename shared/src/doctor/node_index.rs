@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    api::{About, NodeGroupUsage, PlacedWorkload},
-    objects::Pod,
+    api::{About, Fix, NodeGroupUsage, PlacedWorkload},
+    objects::{Demand, Pod},
     scheduling::{Fleet, NodeGroup, Share},
     text,
 };
@@ -40,12 +40,22 @@ impl<'a> NodeIndex<'a> {
 
     /// Why no node takes a pod: at the nearest misses, or else in the scheduler's words.
     pub fn why_pending(&self, pod: &Pod) -> Vec<String> {
+        self.why_unmet(pod, pod.unmet.as_deref())
+    }
+
+    /// The same, for a pod whose demands other pods add to.
+    pub fn why_unmet(&self, pod: &Pod, demand: Option<&Demand>) -> Vec<String> {
         const MOST_LINES: usize = 4;
         let schedulers = || pod.message.iter().cloned().collect();
-        let Some((fleet, demand)) = self.fleet.zip(pod.unmet.as_ref()) else { return schedulers() };
+        let Some((fleet, demand)) = self.fleet.zip(demand) else { return schedulers() };
+        // Tolerating its taints doesn't make a node run VMs.
+        let runs_no_vms = |group: &NodeGroup| {
+            demand.needs_kubevirt() && !group.runs_vms() && fleet.groups.iter().any(NodeGroup::runs_vms)
+        };
         let shares = fleet
             .groups
             .iter()
+            .filter(|group| !runs_no_vms(group))
             .flat_map(|group| demand.shares(group).into_iter().map(move |share| (group, share)));
         let shares: Vec<(&NodeGroup, Share)> = shares.collect();
         let Some(fewest) =
@@ -67,6 +77,16 @@ impl<'a> NodeIndex<'a> {
             format!("On {}: {reason}", text::few(groups.iter().map(|group| text::quote(&group.title()))))
         };
         reasons.into_iter().take(MOST_LINES).map(line).collect()
+    }
+
+    /// A sentence to add to the advice, where a fix's placement allows more than the one group that it names.
+    pub fn also_picked(&self, fix: &Fix, for_vms: bool) -> Option<String> {
+        let filled = Some(fix.filled()).filter(|it| !it.is_empty())?;
+        let demand = Demand::default().configured(&filled);
+        let groups =
+            self.fleet?.groups.iter().filter(|group| demand.fits_in(group) && (!for_vms || group.runs_vms()));
+        let titles: Vec<String> = groups.map(|group| text::quote(&group.title())).collect();
+        (titles.len() > 1).then(|| format!(" The fix allows the nodes of {}.", text::few(titles)))
     }
 
     pub fn into_usage(mut self) -> Vec<NodeGroupUsage> {

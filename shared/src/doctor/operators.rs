@@ -1,16 +1,14 @@
 //! One namespace's operators, with their pods.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{NodeIndex, Survey};
 use crate::{
     api::{About, ChangedKind, Fix},
-    config::{Config, Field},
+    config::{Config, Field, PLACEMENT},
     drift,
     graph::Id,
+    health::{Health, Judge},
     objects::{Demand, Object, Pod, Snapshot},
     propagation::{Family, Propagate, SourcedEntries},
 };
@@ -20,27 +18,38 @@ pub(super) struct NamespaceOperators<'a> {
     pub namespace: &'a str,
     pub snapshot: &'a Snapshot,
     pub family: Family<'a>,
+    /// One for each operator of the family.
+    pub verdicts: Vec<Health>,
     /// Under `None`, those that no Subscription reaches.
     pods: BTreeMap<Option<Id>, Vec<&'a Pod>>,
 }
 
 impl<'a> NamespaceOperators<'a> {
-    pub fn new(survey: &'a Survey, namespace: &'a str, snapshot: &'a Snapshot, all: &'a [Arc<Pod>]) -> Self {
+    pub fn new(judge: &Judge<'a>, namespace: &'a str, snapshot: &'a Snapshot) -> Self {
         let family = Family::new(snapshot);
         let graph = &family.graph;
         let names = |id: Id| {
-            graph[id].csv.into_iter().flat_map(|csv| &csv.deployments).map(move |it| (it.name.as_str(), id))
+            graph[id]
+                .csv
+                .into_iter()
+                .flat_map(|csv| [Some(csv), snapshot.successor_of(csv.name())])
+                .flatten()
+                .flat_map(|csv| &csv.deployments)
+                .map(move |it| (it.name.as_str(), id))
         };
         let owners: BTreeMap<&str, Id> = graph.ids().flat_map(names).collect();
         let mut pods: BTreeMap<_, Vec<&Pod>> = BTreeMap::new();
-        for pod in
-            all.iter().filter(|pod| !pod.finished && !pod.is_being_deleted() && snapshot.csvs.is_some())
+        for pod in judge
+            .pods_in(namespace)
+            .iter()
+            .filter(|pod| pod.is_live() && snapshot.csvs.is_some() && !snapshot.subscriptions.is_empty())
         {
             if let Some(deployment) = pod.deployment.as_deref() {
                 pods.entry(owners.get(deployment).copied()).or_default().push(pod);
             }
         }
-        Self { survey, namespace, snapshot, family, pods }
+        let verdicts = graph.operators.iter().map(|it| judge.operator(it.subscription, snapshot)).collect();
+        Self { survey: judge.survey, namespace, snapshot, family, verdicts, pods }
     }
 
     pub fn pods(&self, id: Option<Id>) -> impl Iterator<Item = &'a Pod> {
@@ -49,23 +58,25 @@ impl<'a> NamespaceOperators<'a> {
 
     pub fn about(&self, id: Id) -> About {
         let graph = &self.family.graph;
-        About {
-            namespace: self.namespace.to_owned(),
-            kind: Some(ChangedKind::Subscription),
-            name: graph.name(id).to_owned(),
-            title: graph[id].title().to_owned(),
-        }
-    }
-
-    pub fn about_unreached(&self, pod: &Pod) -> About {
-        let name = pod.deployment.clone().unwrap_or_default();
-        About { namespace: self.namespace.to_owned(), kind: None, title: name.clone(), name }
+        About::new(ChangedKind::Subscription, self.namespace, graph.name(id), graph[id].title())
     }
 
     pub fn count_pods_in(&self, node_index: &mut NodeIndex) {
         for (id, pods) in &self.pods {
             for pod in pods {
-                node_index.count(id.map_or_else(|| self.about_unreached(pod), |id| self.about(id)), pod);
+                node_index.count(
+                    id.map_or_else(
+                        || {
+                            About::other(
+                                "Deployment",
+                                self.namespace,
+                                pod.deployment.as_deref().unwrap_or_default(),
+                            )
+                        },
+                        |id| self.about(id),
+                    ),
+                    pod,
+                );
             }
         }
     }
@@ -73,8 +84,13 @@ impl<'a> NamespaceOperators<'a> {
     /// The fields of its config that its Deployments lack.
     pub fn unapplied(&self, id: Id) -> BTreeSet<&'static str> {
         let operator = &self.family.graph[id];
-        let drifts =
-            operator.csv.map(|csv| drift::of_operator(csv, operator.subscription.config(), self.snapshot));
+        let drifts = operator.csv.map(|csv| {
+            drift::of_operator(
+                self.snapshot.successor_of(csv.name()).unwrap_or(csv),
+                operator.subscription.config(),
+                self.snapshot,
+            )
+        });
         drift::unapplied(&drifts.unwrap_or_default())
     }
 
@@ -86,10 +102,12 @@ impl<'a> NamespaceOperators<'a> {
             .and_then(|csv| csv.deployments.iter().find(|it| Some(&it.name) == pod.deployment.as_ref()));
         let bundle =
             bundle.and_then(|it| it.template.as_ref()?.spec.as_ref()).map(Demand::of_pod).unwrap_or_default();
-        Demand {
-            imposed: self.survey.admission_in(self.namespace).imposed(),
-            ..bundle.configured(operator.subscription.config())
-        }
+        self.survey.admission_in(self.namespace).applied_to(bundle.configured(operator.subscription.config()))
+    }
+
+    /// Opens the placement editors, and passes what is chosen on.
+    pub fn choosing_nodes(&self, id: Id) -> Fix {
+        self.fix(id, "Choose nodes", to_edit(PLACEMENT.iter().map(|it| it.name())), PLACEMENT)
     }
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {

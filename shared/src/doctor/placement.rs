@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{NamespaceOperators, NodeIndex, finding, operators::to_edit};
+use super::{NamespaceOperators, NodeIndex, finding};
 use crate::{
     api::{Finding, FindingKind, Fix},
     config::{DECIDING, Field, PLACEMENT, Part},
     forecast::OperatorTree,
     graph::Id,
+    health::current_pods,
     objects::{Demand, Pod},
     odf,
     propagation::{Inherit, SourcedEntries},
@@ -19,7 +20,7 @@ pub(super) fn findings(operators: &NamespaceOperators, node_index: &NodeIndex) -
     let mut findings = check.pending();
     let applied = operators.family.graph.ids().filter(|id| check.is_applied(*id));
     findings.extend(applied.filter_map(|id| check.on_gpus(id).or_else(|| check.unlike_parent(id))));
-    findings.extend(check.unreached());
+
     findings
 }
 
@@ -35,7 +36,17 @@ impl PlacementCheck<'_> {
     }
 
     fn pending_pod(&self, id: Id) -> Option<&Pod> {
-        self.operators.pods(Some(id)).find(|pod| pod.unmet.is_some()).filter(|_| self.is_applied(id))
+        self.pending_pods(id).next()
+    }
+
+    /// Those that its verdict blames.
+    fn pending_pods(&self, id: Id) -> impl Iterator<Item = &Pod> {
+        let operators = self.operators;
+        let blamed = operators.verdicts[id].causes.iter().filter(|cause| cause.kind == FindingKind::Pending);
+        let deployments = blamed.filter_map(|cause| operators.snapshot.deployment(&cause.object));
+        deployments
+            .flat_map(move |it| current_pods(it, operators.pods(Some(id))))
+            .filter(|pod| pod.unmet.is_some())
     }
 
     /// One finding for all in a tree that one fix on its root gets running.
@@ -83,47 +94,34 @@ impl PlacementCheck<'_> {
             .admit(tree.workloads(&fix.filled(), Some(&passed)));
         members.retain(|id| {
             let mut own = workloads.iter().filter(|it| it.owner == graph.name(*id));
-            *id == root || own.all(|it| fleet.groups.iter().any(|group| it.demand.fits_in(group)))
+            *id == root || own.all(|it| it.demand.fits_any(fleet))
         });
         members
     }
 
     fn pending_finding(&self, id: Id, members: &[Id], fix: Fix) -> Option<Finding> {
         let pod = self.pending_pod(*members.first()?)?;
-        let pods: Vec<&Pod> = members
-            .iter()
-            .flat_map(|id| self.operators.pods(Some(*id)))
-            .filter(|it| it.unmet.is_some())
-            .collect();
+        let pods: Vec<&Pod> = members.iter().flat_map(|id| self.pending_pods(*id)).collect();
         let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
         let summary = format!("No node takes {}: {}.", text::count(pods.len(), "pod"), text::few(names));
         // A node that passes every check here is full, or fails one that Berth doesn't make.
-        let has_room = self
-            .node_index
-            .fleet
-            .zip(pod.unmet.as_ref())
-            .is_some_and(|(fleet, it)| fleet.groups.iter().any(|group| it.fits_in(group)));
+        let has_room =
+            self.node_index.fleet.zip(pod.unmet.as_ref()).is_some_and(|(fleet, it)| it.fits_any(fleet));
         let advice = match has_room {
             true => "Its placement allows some nodes, so make room on them or allow others.",
             false => "Give it a node selector and tolerations for the nodes where it should run.",
         };
-        let fix = if has_room { self.choosing(id) } else { fix };
+        let fix = if has_room { self.operators.choosing_nodes(id) } else { fix };
         let mut found = finding(FindingKind::Pending, self.operators.about(id), summary, advice);
         found.cause.extend(self.node_index.why_pending(pod));
-        Some(Finding { fix: Some(fix), ..found })
+        found.advice.extend(self.node_index.also_picked(&fix, false));
+        let severity =
+            members.iter().map(|id| self.operators.verdicts[*id].severity_of(FindingKind::Pending)).max()?;
+        Some(Finding { fix: Some(fix), severity, ..found })
     }
 
     fn passing_on(&self, id: Id) -> Fix {
-        self.operators.fix(
-            id,
-            "Pass its placement on",
-            to_edit(PLACEMENT.iter().map(|it| it.name())),
-            PLACEMENT,
-        )
-    }
-
-    fn choosing(&self, id: Id) -> Fix {
-        Fix { label: "Choose nodes".to_owned(), ..self.passing_on(id) }
+        Fix { label: "Pass its placement on".to_owned(), ..self.operators.choosing_nodes(id) }
     }
 
     fn moving(&self, id: Id, demand: &Demand) -> Fix {
@@ -136,7 +134,7 @@ impl PlacementCheck<'_> {
             }
             Some(self.operators.fix(id, &format!("Run on {} nodes", group.title()), fields, PLACEMENT))
         });
-        fix.unwrap_or_else(|| self.choosing(id))
+        fix.unwrap_or_else(|| self.operators.choosing_nodes(id))
     }
 
     fn on_gpus(&self, id: Id) -> Option<Finding> {
@@ -189,29 +187,5 @@ impl PlacementCheck<'_> {
             fix: Some(self.passing_on(parent)),
             ..finding(FindingKind::UnlikeParent, self.operators.about(id), cause, advice)
         })
-    }
-
-    fn unreached(&self) -> Vec<Finding> {
-        let mut named = BTreeSet::new();
-        let pods = self
-            .operators
-            .pods(None)
-            .filter(|pod| pod.unmet.is_some() && named.insert(pod.deployment.clone()));
-        let unreached = |pod: &Pod| {
-            let advice = match pod.deployment.as_deref() {
-                Some(odf::UX_BACKEND) => {
-                    "odf-operator creates it, with its own tolerations and no node selector. Place odf-operator, and it follows."
-                }
-                _ => "Place it in the Deployment, or in the resource that its operator makes it from.",
-            };
-            Finding {
-                kind: FindingKind::Unreached,
-                about: self.operators.about_unreached(pod),
-                cause: self.node_index.why_pending(pod),
-                advice: advice.to_owned(),
-                fix: None,
-            }
-        };
-        pods.map(unreached).collect()
     }
 }

@@ -1,120 +1,117 @@
 //! NodePools whose VMs can't run.
 
-use super::{NodeIndex, Survey, finding, operators::to_edit};
+use super::{NodeIndex, Survey, causes::of_cause, operators::to_edit};
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix},
     config::{Config, PLACEMENT, Part},
-    nodepool::JSON_PATCH,
-    objects::{Demand, NodePool, Object, Pod},
-    scheduling::{Fleet, Obstacle},
+    nodepool::{pool_demand, pool_health},
+    objects::{Demand, Launcher, NodePool, Object},
+    scheduling::{Fleet, NodeGroup, Obstacle},
     text,
 };
 
 pub(super) fn findings(survey: &Survey, node_index: &mut NodeIndex) -> Vec<Finding> {
-    let hosting = &survey.hosting;
     let mut findings = Vec::new();
-    for pool in hosting.pools.iter().filter(|pool| pool.is_kubevirt()) {
-        let about = About {
-            namespace: pool.namespace().to_owned(),
-            kind: Some(ChangedKind::NodePool),
-            name: pool.name().to_owned(),
-            title: pool.name().to_owned(),
-        };
-        let pods: Vec<&Pod> = hosting.launchers().filter(|it| pool.has(*it)).map(|it| &it.pod).collect();
-        pods.iter().for_each(|pod| node_index.count(about.clone(), pod));
-        let template = hosting.template(pool);
-        let (own, effective) = match template
-            .evaluate()
-            .map_err(|error| error.to_string())
-            .and_then(|it| Ok((it.own, it.effective?)))
-        {
-            Ok(placement) => placement,
-            Err(fault) => {
-                let advice = format!(
-                    "HyperShift stops the pool until {JSON_PATCH} is corrected or deleted. Berth leaves it as it is."
-                );
-                findings.push(finding(FindingKind::BrokenPatch, about, fault, advice));
-                continue;
+    for pool in &survey.hosting.pools {
+        let about = About::new(ChangedKind::NodePool, pool.namespace(), pool.name(), pool.name());
+        let launchers: Vec<&Launcher> = survey.hosting.launchers().filter(|it| pool.has(*it)).collect();
+        launchers.iter().for_each(|it| node_index.count(about.clone(), &it.pod));
+        let verdict = pool_health(pool, survey);
+        for cause in &verdict.causes {
+            let mut found = of_cause(about.clone(), cause, &verdict);
+            let check = PoolCheck { survey, node_index, pool };
+            match (cause.kind, launchers.iter().find(|it| it.pod.unmet.is_some())) {
+                (FindingKind::Pending, Some(launcher)) => check.explain(launcher, &mut found),
+                (FindingKind::NotReschedulable | FindingKind::PodRefused, _) => found.fix = check.fix(None),
+                _ => {}
             }
-        };
-        if hosting.is_external(pool) {
-            continue;
-        }
-        let demand = Demand {
-            imposed: survey.admission_in(&pool.vm_namespace()).imposed(),
-            ..template.demand(&effective)
-        };
-        let bare = node_index.fleet.map(|fleet| without_handler(fleet, &demand)).unwrap_or_default();
-        let has_room =
-            node_index.fleet.is_some_and(|fleet| fleet.groups.iter().any(|group| demand.fits_in(group)));
-        let pending: Vec<&&Pod> = pods.iter().filter(|pod| pod.unmet.is_some()).collect();
-        if !bare.is_empty() && (!has_room || !effective.node_selector().is_empty()) {
-            let cause = format!(
-                "Its placement allows {}, where KubeVirt doesn't offer to run VMs.",
-                text::few(&bare)
-            );
-            let advice = "Have virt-handler and CDI's importer tolerate those nodes' taints, in the KubeVirt and CDI resources.";
-            findings.push(finding(FindingKind::NoVirtHandler, about.clone(), cause, advice));
-        }
-        if let Some(pod) = pending.first().filter(|_| has_room || bare.is_empty()) {
-            let is_outdated = has_room
-                && pod.unmet.as_ref().is_some_and(|it| {
-                    it.selector != demand.selector
-                        || !demand.tolerations.iter().all(|own| it.tolerations.contains(own))
-                });
-            let (advice, fix) = match (is_outdated, has_room) {
-                (true, _) => (
-                    "These VMs are older than its placement. Delete their Machines if HyperShift doesn't replace them.",
-                    None,
-                ),
-                (_, true) => (
-                    "Its placement allows some nodes, so make room on them or allow others.",
-                    Some(fix(pool, &own, None)),
-                ),
-                _ => {
-                    let group = node_index.fleet.and_then(|fleet| {
-                        Some((
-                            fleet,
-                            fleet.suggested_group(&demand, &[&pool.spec.cluster_name, pool.name()])?,
-                        ))
-                    });
-                    let filled = group.map(|(fleet, group)| {
-                        (group.title(), fleet.pick(group, own.values(Part::Tolerations)))
-                    });
-                    (
-                        "Give it a node selector and tolerations for the nodes where its VMs should run.",
-                        Some(fix(pool, &own, filled)),
-                    )
-                }
-            };
-            let mut found = finding(
-                FindingKind::Pending,
-                about,
-                format!("No node takes {}.", text::count(pending.len(), "VM")),
-                advice,
-            );
-            found.cause.extend(node_index.why_pending(pod));
-            findings.push(Finding { fix, ..found });
+            findings.push(found);
         }
     }
     findings
 }
 
-/// The nodes that would take a VM if virt-handler ran there.
-fn without_handler<'a>(fleet: &'a Fleet, demand: &Demand) -> Vec<&'a str> {
-    let mut nodes = Vec::new();
-    for group in &fleet.groups {
-        let shares = demand.shares(group);
-        let bare =
-            shares.iter().filter(|it| !it.fits() && it.obstacles.iter().all(Obstacle::is_lack_of_kubevirt));
-        nodes.extend(bare.flat_map(|share| &share.nodes).map(|at| group.nodes[*at].name.as_str()));
-    }
-    nodes
+struct PoolCheck<'a> {
+    survey: &'a Survey,
+    node_index: &'a NodeIndex<'a>,
+    pool: &'a NodePool,
 }
 
-fn fix(pool: &NodePool, own: &Config, filled: Option<(String, Config)>) -> Fix {
-    let blank = || ("Choose nodes".to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name())));
-    let (label, fields) =
-        filled.map_or_else(blank, |(title, fields)| (format!("Run on {title} nodes"), fields));
-    Fix::new(&label, ChangedKind::NodePool, pool, own, fields)
+impl PoolCheck<'_> {
+    /// Gives a finding about the unschedulable `launcher` its reasons, its advice and its fix.
+    fn explain(&self, launcher: &Launcher, found: &mut Finding) {
+        let unmet = self.survey.hosting.unmet_demand(launcher);
+        found.cause.extend(self.node_index.why_unmet(&launcher.pod, unmet.as_ref()));
+        let Some((fleet, demand)) = self.node_index.fleet.zip(pool_demand(self.pool, self.survey)) else {
+            found.advice =
+                "Give it a node selector and tolerations for nodes that have room for its VMs.".to_owned();
+            found.fix = self.fix(None);
+            return;
+        };
+        let blocks = |test: fn(&Obstacle) -> bool| {
+            fleet
+                .groups
+                .iter()
+                .flat_map(|group| demand.shares(group))
+                .any(|it| !it.fits() && it.obstacles.iter().all(test))
+        };
+        (found.advice, found.fix) = match demand.fits_any(fleet) {
+            // A new VM would have a node, and this one has none for being placed or sized as it was.
+            true if unmet.is_some_and(|it| !as_berth_predicts(it, &demand).fits_any(fleet)) => {
+                ("These VMs are older than its placement. Delete their Machines if HyperShift doesn't replace them.".to_owned(), None)
+            }
+            true => (self.advice_for_full_nodes(fleet, &demand), self.fix(None)),
+            false if blocks(|it| matches!(it, Obstacle::Occupied(_))) => {
+                ("Isolation keeps it off the nodes that it allows. Give it others, and keep its present VMs until new ones run.".to_owned(), self.fix(None))
+            }
+            false if blocks(|it| matches!(it, Obstacle::Resource(..)) && !it.is_lack_of_kubevirt()) => {
+                ("Its VMs are larger than the nodes that it allows. Make them smaller, in its spec or its patch annotation.".to_owned(), None)
+            }
+            false => {
+                let suggested = fleet.suggested_group(&demand, &[&self.pool.spec.cluster_name, self.pool.name()]);
+                let able = fleet.groups.iter().filter(|group| group.runs_vms() && group.is_in_service());
+                let advice = format!(
+                    "Give it a node selector and tolerations for nodes that can run VMs: {}.",
+                    text::few(able.map(|group| text::quote(&group.title())))
+                );
+                let fix = self.fix(suggested.map(|group| (fleet, group)));
+                (advice + &fix.as_ref().and_then(|it| self.node_index.also_picked(it, true)).unwrap_or_default(), fix)
+            }
+        };
+    }
+
+    fn advice_for_full_nodes(&self, fleet: &Fleet, demand: &Demand) -> String {
+        let advice = "Its placement allows some nodes, so make room on them or allow others.";
+        match text::few(demand.nodes_without_kubevirt(fleet)) {
+            bare if bare.is_empty() => advice.to_owned(),
+            bare => format!("{advice} It allows {bare} too, where KubeVirt doesn't offer to run VMs."),
+        }
+    }
+
+    /// `None` where Berth can't edit the pool.
+    fn fix(&self, group: Option<(&Fleet, &NodeGroup)>) -> Option<Fix> {
+        let own: Config = self.survey.hosting.template(self.pool).evaluate().ok()?.own;
+        let (label, fields) = match group {
+            Some((fleet, group)) => {
+                (format!("Run on {} nodes", group.title()), fleet.pick(group, own.values(Part::Tolerations)))
+            }
+            None => ("Choose nodes".to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name()))),
+        };
+        Some(Fix::new(&label, ChangedKind::NodePool, self.pool, &own, fields))
+    }
+}
+
+/// A launcher's demands, less what KubeVirt adds to every one. A new VM would be refused for that too.
+fn as_berth_predicts(mut unmet: Demand, new: &Demand) -> Demand {
+    unmet.selector.retain(|key, _| {
+        new.selector.contains_key(key) || !(key == "kubernetes.io/arch" || key.contains("kubevirt.io/"))
+    });
+    let (own, of_new) = (unmet.requests(), new.requests());
+    // KubeVirt's own overhead is far below half of a VM.
+    let is_larger = of_new.iter().any(|(name, amount)| own.get(name).is_some_and(|own| *own > amount * 1.5));
+    if !is_larger {
+        (unmet.containers, unmet.sidecars, unmet.startup) =
+            (new.containers.clone(), new.sidecars.clone(), new.startup.clone());
+    }
+    unmet
 }

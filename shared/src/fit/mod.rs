@@ -71,7 +71,7 @@ impl NodeFit {
             .iter()
             .flatten()
             .flat_map(|share| &share.obstacles)
-            .filter(|obstacle| matches!(obstacle, Obstacle::Clash { .. }))
+            .filter(|obstacle| matches!(obstacle, Obstacle::Clash { .. } | Obstacle::Refused(_)))
             .map(Obstacle::to_string)
             .collect();
         let mut warnings: Vec<String> = clashes.into_iter().collect();
@@ -136,6 +136,30 @@ fn verdict(group: &NodeGroup, workloads: &[Workload], shares: &[Vec<Share>]) -> 
         false => obstacle.to_string(),
     };
     GroupVerdict { badge, reasons: blamed.into_iter().map(reason).collect() }
+}
+
+/// What "Run on these nodes" does for one group.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pick {
+    /// The nodes are out of service, or can't run VMs.
+    NotOffered,
+    /// With a remark where it picks other groups too.
+    Offered(Option<String>),
+}
+
+impl Pick {
+    pub fn new(fleet: &Fleet, group: &NodeGroup, for_vms: bool) -> Self {
+        if !group.is_in_service() || (for_vms && !group.runs_vms()) {
+            return Self::NotOffered;
+        }
+        let others = fleet.also_picked(group, for_vms);
+        let nodes = text::count(others.iter().map(|it| it.nodes.len()).sum(), "node");
+        let titles = text::few(others.iter().map(|it| text::quote(&it.title())));
+        Self::Offered(
+            (!others.is_empty())
+                .then(|| format!("This also picks the {nodes} of {titles}, which no label tells apart.")),
+        )
+    }
 }
 
 impl Report {

@@ -55,6 +55,16 @@ impl WorkloadSource {
         })
     }
 
+    /// The same with a pool's isolation turned on or off, where that edit can be made.
+    pub fn with_isolation(mut self, isolate: Option<bool>) -> Self {
+        if let Self::Pool { template, .. } = &mut self
+            && let Ok(edited) = template.edit(&PlacementEdit { isolate, ..PlacementEdit::default() }, false)
+        {
+            **template = edited.template;
+        }
+        self
+    }
+
     /// The pods after `changes` to the own config. `propagate` is `None` where it stays as it is.
     pub fn workloads(&self, changes: &Config, propagate: Option<&BTreeSet<Field>>) -> Vec<Workload> {
         match self {
@@ -88,7 +98,9 @@ impl Forecast {
             WorkloadSource::Package(_) => {
                 Some("Catalogs don't show an operator's pods, so only this config is counted.".to_owned())
             }
-            WorkloadSource::Pool { .. } => None,
+            WorkloadSource::Pool { template, .. } => template.neighbours.is_none().then(|| {
+                "You may not list the pods of other hosted clusters, so isolation is not counted.".to_owned()
+            }),
             WorkloadSource::Operators { heirs: members, .. } => {
                 let all_unknown = members.iter().all(|it| it.deployments.is_empty());
                 all_unknown.then(|| {

@@ -84,19 +84,16 @@ impl OperatorTree {
         let link =
             |_: &[Operator], parent: Id, child: Id| self.operators[parent].children.get(&child).copied();
         let family = Family::over(Graph::linked(operators.collect(), link));
-        let configs: Vec<(Id, Config)> = family
-            .graph
-            .tree(root)
-            .iter()
-            .map(|branch| (branch.id, family.plan(branch.id).after.spec.config))
-            .collect();
-
+        let planned = |id: Id| family.plan(id).after.spec.config;
         let mut workloads = Vec::new();
-        for (id, mut config) in configs.iter().cloned() {
-            let odf_operator =
-                odf::controller_of(&family.graph, id).and_then(|odf| configs.iter().find(|it| it.0 == odf));
-            if let Some((_, copied)) = odf_operator {
-                config.set_values(Part::Tolerations, odf::tolerations_of_child(&config, copied));
+        for id in family.graph.tree(root).into_iter().map(|branch| branch.id) {
+            let mut config = planned(id);
+            // Also where odf-operator is above the edited Subscription, and so outside its tree.
+            if let Some(odf_operator) = odf::controller_of(&family.graph, id) {
+                config.set_values(
+                    Part::Tolerations,
+                    odf::tolerations_of_child(&config, &planned(odf_operator)),
+                );
             }
             workloads.extend(self.operators[id].deployments.iter().map(|(name, bundle)| {
                 let (demand, mut replaced) = (bundle.clone().configured(&config), bundle.selector.clone());

@@ -1,10 +1,10 @@
 //! What in the cluster stands in the way of an install, in the OpenShift console's order and words.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{Install, Site, targets};
 use crate::{
-    objects::{Object, OperatorGroup, Subscription},
+    objects::{Csv, Object, OperatorGroup, Subscription},
     package::{ChannelView, InstallMode},
     text,
 };
@@ -34,6 +34,7 @@ pub(super) fn not_available(request: &Install, site: &Site) -> Blocker {
 pub(super) fn first(
     request: &Install,
     site: &Site,
+    csvs: &[Arc<Csv>],
     channel: &ChannelView,
     mode: InstallMode,
 ) -> Option<Blocker> {
@@ -47,6 +48,7 @@ pub(super) fn first(
         .then(terminating)
         .or_else(|| unfit_groups(site, mode))
         .or_else(|| subscribed(request, site))
+        .or_else(|| leftover(request, site, csvs))
         .or_else(|| conflict(site, channel, mode))
 }
 
@@ -93,6 +95,17 @@ fn subscribed(request: &Install, site: &Site) -> Option<Blocker> {
         detail: format!("Uninstall {} first, or edit it instead.", other.name()),
         existing: Some((other.namespace().to_owned(), other.name().to_owned())),
     })
+}
+
+/// OLM fails resolution while the package has a CSV that no Subscription accounts for.
+fn leftover(request: &Install, site: &Site, csvs: &[Arc<Csv>]) -> Option<Blocker> {
+    let csv = csvs.iter().find(|csv| csv.is_of_package(&request.package.name) && !csv.is_being_deleted())?;
+    let detail = format!(
+        "The ClusterServiceVersion {} in {} has no Subscription, and OLM would refuse to install beside it. Delete it from Installed Operators first.",
+        csv.name(),
+        site.namespace
+    );
+    Some(blocker("An earlier install is in the way", detail))
 }
 
 fn conflict(site: &Site, channel: &ChannelView, mode: InstallMode) -> Option<Blocker> {

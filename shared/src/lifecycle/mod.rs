@@ -16,7 +16,7 @@ pub use removal::{Removal, Removed, lone_csv_removal, removal};
 use crate::{
     config::Config,
     json::canonical_of,
-    objects::{Object, OperatorGroup, PackageId, Snapshot, Subscription},
+    objects::{Csv, Object, OperatorGroup, PackageId, Snapshot, Subscription},
     package::{ChannelView, InstallMode, PackageView},
     save::{self, Approval, ConfigEdit, Edit},
     text::{self, quote},
@@ -92,6 +92,16 @@ pub fn check_package(id: &PackageId) -> Result<(), Vec<FieldError>> {
 
 /// What to create, in order. The Subscription is last, and has its config and annotation from the start.
 pub fn plan_install(request: &Install, site: &Site, attempt: &Attempt) -> Result<Plan, Refusal> {
+    plan_install_beside(request, site, &[], attempt)
+}
+
+/// [`plan_install`], in a namespace that has these CSVs.
+pub fn plan_install_beside(
+    request: &Install,
+    site: &Site,
+    csvs: &[Arc<Csv>],
+    attempt: &Attempt,
+) -> Result<Plan, Refusal> {
     // It would otherwise be in its own way.
     if attempt.unanswered.as_ref().is_some_and(|write| site.has_subscription_from(write)) {
         return Ok(Plan::default());
@@ -136,7 +146,7 @@ pub fn plan_install(request: &Install, site: &Site, attempt: &Attempt) -> Result
             "The operator doesn't recommend cluster monitoring for this namespace.".to_owned(),
         ));
     }
-    if let Some(blocker) = blockers::first(request, site, channel, mode) {
+    if let Some(blocker) = blockers::first(request, site, csvs, channel, mode) {
         return Err(Refusal::Blocked(blocker));
     }
 

@@ -46,7 +46,18 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
     let subscription = graph[root].subscription;
     let mut goes = vec![removed(ChangedKind::Subscription, subscription, false)];
     // Not `startingCSV`, which may name a CSV that somebody else installed.
-    let names = BTreeSet::from([&subscription.status.installed_csv, &subscription.status.current_csv]);
+    let mut names =
+        BTreeSet::from([subscription.status.installed_csv.as_str(), &subscription.status.current_csv]);
+    // During an upgrade the Subscription names only one of its CSVs.
+    let relatives = |name: &str| {
+        [snapshot.successor_of(name), snapshot.csv(name).and_then(|csv| snapshot.predecessor_of(csv))]
+    };
+    names.remove("");
+    while let Some(next) =
+        names.iter().flat_map(|name| relatives(name)).flatten().find(|csv| !names.contains(csv.name()))
+    {
+        names.insert(next.name());
+    }
     let others_use = |csv: &Csv| {
         graph.ids().any(|id| id != root && graph[id].subscription.status.installed_csv == csv.name())
     };
@@ -100,7 +111,7 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
 
 /// Deleting a CSV that has no Subscription.
 pub fn lone_csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, Blocker> {
-    if let Some(subscription) = snapshot.subscriptions.iter().find(|it| it.csv_name() == Some(csv.name())) {
+    if let Some(subscription) = snapshot.subscriptions.iter().find(|it| it.has_csv(csv.name())) {
         return Err(Blocker {
             title: "It has a Subscription".to_owned(),
             detail: format!("Uninstall {} instead.", subscription.name()),

@@ -16,6 +16,20 @@ pub struct AnnotationError {
     pub fault: PatchError,
 }
 
+impl AnnotationError {
+    /// Whether it is only Berth that can't follow the annotation, which may be valid.
+    pub fn is_beyond_berth(&self) -> bool {
+        use OperationError::{CopiesTooMuch, IndexTooHigh, OtherLetterCase, ReadsBeyondPlacement};
+        matches!(
+            self.fault,
+            PatchError::Fails {
+                fault: ReadsBeyondPlacement | OtherLetterCase | CopiesTooMuch | IndexTooHigh,
+                ..
+            } | PatchError::Malformed { fault: SyntaxError::PathTooDeep, .. }
+        )
+    }
+}
+
 /// Operations are numbered from 1.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PatchError {

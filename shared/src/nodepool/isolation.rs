@@ -1,8 +1,73 @@
 //! The anti-affinity term that keeps other hosted clusters' VMs off a node.
 
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{config::REQUIRED, json::canonical, objects::INFRA_LABEL};
+use crate::{
+    config::{Labels, REQUIRED},
+    json::canonical,
+    objects::{Demand, Hosting, INFRA_LABEL, Launcher, Object},
+};
+
+/// A node on which another hosted cluster has a VM.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Neighbour {
+    pub node: String,
+    pub cluster: String,
+    /// Whether that VM has the term.
+    pub isolates: bool,
+}
+
+/// The nodes that are closed to a VM. The term works both ways, so it is enough that either VM has it.
+pub(super) fn occupied(neighbours: &[Neighbour], has_term: bool) -> Labels {
+    neighbours
+        .iter()
+        .filter(|it| has_term || it.isolates)
+        .map(|it| (it.node.clone(), it.cluster.clone()))
+        .collect()
+}
+
+impl Launcher {
+    pub fn isolates(&self) -> bool {
+        self.label(INFRA_LABEL).is_some_and(|id| isolates(&self.affinity, id))
+    }
+}
+
+impl Hosting {
+    /// As `namespace/name`, or the infra ID where the user can't see the cluster's pools.
+    pub fn cluster_of_vm(&self, vm: &impl Object) -> String {
+        let of_pool = self.pools.iter().find(|pool| pool.vm_namespace() == vm.namespace());
+        of_pool.map_or_else(
+            || vm.label(INFRA_LABEL).unwrap_or(vm.namespace()).to_owned(),
+            |pool| pool.cluster_address(),
+        )
+    }
+
+    /// Those of the cluster whose VMs are in `vm_namespace`; `None` where the user may not list VMs' pods.
+    pub fn neighbours_of(&self, vm_namespace: &str) -> Option<Vec<Neighbour>> {
+        self.launchers.as_ref()?;
+        let mut clusters = BTreeMap::new();
+        let neighbour = |it: &Launcher| {
+            let cluster =
+                clusters.entry(it.namespace().to_owned()).or_insert_with(|| self.cluster_of_vm(it)).clone();
+            Some(Neighbour { node: it.pod.node.clone()?, cluster, isolates: it.isolates() })
+        };
+        let mut all: Vec<_> =
+            self.launchers().filter(|it| it.namespace() != vm_namespace).filter_map(neighbour).collect();
+        all.sort();
+        all.dedup();
+        Some(all)
+    }
+
+    /// What an unschedulable VM asks of a node, with its own term and its neighbours'.
+    pub fn unmet_demand(&self, launcher: &Launcher) -> Option<Demand> {
+        let neighbours = self.neighbours_of(launcher.namespace()).unwrap_or_default();
+        Some(Demand { occupied: occupied(&neighbours, launcher.isolates()), ..*launcher.pod.unmet.clone()? })
+    }
+}
 
 pub(super) fn append_path() -> String {
     format!("/spec/template/spec/affinity/podAntiAffinity/{REQUIRED}/-")

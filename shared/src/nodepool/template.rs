@@ -8,7 +8,9 @@ use super::{
     AnnotationError, JSON_PATCH, PatchError, decode,
     evaluate::{Author, Evaluation, FIELDS},
     isolates,
+    isolation::{Neighbour, occupied},
     patch::{self, Operation},
+    size,
 };
 use crate::{
     config::{Config, Field, Labels, Part},
@@ -34,6 +36,14 @@ pub struct Template {
     pub infra_id: String,
     /// The least that a VM's pod requests.
     pub requests: Amounts,
+    #[serde(default)]
+    pub cores: u32,
+    /// Empty where the pool names none.
+    #[serde(default)]
+    pub architecture: String,
+    /// `None` where other clusters' VMs are not known.
+    #[serde(default)]
+    pub neighbours: Option<Vec<Neighbour>>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +93,9 @@ impl Template {
             base_affinity: pool.annotation(SPREADS_BY_TOPOLOGY).is_none().then_some(spread),
             infra_id: cluster.map(|cluster| cluster.spec.infra_id.clone()).unwrap_or_default(),
             requests,
+            cores: machine.compute.cores,
+            architecture: pool.spec.arch.clone(),
+            neighbours: None,
         }
     }
 
@@ -133,9 +146,23 @@ impl Template {
 
     /// Of the pod that KubeVirt makes for a VM with this placement.
     pub fn demand(&self, effective: &Config) -> Demand {
-        let mut demand =
-            Demand { containers: vec![self.requests.clone()], ..Demand::default() }.configured(effective);
+        let annotations = [&self.cluster_patch, &self.pool_patch].into_iter().flatten();
+        let operations: Vec<Operation> =
+            annotations.flat_map(|text| patch::parse(text).unwrap_or_default()).collect();
+        let has_term = effective.get(Field::Affinity.name()).is_some_and(|it| isolates(it, &self.infra_id));
+        let mut demand = Demand {
+            containers: vec![size::patched(self.requests.clone(), self.cores, &operations)],
+            occupied: occupied(self.neighbours.as_deref().unwrap_or_default(), has_term),
+            ..Demand::default()
+        }
+        .configured(effective);
         demand.selector.insert(SCHEDULABLE.to_owned(), true.to_string());
+        if !self.architecture.is_empty() {
+            demand
+                .selector
+                .entry("kubernetes.io/arch".to_owned())
+                .or_insert_with(|| self.architecture.clone());
+        }
         demand
     }
 }
@@ -176,5 +203,10 @@ fn mistakes<'a>(evaluation: &Evaluation, operations: impl Iterator<Item = &'a Op
 impl Hosting {
     pub fn template(&self, pool: &NodePool) -> Template {
         Template::of(pool, self.cluster_of(pool))
+    }
+
+    /// [`Self::template`], with what node fit needs to count isolation.
+    pub fn template_among_neighbours(&self, pool: &NodePool) -> Template {
+        Template { neighbours: self.neighbours_of(&pool.vm_namespace()), ..self.template(pool) }
     }
 }

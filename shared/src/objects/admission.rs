@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{lenient, resource};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Scheduler {
     pub metadata: ObjectMeta,
@@ -23,7 +23,7 @@ resource!(
     "schedulers"
 );
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct SchedulerSpec {
     pub default_node_selector: String,

@@ -18,7 +18,7 @@ pub enum Link {
     Constraint,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bundle {
     provides: BTreeSet<Capability>,
     requires: Vec<(Link, Requirement)>,
@@ -50,14 +50,14 @@ enum Requirement {
 }
 
 /// `spec.customresourcedefinitions` or `spec.apiservicedefinitions`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Definitions {
     pub owned: Vec<Definition>,
     pub required: Vec<Definition>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Definition {
     pub name: String,
@@ -129,10 +129,17 @@ impl Bundle {
 
     /// A Subscription says which package it brings before any CSV does.
     pub fn or_of_package(mut self, package: &str) -> Self {
-        if !self.provides.iter().any(|capability| matches!(capability, Capability::Package(_))) {
+        if self.package().is_none() {
             self.provides.insert(Capability::Package(package.to_owned()));
         }
         self
+    }
+
+    pub fn package(&self) -> Option<&str> {
+        self.provides.iter().find_map(|capability| match capability {
+            Capability::Package(name) => Some(name.as_str()),
+            Capability::Api(_) => None,
+        })
     }
 
     /// The strongest reason why this bundle requires `other`.

@@ -7,12 +7,12 @@ use k8s_openapi::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Bundle, Condition, Definitions, identity, lenient, resource};
+use super::{Bundle, Condition, Definitions, Object, identity, lenient, resource};
 use crate::{config::Config, json::canonical_of};
 
 /// What placing and listing an operator take from a ClusterServiceVersion: a few kB of an
 /// object that often has a hundred.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "StoredCsv")]
 pub struct Csv {
     pub metadata: ObjectMeta,
@@ -34,20 +34,38 @@ pub struct Csv {
 
 resource!(Csv, olm "ClusterServiceVersion", "clusterserviceversions");
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BundleDeployment {
     pub name: String,
     /// `None` where it can't be read.
     pub template: Option<PodTemplateSpec>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Status {
     pub phase: String,
     pub reason: String,
     pub message: String,
     pub last_update_time: Option<String>,
+    pub last_transition_time: Option<String>,
+    /// Only those that are not met.
+    #[serde(rename = "requirementStatus", deserialize_with = "unmet")]
+    pub unmet_requirements: Vec<Requirement>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Requirement {
+    pub kind: String,
+    pub name: String,
+    pub status: String,
+    pub message: String,
+}
+
+fn unmet<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Requirement>, D::Error> {
+    let all: Vec<Requirement> = lenient(from)?;
+    Ok(all.into_iter().filter(|it| !["Present", "Satisfied"].contains(&it.status.as_str())).collect())
 }
 
 #[derive(Default, Deserialize)]
@@ -140,6 +158,19 @@ impl From<StoredCsv> for Csv {
 }
 
 impl Csv {
+    /// The name that an admin knows it by.
+    pub fn title(&self) -> &str {
+        if self.display_name.is_empty() { self.name() } else { &self.display_name }
+    }
+
+    /// By its recorded properties or, without them, by the usual form of a CSV's name.
+    pub fn is_of_package(&self, package: &str) -> bool {
+        match self.bundle.as_ref().and_then(Bundle::package) {
+            Some(own) => own == package,
+            None => self.name().strip_prefix(package).is_some_and(|rest| rest.starts_with(".v")),
+        }
+    }
+
     /// The requests and limits of the bundle's containers, a line for each.
     pub fn resource_lines(&self) -> Vec<String> {
         let line = |container: &Container| {
@@ -211,7 +242,7 @@ pub(super) fn configurable_part(template: PodTemplateSpec) -> PodTemplateSpec {
 }
 
 /// The descriptive parts of a ClusterServiceVersion, read one at a time.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct CsvDetails {
     pub metadata: ObjectMeta,
@@ -223,7 +254,7 @@ pub struct CsvDetails {
 
 resource!(CsvDetails, olm "ClusterServiceVersion", "clusterserviceversions");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct DetailsSpec {
     #[serde(deserialize_with = "lenient")]
@@ -240,7 +271,7 @@ pub struct DetailsSpec {
     pub apiservicedefinitions: Definitions,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct History {
     pub conditions: Vec<Condition>,
@@ -254,7 +285,7 @@ pub struct Contact {
     pub email: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Icon {
     pub base64data: String,

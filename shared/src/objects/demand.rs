@@ -24,6 +24,12 @@ pub struct Demand {
     pub sidecars: Amounts,
     /// The most that is needed while init containers run.
     pub startup: Amounts,
+    /// Why admission refuses the pod, whatever the node.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+    /// The nodes that an isolation term closes to a VM, each with the hosted cluster that runs there.
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub occupied: Labels,
 }
 
 impl Demand {
@@ -40,12 +46,13 @@ impl Demand {
         }
         Self {
             selector: pod.node_selector.clone().unwrap_or_default(),
-            imposed: Labels::new(),
+
             tolerations: pod.tolerations.clone().unwrap_or_default(),
             affinity: pod.affinity.clone(),
             containers: pod.containers.iter().map(of).collect(),
             sidecars,
             startup,
+            ..Self::default()
         }
     }
 

@@ -1,20 +1,22 @@
 //! HyperShift's and KubeVirt's objects.
 
 use k8s_openapi::{
-    api::core::v1::Taint,
+    api::core::v1::{Taint, Toleration},
     apimachinery::pkg::{api::resource::Quantity, apis::meta::v1::ObjectMeta},
 };
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Condition, Object, Pod, identity, lenient, namespaced, resource};
+use super::{Condition, Demand, Object, Pod, identity, lenient, namespaced, pod::StoredPod, resource};
 use crate::config::{Config, Labels};
 
 pub const KUBEVIRT: &str = "KubeVirt";
 pub const POOL_LABEL: &str = "hypershift.openshift.io/nodepool-name";
+/// On each pod of a hosted control plane.
+pub const CONTROL_PLANE_LABEL: &str = "hypershift.openshift.io/hosted-control-plane";
 pub const INFRA_LABEL: &str = "hypershift.openshift.io/infra-id";
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct NodePool {
     pub metadata: ObjectMeta,
@@ -25,10 +27,11 @@ pub struct NodePool {
 }
 namespaced!(NodePool, "hypershift.openshift.io", "v1beta1", "NodePool", "nodepools");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PoolSpec {
     pub cluster_name: String,
+    pub arch: String,
     pub replicas: Option<u32>,
     pub auto_scaling: Option<Range>,
     pub paused_until: Option<String>,
@@ -38,27 +41,27 @@ pub struct PoolSpec {
     pub taints: Vec<Taint>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Range {
     pub min: u32,
     pub max: u32,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Management {
     pub upgrade_type: String,
     pub replace: Replacement,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Replacement {
     pub strategy: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PoolPlatform {
     #[serde(rename = "type")]
@@ -66,7 +69,7 @@ pub struct PoolPlatform {
     pub kubevirt: Machine,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Machine {
     pub node_selector: Labels,
@@ -76,7 +79,7 @@ pub struct Machine {
     pub host_devices: Vec<HostDevice>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Compute {
     pub cores: u32,
@@ -84,14 +87,14 @@ pub struct Compute {
     pub qos_class: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct HostDevice {
     pub device_name: String,
     pub count: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PoolStatus {
     pub replicas: u32,
@@ -108,7 +111,17 @@ impl NodePool {
     }
 
     pub fn vm_namespace(&self) -> String {
-        format!("{}-{}", self.namespace(), self.spec.cluster_name.replace('.', "-"))
+        control_plane_namespace(self.namespace(), &self.spec.cluster_name)
+    }
+
+    /// As `namespace/name`.
+    pub fn cluster_address(&self) -> String {
+        format!("{}/{}", self.namespace(), self.spec.cluster_name)
+    }
+
+    /// The least number of nodes that it is to have.
+    pub fn wanted_replicas(&self) -> u32 {
+        self.spec.auto_scaling.as_ref().map_or(self.spec.replicas.unwrap_or(0), |range| range.min)
     }
 
     /// Whether a VM or its pod is one of this pool's.
@@ -121,7 +134,7 @@ impl NodePool {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct HostedCluster {
     pub metadata: ObjectMeta,
@@ -130,18 +143,47 @@ pub struct HostedCluster {
 }
 namespaced!(HostedCluster, "hypershift.openshift.io", "v1beta1", "HostedCluster", "hostedclusters");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ClusterSpec {
     #[serde(rename = "infraID")]
     pub infra_id: String,
     pub paused_until: Option<String>,
     platform: Value,
+    /// For its control plane.
+    pub node_selector: Labels,
+    /// For its control plane.
+    pub tolerations: Vec<Toleration>,
+}
+
+fn control_plane_namespace(namespace: &str, cluster: &str) -> String {
+    format!("{namespace}-{}", cluster.replace('.', "-"))
 }
 
 impl HostedCluster {
     pub fn platform(&self) -> &str {
         crate::json::text_at(&self.spec.platform, "type")
+    }
+
+    /// Its VMs are there too.
+    pub fn control_plane_namespace(&self) -> String {
+        control_plane_namespace(self.namespace(), self.name())
+    }
+
+    /// Where a new pod of its control plane may run. HyperShift adds two tolerations of its own.
+    pub fn control_plane_demand(&self) -> Demand {
+        let built_in = [("control-plane", true.to_string()), ("cluster", self.control_plane_namespace())]
+            .map(|(key, value)| Toleration {
+                key: Some(format!("{}/{key}", super::HYPERSHIFT_GROUP)),
+                value: Some(value),
+                effect: Some("NoSchedule".to_owned()),
+                ..Toleration::default()
+            });
+        Demand {
+            selector: self.spec.node_selector.clone(),
+            tolerations: built_in.into_iter().chain(self.spec.tolerations.iter().cloned()).collect(),
+            ..Demand::default()
+        }
     }
 
     /// Whether its VMs run on another cluster's nodes.
@@ -150,7 +192,7 @@ impl HostedCluster {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "Value")]
 pub struct VirtualMachine {
     pub metadata: ObjectMeta,
@@ -170,12 +212,13 @@ impl From<Value> for VirtualMachine {
 }
 
 /// The pod in which a VM runs.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Launcher {
     pub metadata: ObjectMeta,
     pub vm: String,
     pub affinity: Value,
+    pub demand: Demand,
     pub pod: Pod,
 }
 resource!(Launcher, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
@@ -184,12 +227,40 @@ impl TryFrom<Value> for Launcher {
     type Error = serde_json::Error;
 
     fn try_from(stored: Value) -> Result<Self, Self::Error> {
+        let pod = StoredPod::deserialize(&stored)?;
         Ok(Self {
             metadata: labelled(&stored),
             vm: crate::json::text_at(&stored["metadata"]["annotations"], "kubevirt.io/domain").to_owned(),
             affinity: stored["spec"]["affinity"].clone(),
-            pod: Pod::deserialize(&stored)?,
+            demand: Demand::of_pod(&pod.spec),
+            pod: pod.into(),
         })
+    }
+}
+
+/// A pod of a hosted control plane. Its requests are left out, since a larger node can always come.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "StoredPod")]
+pub struct ControlPlanePod {
+    pub metadata: ObjectMeta,
+    pub node: Option<String>,
+    pub finished: bool,
+    pub demand: Demand,
+}
+
+resource!(ControlPlanePod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
+
+impl From<StoredPod> for ControlPlanePod {
+    fn from(stored: StoredPod) -> Self {
+        let Demand { selector, tolerations, mut affinity, .. } = Demand::of_pod(&stored.spec);
+        affinity.iter_mut().for_each(|it| (it.pod_affinity, it.pod_anti_affinity) = (None, None));
+        let Pod { metadata, node, finished, .. } = stored.into();
+        Self {
+            metadata,
+            node,
+            finished,
+            demand: Demand { selector, tolerations, affinity, ..Demand::default() },
+        }
     }
 }
 

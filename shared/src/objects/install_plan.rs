@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::{Condition, lenient, resource};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct InstallPlan {
     pub metadata: ObjectMeta,
@@ -13,24 +13,29 @@ pub struct InstallPlan {
 
 resource!(InstallPlan, olm "InstallPlan", "installplans");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PlanStatus {
     pub phase: String,
     pub message: String,
     pub bundle_lookups: Vec<BundleLookup>,
+    /// When OLM began to apply it.
+    pub start_time: Option<String>,
+    pub conditions: Vec<Condition>,
 }
 
 /// A bundle that is being unpacked. Its properties are known before its CSV exists.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct BundleLookup {
     pub identifier: String,
+    /// The bundle's image.
+    pub path: String,
     pub properties: String,
 }
 
 /// An InstallPlan with its steps, which only the progress page needs.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PlanDetails {
     pub metadata: ObjectMeta,
@@ -42,14 +47,14 @@ pub struct PlanDetails {
 
 resource!(PlanDetails, olm "InstallPlan", "installplans");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PlanSpec {
     pub approved: bool,
     pub cluster_service_version_names: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PlanProgress {
     pub phase: String,
@@ -58,7 +63,7 @@ pub struct PlanProgress {
     pub plan: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Step {
     pub resolving: String,
@@ -66,7 +71,7 @@ pub struct Step {
     pub resource: StepResource,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct StepResource {
     pub group: String,

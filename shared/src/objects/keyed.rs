@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 use super::{EnvSource, Object, identity, resource};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, bound = "Kind: Default")]
 pub struct Keyed<Kind> {
     #[serde(skip)]

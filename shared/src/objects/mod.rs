@@ -5,41 +5,50 @@
 mod admission;
 mod bundle;
 mod catalog;
+mod catalog_source;
 mod condition;
 mod csv;
 mod demand;
+mod deployment;
 mod env_sources;
 mod hosted;
 mod hosting;
 mod install_plan;
 mod keyed;
+mod namespace;
 mod node;
 mod operator_group;
+mod pod;
 mod subscription;
-mod workload;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::{apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp};
 use serde::{Deserialize, Deserializer};
 use serde_with::{DefaultOnError, DeserializeAs, Same};
 
 pub use admission::Scheduler;
 pub use bundle::{Bundle, Definition, Definitions, Link};
 pub use catalog::{BundleDescription, Channel, PackageChannel, PackageId, PackageManifest, Version};
+pub use catalog_source::CatalogSource;
 pub use condition::Condition;
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
 pub use demand::Demand;
+pub use deployment::Deployment;
 pub use env_sources::{EnvSource, EnvSources, SourceKind};
 pub(crate) use hosted::KUBEVIRT;
-pub use hosted::{HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL, VirtualMachine};
+pub use hosted::{
+    CONTROL_PLANE_LABEL, ControlPlanePod, HostedCluster, INFRA_LABEL, Launcher, NodePool, POOL_LABEL,
+    VirtualMachine,
+};
 pub use hosting::Hosting;
 pub use install_plan::{BundleLookup, InstallPlan, PlanDetails};
 pub use keyed::{ConfigMapKeys, SecretKeys};
+pub use namespace::Namespace;
 pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
+pub use pod::{CATALOG_LABEL, Exit, Pod, PodOwner, UnpackPod};
 pub use subscription::{ARGO_MANAGER, Subscription};
-pub use workload::{Deployment, Pod, UnpackPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
 pub const HYPERSHIFT_GROUP: &str = "hypershift.openshift.io";
@@ -68,6 +77,26 @@ impl Snapshot {
 
     pub fn deployment(&self, name: &str) -> Option<&Deployment> {
         find(self.deployments.as_ref()?, name)
+    }
+
+    /// The CSV that names `csv` in `spec.replaces`.
+    pub fn successor_of(&self, csv: &str) -> Option<&Csv> {
+        self.csvs.iter().flatten().map(Arc::as_ref).find(|it| it.replaces == csv && it.name() != csv)
+    }
+
+    /// The CSV that `csv` replaces, while it still exists.
+    pub fn predecessor_of(&self, csv: &Csv) -> Option<&Csv> {
+        self.csv(&csv.replaces).filter(|it| it.name() != csv.name())
+    }
+
+    /// The CSVs that no Subscription names, less those that an upgrade is replacing.
+    pub fn lone_csvs(&self) -> impl Iterator<Item = &Csv> {
+        let is_named = |csv: &Csv| self.subscriptions.iter().any(|it| it.has_csv(csv.name()));
+        self.csvs
+            .iter()
+            .flatten()
+            .map(Arc::as_ref)
+            .filter(move |csv| !is_named(csv) && self.successor_of(csv.name()).is_none())
     }
 
     /// Takes apart a snapshot of several namespaces.
@@ -141,6 +170,10 @@ pub trait Object: k8s_openapi::Metadata<Ty = ObjectMeta> {
         self.metadata().creation_timestamp.as_ref().map(|time| time.0.to_string())
     }
 
+    fn creation_time(&self) -> Option<Timestamp> {
+        self.metadata().creation_timestamp.as_ref().map(|time| time.0)
+    }
+
     fn is_being_deleted(&self) -> bool {
         self.metadata().deletion_timestamp.is_some()
     }
@@ -151,6 +184,11 @@ impl<T: k8s_openapi::Metadata<Ty = ObjectMeta>> Object for T {}
 /// Metadata without its bulky parts.
 fn identity(metadata: ObjectMeta) -> ObjectMeta {
     ObjectMeta { annotations: None, labels: None, managed_fields: None, ..metadata }
+}
+
+/// A time from a status, where it is one.
+pub(crate) fn time_of(text: &Option<String>) -> Option<Timestamp> {
+    text.as_ref()?.parse().ok()
 }
 
 fn lenient<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {

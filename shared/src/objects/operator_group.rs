@@ -6,7 +6,7 @@ use super::{Object, lenient, resource};
 /// On the objects that Berth creates.
 pub const CREATED_BY: (&str, &str) = ("app.kubernetes.io/created-by", "berth");
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct OperatorGroup {
     pub metadata: ObjectMeta,
@@ -26,7 +26,7 @@ resource!(
     "operatorgroups"
 );
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 struct Targets {
     #[serde(alias = "targetNamespaces")]

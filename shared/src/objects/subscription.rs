@@ -1,4 +1,7 @@
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta, OwnerReference};
+use k8s_openapi::{
+    apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta, OwnerReference},
+    jiff::Timestamp,
+};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
@@ -89,6 +92,11 @@ impl Subscription {
         names.into_iter().find(|name| !name.is_empty()).map(String::as_str)
     }
 
+    /// Whether OLM has installed `csv` for it, or is about to. Its `startingCSV` may name somebody else's.
+    pub fn has_csv(&self, csv: &str) -> bool {
+        self.status.installed_csv == csv || self.status.current_csv == csv
+    }
+
     /// To OLM, any approval but exactly `Manual` is automatic.
     pub fn is_manual(&self) -> bool {
         self.spec.install_plan_approval.as_deref() == Some("Manual")
@@ -117,6 +125,13 @@ impl Subscription {
             && self
                 .condition("InstallPlanPending")
                 .is_some_and(|pending| pending.reason == "RequiresApproval")
+    }
+
+    /// When its config was last written, as far as `managedFields` tell, or else when it was created.
+    pub fn config_time(&self) -> Option<Timestamp> {
+        let entries =
+            self.metadata.managed_fields.iter().flatten().filter(|entry| owned_config(entry).is_some());
+        entries.filter_map(|entry| Some(entry.time.as_ref()?.0)).max().max(self.creation_time())
     }
 
     pub fn reference_to(&self, owner: &Self) -> Option<&OwnerReference> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     config::{Entry, EntryKey, Field},
-    graph::{Graph, Id},
+    graph::{Doubt, Graph, Id},
     json,
     objects::{Object, Snapshot, Subscription},
     validate,
@@ -150,7 +150,8 @@ impl<'a> Family<'a> {
             .map(|cause| format!("Its dependent operators keep what they have, because {cause}."))
             .collect();
         if !self.members[id].offers.is_empty() {
-            messages.extend(operator.doubt.map(|doubt| {
+            // An install or an upgrade is no fault. An entry that it holds back has a note of its own.
+            messages.extend(operator.doubt.filter(|doubt| *doubt == Doubt::Unreadable).map(|doubt| {
                 format!("Its ClusterServiceVersion {doubt}, so some dependent operators may not be known, and none loses an entry.")
             }));
             if operator.bundle.has_opaque_requirement() {

@@ -10,7 +10,7 @@ mod settings;
 
 pub use deprecated::*;
 pub use family::Family;
-pub use note::{Note, NoteKind};
+pub use note::{Note, NoteKind, Offer};
 pub use plan::Plan;
 pub use record::{RecordError, Source, SourcedEntries, SourcedEntry};
 pub use rivalry::{BACK_OFF, Move, Rivalry};

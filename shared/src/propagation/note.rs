@@ -14,6 +14,16 @@ pub struct Note {
     /// For a conflict, the field that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disputed: Option<Field>,
+    /// For a conflict, the competing values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
+}
+
+/// An entry, and the Subscription that passes it on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Offer {
+    pub from: String,
+    pub entry: Entry,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +58,7 @@ impl NoteKind {
 
 impl Note {
     pub fn new(kind: NoteKind, message: String) -> Self {
-        Self { kind, message, entry: None, disputed: None }
+        Self { kind, message, entry: None, disputed: None, offers: Vec::new() }
     }
 
     pub fn about(entry: &Entry, kind: NoteKind, message: String) -> Self {

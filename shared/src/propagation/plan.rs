@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
-    Family, INHERIT, INHERITED, Inherit, Note, NoteKind, Source, SourcedEntries, SourcedEntry,
+    Family, INHERIT, INHERITED, Inherit, Note, NoteKind, Offer, Source, SourcedEntries, SourcedEntry,
     family::Standing,
 };
 use crate::{
@@ -137,8 +137,14 @@ impl<'a> Planner<'a> {
         if nearest.iter().any(|(_, other)| !other.means_the_same(entry)) {
             let names = text::list(nearest.iter().map(|(id, _)| graph.name(*id)));
             let message = format!("{names} disagree about the {}, so it stays as it is.", entry.mention());
-            self.notes
-                .push(Note { disputed: Some(entry.part.field()), ..Note::new(NoteKind::Conflict, message) });
+            let offers = nearest
+                .iter()
+                .map(|(id, entry)| Offer { from: graph.name(*id).to_owned(), entry: (*entry).clone() });
+            self.notes.push(Note {
+                disputed: Some(entry.part.field()),
+                offers: offers.collect(),
+                ..Note::new(NoteKind::Conflict, message)
+            });
             return Choice::Disputed;
         }
         let agreeing = offers.by_ancestor.iter().filter(|(_, other)| other.means_the_same(entry));

@@ -11,7 +11,7 @@ mod warnings;
 pub use deprecated::*;
 pub use edit::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit};
 pub use etag::{config_etag, etag_for, updates_etag};
-pub use plan::{findings, plan_edit, propagation_write, with_edit};
+pub use plan::{findings, is_needless, plan_edit, propagation_write, with_edit};
 pub use warnings::{olm_will_be_slow, unstick_unchecked};
 
 pub use crate::validate::tolerance_warning;

@@ -1,9 +1,12 @@
 //! From an edit of one Subscription to every write that it leads to.
 
+use std::sync::Arc;
+
 use super::{Edit, apply, planned::Planned, warnings};
 use crate::{
     graph::{Id, Operator},
-    objects::{Object, Snapshot, Subscription},
+    health::{Clock, is_rolling},
+    objects::{Object, Pod, Snapshot, Subscription},
     propagation::{Family, INHERIT, Note, PROPAGATE},
     unstick,
     validate::FieldError,
@@ -45,6 +48,16 @@ pub fn plan_edit(
         warnings,
         ..Plan::default()
     })
+}
+
+/// Whether a reinstall is needless, because the operator's pods are only rolling. OLM applies config once they are ready.
+pub fn is_needless(write: &Write, snapshot: &Snapshot, pods: &[Arc<Pod>], clock: Clock) -> bool {
+    let Request::Reinstall(reinstall) = &write.request else { return false };
+    let Some(csv) = unstick::csv_ignoring_config(&reinstall.subscription, snapshot) else { return false };
+    let deployments = csv.deployments.iter().filter_map(|it| snapshot.deployment(&it.name));
+    deployments
+        .filter(|it| !it.ready && it.replicas > 0)
+        .all(|it| is_rolling(it, pods.iter().map(Arc::as_ref), clock))
 }
 
 /// The snapshot with `edit` made on `stored`, and nothing passed on yet.

@@ -1,6 +1,6 @@
 //! What an admin should know about a save, beyond what it writes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::planned::Planned;
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
     gitops,
     objects::{Snapshot, Subscription},
     odf,
-    propagation::{Family, Propagate, SourcedEntries},
+    propagation::{Family, NoteKind, Propagate, SourcedEntries},
     text, unstick, validate,
 };
 
@@ -50,13 +50,25 @@ pub(super) fn of(family: &Family, edited: &Planned, dependents: &[Planned]) -> V
     }
 
     let looked_after = family.looked_after();
-    let mut subjects: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut subjects: BTreeMap<(NoteKind, &str), Vec<&str>> = BTreeMap::new();
     for planned in all().filter(|planned| looked_after.contains(&planned.id)) {
         for note in &planned.notes {
-            subjects.entry(&note.message).or_default().push(graph.name(planned.id));
+            subjects.entry((note.kind, &note.message)).or_default().push(graph.name(planned.id));
         }
     }
-    warnings.extend(subjects.into_iter().map(|(message, names)| format!("{}: {message}", text::list(names))));
+    let orphans = subjects.iter().filter(|((kind, _), _)| *kind == NoteKind::Orphan);
+    let summary = (orphans.clone().count() > 1).then(|| {
+        let holders: BTreeSet<&str> = orphans.flat_map(|(_, names)| names.iter().copied()).collect();
+        format!(
+            "{}: Orphaned entries stay as they are. The Subscription tab lists them, to keep or drop.",
+            text::few(holders)
+        )
+    });
+    subjects.retain(|(kind, _), _| summary.is_none() || *kind != NoteKind::Orphan);
+    warnings.extend(
+        subjects.into_iter().map(|((_, message), names)| format!("{}: {message}", text::list(names))),
+    );
+    warnings.extend(summary);
     warnings
 }
 

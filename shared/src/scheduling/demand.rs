@@ -13,6 +13,11 @@ use crate::{
 pub const SCHEDULABLE: &str = "kubevirt.io/schedulable";
 pub const KVM: &str = "devices.kubevirt.io/kvm";
 
+/// Whether virt-handler sets it on nodes. KubeVirt adds such labels to a launcher pod's selector.
+pub(super) fn is_kubevirt_label(key: &str) -> bool {
+    key.split_once('/').is_some_and(|(domain, _)| domain.ends_with("kubevirt.io"))
+}
+
 impl Demand {
     /// With `config` merged in as OLM does. What can't be read is left out.
     pub fn configured(mut self, config: &Config) -> Self {

@@ -2,12 +2,10 @@
 
 use k8s_openapi::api::core::v1::{NodeSelectorRequirement, NodeSelectorTerm, Taint, Toleration};
 
-use super::{Member, NodeGroup, Obstacle, Share};
+use super::{Member, NodeGroup, Obstacle, Share, restriction::TOLERATED_BY_DEFAULT};
 use crate::{objects::Demand, quantity::Amounts};
 
 const CORDON: &str = "node.kubernetes.io/unschedulable";
-/// Admission lets every pod stay on a node with these for a while.
-const TOLERATED_BY_DEFAULT: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
 pub fn tolerates(toleration: &Toleration, taint: &Taint) -> bool {
     let is_any_or = |member: &Option<String>, wanted: &str| {
@@ -36,7 +34,13 @@ impl Demand {
     ) -> Vec<Vec<Share<'a>>> {
         let mut judged: Vec<(_, Vec<Share>)> = Vec::new();
         let shares = |demand: &'a Self| {
-            let asked = (&demand.selector, &demand.imposed, demand.terms(), demand.scarce_in(group));
+            let asked = (
+                &demand.selector,
+                &demand.imposed,
+                demand.terms(),
+                demand.scarce_in(group),
+                &demand.occupied,
+            );
             let at = judged.iter().position(|(known, _)| *known == asked).unwrap_or_else(|| {
                 let shares = demand.shares_by_node(group, &asked.3);
                 judged.push((asked, shares));
@@ -91,7 +95,9 @@ impl Demand {
     /// Whether it has a selector or affinity that nodes of `group` meet, whatever their taints.
     pub fn selects(&self, group: &NodeGroup) -> bool {
         (!self.selector.is_empty() || self.terms().is_some())
-            && self.shares(group).iter().any(|share| share.obstacles.iter().all(Obstacle::is_taint))
+            && self.shares(group).iter().any(|share| {
+                share.obstacles.iter().all(|it| it.is_taint() || matches!(it, Obstacle::Refused(_)))
+            })
     }
 
     /// Whether it asks for GPUs, or its selector leaves it no other nodes.
@@ -103,7 +109,8 @@ impl Demand {
     fn tells_nodes_apart(&self, group: &NodeGroup) -> bool {
         let terms = || self.terms().into_iter().flatten();
         let in_terms = terms().flat_map(|term| term.match_expressions.iter().flatten()).map(|it| &it.key);
-        terms().any(|term| term.match_fields.is_some())
+        !self.occupied.is_empty()
+            || terms().any(|term| term.match_fields.is_some())
             || self
                 .selector
                 .keys()
@@ -132,13 +139,14 @@ impl Demand {
             .iter()
             .filter(|taint| !(is_tolerated(taint) || (group.cordoned && **taint == cordon)));
         clashes
+            .chain(self.refusal.as_deref().map(Obstacle::Refused))
             .chain((group.cordoned && !is_tolerated(&cordon)).then_some(Obstacle::Cordoned))
             .chain(taints.map(Obstacle::Taint))
             .collect()
     }
 
     /// Whether it has a NoExecute toleration for the key, in which case admission adds none.
-    fn names(&self, key: &str) -> bool {
+    pub(super) fn names(&self, key: &str) -> bool {
         self.tolerations.iter().any(|it| {
             it.key.as_deref().is_none_or(|own| own.is_empty() || own == key)
                 && matches!(it.effect.as_deref(), None | Some("" | "NoExecute"))
@@ -172,6 +180,7 @@ impl Demand {
             checks.peek().is_some() && checks.all(|held| held)
         };
         obstacles.extend(self.terms().filter(|terms| !terms.iter().any(meets)).map(|_| Obstacle::Affinity));
+        obstacles.extend(self.occupied.get(&node.name).map(|cluster| Obstacle::Occupied(cluster)));
         for (name, amount) in scarce {
             if node.allocatable.get(name).is_none_or(|has| has < amount) {
                 obstacles.push(Obstacle::Resource(name.clone(), *amount));

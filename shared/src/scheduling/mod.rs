@@ -6,6 +6,8 @@ mod fleet;
 mod judge;
 mod obstacle;
 mod pick;
+mod reach;
+mod restriction;
 mod workload;
 
 pub use admission::Admission;
@@ -15,5 +17,6 @@ pub use fleet::{Fleet, Member, NodeGroup, is_incidental};
 pub use judge::tolerates;
 pub use obstacle::{Obstacle, Share};
 pub(crate) use pick::toleration_of;
+pub use restriction::{ALLOWED_TOLERATIONS, DEFAULT_TOLERATIONS};
 pub(crate) use workload::unschedulable_warning;
 pub use workload::{Fit, Rejection, Workload, fits};

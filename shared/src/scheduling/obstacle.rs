@@ -4,7 +4,7 @@ use std::fmt;
 
 use k8s_openapi::api::core::v1::Taint;
 
-use super::{KVM, SCHEDULABLE, fleet};
+use super::{KVM, SCHEDULABLE, demand::is_kubevirt_label, fleet};
 use crate::{config::taint_text, quantity};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,10 @@ pub enum Obstacle<'a> {
     ImposedLabel(&'a str, &'a str),
     Affinity,
     Resource(String, f64),
+    /// Admission refuses the pod, for this reason.
+    Refused(&'a str),
+    /// This hosted cluster has a VM there, and one of the two keeps other clusters away.
+    Occupied(&'a str),
 }
 
 impl Obstacle<'_> {
@@ -31,7 +35,8 @@ impl Obstacle<'_> {
 
     /// Whether it is only that virt-handler doesn't run on the node.
     pub fn is_lack_of_kubevirt(&self) -> bool {
-        matches!(self, Self::Label(SCHEDULABLE, _)) || matches!(self, Self::Resource(name, _) if name == KVM)
+        matches!(self, Self::Label(key, _) if is_kubevirt_label(key))
+            || matches!(self, Self::Resource(name, _) if name == KVM)
     }
 }
 
@@ -45,6 +50,10 @@ impl fmt::Display for Obstacle<'_> {
                 label(key, own),
                 label(key, imposed)
             ),
+            Self::Refused(reason) => write!(out, "Admission refuses the pod: {reason}."),
+            Self::Occupied(cluster) => {
+                write!(out, "A VM of {cluster} runs there, and isolation keeps the two clusters apart.")
+            }
             Self::Cordoned => write!(out, "The node is cordoned."),
             Self::Taint(taint) => write!(out, "The taint {} is not tolerated.", fleet::text(taint)),
             Self::Label(SCHEDULABLE, _) => {

@@ -33,6 +33,13 @@ impl Fleet {
         config
     }
 
+    /// The other groups that the placement from [`Self::pick`] allows too, since no label tells them apart.
+    pub fn also_picked(&self, group: &NodeGroup, for_vms: bool) -> Vec<&NodeGroup> {
+        let demand = Demand::default().configured(&self.pick(group, &[]));
+        let others = self.groups.iter().filter(|other| !std::ptr::eq(*other, group));
+        others.filter(|other| demand.fits_in(other) && (!for_vms || other.runs_vms())).collect()
+    }
+
     /// Where an admin would most likely want a pod, if that is plain. `names` are those of its
     /// namespace or its hosted cluster, which labels often echo.
     pub fn suggested_group(&self, demand: &Demand, names: &[&str]) -> Option<&NodeGroup> {
@@ -43,6 +50,7 @@ impl Fleet {
                 .filter(|(key, _)| is_incidental(key))
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect(),
+            refusal: None,
             ..demand.clone()
         };
         let has_own_selector = placeable.selector.len() < demand.selector.len();

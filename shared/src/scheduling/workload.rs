@@ -74,9 +74,7 @@ pub(crate) fn unschedulable_warning<T: AsRef<str>>(workloads: &[T]) -> Option<St
 
 impl Admission {
     /// The workloads as their pods are once admitted.
-    pub fn admit(&self, mut workloads: Vec<Workload>) -> Vec<Workload> {
-        let imposed = self.imposed();
-        workloads.iter_mut().for_each(|workload| workload.demand.imposed.clone_from(&imposed));
-        workloads
+    pub fn admit(&self, workloads: Vec<Workload>) -> Vec<Workload> {
+        workloads.into_iter().map(|it| Workload { demand: self.applied_to(it.demand), ..it }).collect()
     }
 }

@@ -2,21 +2,31 @@
 
 use std::sync::Arc;
 
-use super::{pools::pool, progress::progress, tree::NOT_SAVED};
+use super::{pools::pool_in, progress::progress, tree::NOT_SAVED};
 use crate::{
     api::VmView,
     graph::Branch,
+    health::{HealthState, Judge, Survey},
     objects::{Hosting, NodePool, Pod, Snapshot, VirtualMachine},
     propagation::Family,
 };
 
 /// Of the Subscription `name` and its dependents; `None` where there is no such Subscription.
 pub fn awaited_operators(snapshot: &Snapshot, name: &str, pods: Option<&[Arc<Pod>]>) -> Option<Vec<String>> {
-    let family = Family::new(snapshot);
+    awaited_in(&Survey { pods: pods.map(<[_]>::to_vec), ..Survey::default() }, snapshot, name)
+}
+
+/// `snapshot` is the survey's, of the Subscription's namespace.
+pub fn awaited_in(survey: &Survey, snapshot: &Snapshot, name: &str) -> Option<Vec<String>> {
+    let (family, judge) = (Family::new(snapshot), Judge::new(survey));
     let line = |Branch { id, .. }| {
         let operator = &family.graph[id];
         let cause = match family.plan(id).after.config() == operator.subscription.config() {
-            true => progress(operator, snapshot, pods).awaited?.text,
+            true => {
+                progress(operator, snapshot, &judge.operator(operator.subscription, snapshot), survey)
+                    .awaited?
+                    .text
+            }
             false => NOT_SAVED.to_owned(),
         };
         Some(format!("{}: {cause}", operator.title()))
@@ -31,8 +41,23 @@ pub fn awaited_vms(
     vms: Option<&[Arc<VirtualMachine>]>,
     replaced: u32,
 ) -> Vec<String> {
-    let is_running = |vm: &VmView| hosting.pod_of(&vm.name).is_some_and(Pod::is_running);
-    vm_lines(pool(node_pool, hosting, vms, false).vms.as_deref(), replaced, is_running)
+    awaited_vms_in(&Survey { hosting: hosting.clone(), ..Survey::default() }, node_pool, vms, replaced)
+}
+
+pub fn awaited_vms_in(
+    survey: &Survey,
+    pool: &NodePool,
+    vms: Option<&[Arc<VirtualMachine>]>,
+    replaced: u32,
+) -> Vec<String> {
+    let (view, is_running) = (pool_in(survey, pool, vms, false), |vm: &VmView| {
+        survey.hosting.pod_of(&vm.name).is_some_and(Pod::is_running)
+    });
+    let verdict = &view.summary.verdict;
+    let stop = verdict.causes.first().filter(|_| verdict.state > HealthState::Degraded);
+    let stop =
+        stop.map(|cause| format!("{}: {}. {}", view.summary.name, view.summary.health.text, cause.message));
+    vm_lines(view.vms.as_deref(), replaced, is_running).into_iter().chain(stop).collect()
 }
 
 pub(super) fn vm_lines(

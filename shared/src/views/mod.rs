@@ -1,8 +1,10 @@
-//! What the console's pages show, worked out from snapshots.
+//! What the console's pages show. A function that ends in `_in` judges health from a whole survey, and
+//! its namesake from the little that it is given.
 
 mod awaited;
 mod csv;
 mod deprecated;
+mod health;
 mod isolation;
 mod namespaces;
 mod nodes;
@@ -12,19 +14,20 @@ mod progress;
 mod report;
 mod status;
 mod subscription;
+mod tenants;
 mod tree;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-pub use awaited::{awaited_operators, awaited_vms};
-pub use csv::csv;
+pub use awaited::{awaited_in, awaited_operators, awaited_vms, awaited_vms_in};
+pub use csv::{csv, csv_in};
 pub use deprecated::*;
-pub use isolation::isolation;
+pub use isolation::{isolation, isolation_in};
 pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;
-pub use operators::{operators, search};
-pub use pools::{pool, pools};
-pub use subscription::subscription;
+pub use operators::{operators, operators_in, search};
+pub use pools::{pool, pool_in, pools, pools_in};
+pub use subscription::{subscription, subscription_in};
 
 use crate::objects::Pod;
 pub use crate::{nodepool::EXTERNAL, objects::Hosting};

@@ -6,6 +6,7 @@ use super::progress::pod_state;
 use crate::{
     api::{Badge, ClusterPools, Notice, PoolSummary, PoolView, Pools, Tone, VmView},
     config::{Config, taint_text},
+    health::Survey,
     nodepool::{self, AnnotationError, EXTERNAL, Rendered},
     objects::{Hosting, KUBEVIRT, NodePool, Object, VirtualMachine},
     write::State,
@@ -21,6 +22,11 @@ const CONDITIONS: [&str; 6] = [
 ];
 
 pub fn pools(hosting: &Hosting) -> Pools {
+    pools_in(&Survey { hosting: hosting.clone(), ..Survey::default() })
+}
+
+pub fn pools_in(survey: &Survey) -> Pools {
+    let hosting = &survey.hosting;
     let mut clusters: BTreeMap<(&str, &str), ClusterPools> = BTreeMap::new();
     let row = |namespace: &str, name: &str, remark: Option<&str>| ClusterPools {
         namespace: namespace.to_owned(),
@@ -38,41 +44,28 @@ pub fn pools(hosting: &Hosting) -> Pools {
             || row(namespace, name, hosting.clusters.as_ref().map(|_| "This HostedCluster doesn't exist."));
         clusters.entry((namespace, name)).or_insert_with(missing).pools.push(summary(
             pool,
-            hosting,
+            survey,
             &hosting.template(pool).evaluate(),
         ));
     }
     Pools { clusters: clusters.into_values().collect() }
 }
 
-fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, AnnotationError>) -> PoolSummary {
+fn summary(pool: &NodePool, survey: &Survey, rendered: &Result<Rendered, AnnotationError>) -> PoolSummary {
     let (spec, known) = (&pool.spec, rendered.as_ref().ok().filter(|_| pool.is_kubevirt()));
     let wanted = spec
         .auto_scaling
         .as_ref()
         .map_or(spec.replicas.unwrap_or(0).to_string(), |range| format!("{} to {}", range.min, range.max));
-    let is = |kind, status| pool.condition(kind).is_some_and(|condition| condition.status == status);
+    let verdict = nodepool::pool_health(pool, survey);
     PoolSummary {
         namespace: pool.namespace().to_owned(),
         name: pool.name().to_owned(),
         cluster: spec.cluster_name.clone(),
         platform: spec.platform.kind.clone(),
         replicas: format!("{} of {wanted}", pool.status.replicas),
-        health: match () {
-            () if is("ValidMachineTemplate", "False") => Badge::new(Tone::Danger, "Invalid template"),
-            () if is("ReconciliationActive", "False") => Badge::new(Tone::Info, "Paused"),
-            () if is("UpdatingPlatformMachineTemplate", "True") => {
-                Badge::new(Tone::Progress, "Replacing nodes")
-            }
-            () if is("Ready", "False")
-                || is("AllMachinesReady", "False")
-                || is("AllNodesHealthy", "False") =>
-            {
-                Badge::new(Tone::Warning, "Not ready")
-            }
-            () if is("Ready", "True") => Badge::new(Tone::Success, "Ready"),
-            () => Badge::new(Tone::Neutral, "Unknown"),
-        },
+        health: verdict.pool_badge(),
+        verdict,
         effective: known.and_then(|known| known.effective.clone().ok()).unwrap_or_default(),
         isolate: known.is_some_and(|known| known.isolate),
         locked: match pool.is_kubevirt() {
@@ -80,7 +73,7 @@ fn summary(pool: &NodePool, hosting: &Hosting, rendered: &Result<Rendered, Annot
                 .as_ref()
                 .err()
                 .map(ToString::to_string)
-                .or(hosting.missing_right().map(str::to_owned)),
+                .or(survey.hosting.missing_right().map(str::to_owned)),
             false => Some(pool.why_not_editable()),
         },
     }
@@ -93,19 +86,27 @@ pub fn pool(
     vms: Option<&[Arc<VirtualMachine>]>,
     may_edit: bool,
 ) -> PoolView {
-    let rendered = hosting.template(pool).evaluate();
-    let summary = summary(pool, hosting, &rendered);
+    pool_in(&Survey { hosting: hosting.clone(), ..Survey::default() }, pool, vms, may_edit)
+}
+
+pub fn pool_in(
+    survey: &Survey,
+    pool: &NodePool,
+    vms: Option<&[Arc<VirtualMachine>]>,
+    may_edit: bool,
+) -> PoolView {
+    let (hosting, rendered) = (&survey.hosting, survey.hosting.template(pool).evaluate());
+    let summary = summary(pool, survey, &rendered);
     let (known, external) = (rendered.ok().filter(|_| pool.is_kubevirt()), hosting.is_external(pool));
     let effective = known.as_ref().and_then(|known| known.effective.as_ref().ok());
 
     let tone = if pool.is_kubevirt() { Tone::Warning } else { Tone::Info };
-    let mut notices: Vec<_> = summary
-        .locked
-        .iter()
-        .map(|cause| Notice::new(tone, "Its placement can't be edited", cause))
-        .collect();
-    let faults = known.iter().filter_map(|known| known.effective.as_ref().err());
-    notices.extend(faults.map(|fault| Notice::new(Tone::Danger, "HyperShift can't render its VMs", fault)));
+    let mut notices = summary.verdict.notices();
+    let title = "Its placement can't be edited";
+    notices.extend(summary.locked.as_ref().map(|cause| match notices.iter().any(|it| it.detail == *cause) {
+        true => Notice::new(Tone::Info, title, "Berth leaves an annotation that it can't follow as it is."),
+        false => Notice::new(tone, title, cause),
+    }));
     notices.extend(
         known
             .iter()

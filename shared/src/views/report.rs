@@ -51,7 +51,8 @@ impl Report {
             self.fit.iter().filter(|fit| fit.is_unschedulable()).map(|fit| fit.workload.as_str()).collect();
         let edited = self.changes.first();
         let moves_pods = edited.is_some_and(|it| {
-            DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
+            it.before.isolate != it.after.isolate
+                || DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
         });
         let added =
             edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();

@@ -1,43 +1,54 @@
 //! An operator's status, in the OpenShift console's words.
 
 use crate::{
-    api::{Badge, OperatorSummary, Tone},
+    api::{Badge, FindingKind, Health, HealthState, OperatorSummary, Tone},
     graph::Operator,
     objects::{Csv, Object, Subscription},
     text,
 };
 
-pub(super) fn summary(operator: &Operator) -> OperatorSummary {
+pub(super) fn summary(operator: &Operator, verdict: Health) -> OperatorSummary {
     let subscription = operator.subscription;
-    let base = operator.csv.map(csv_summary).unwrap_or_else(|| OperatorSummary {
-        namespace: subscription.namespace().to_owned(),
-        status: match subscription.condition("ResolutionFailed") {
-            Some(_) => Badge::new(Tone::Danger, "Failed"),
-            None if subscription.status.installed_csv.is_empty() => Badge::new(Tone::Progress, "Pending"),
-            None => Badge::new(Tone::Neutral, "Unknown"),
+    let upgrade = Some(upgrade(subscription, &verdict));
+    let base = match operator.csv {
+        Some(csv) => csv_summary(csv, verdict),
+        None => OperatorSummary {
+            namespace: subscription.namespace().to_owned(),
+            status: match verdict.state {
+                HealthState::Failed => Badge::new(Tone::Danger, "Failed"),
+                _ if subscription.status.installed_csv.is_empty() => Badge::new(Tone::Progress, "Pending"),
+                _ => Badge::new(Tone::Neutral, "Unknown"),
+            },
+            status_detail: verdict.causes.first().map(|cause| cause.message.clone()),
+            last_updated: subscription.status.last_updated.clone(),
+            verdict,
+            ..OperatorSummary::default()
         },
-        status_detail: subscription.condition("ResolutionFailed").map(|failure| failure.message.clone()),
-        last_updated: subscription.status.last_updated.clone(),
-        ..OperatorSummary::default()
-    });
+    };
     OperatorSummary {
         subscription: Some(subscription.name().to_owned()),
         package: subscription.spec.package.clone(),
         title: operator.title().to_owned(),
-        upgrade: Some(upgrade(subscription)),
+        upgrade,
         ..base
     }
 }
 
-pub(super) fn csv_summary(csv: &Csv) -> OperatorSummary {
-    let phase = if csv.is_being_deleted() { "Deleting" } else { &csv.status.phase };
+pub(super) fn csv_summary(csv: &Csv, verdict: Health) -> OperatorSummary {
+    let phase = match csv.status.phase.as_str() {
+        _ if csv.is_being_deleted() => "Deleting",
+        // OLM passes through it on every rollout.
+        "Failed" if !verdict.state.is_fault() => "Installing",
+        phase => phase,
+    };
     OperatorSummary {
         namespace: csv.namespace().to_owned(),
         csv: Some(csv.name().to_owned()),
-        title: if csv.display_name.is_empty() { csv.name() } else { &csv.display_name }.to_owned(),
+        title: csv.title().to_owned(),
         version: csv.version.clone(),
         provider: csv.provider.clone(),
         has_icon: csv.has_icon,
+        verdict,
         status: match phase {
             "Succeeded" => Badge::new(Tone::Success, phase),
             "Failed" => Badge::new(Tone::Danger, phase),
@@ -67,29 +78,40 @@ pub(super) enum Catalog {
 }
 
 /// OLM lists every catalog that a Subscription can see, so one that isn't there is gone.
-pub(super) fn catalog(subscription: &Subscription) -> Catalog {
+pub(super) fn catalog(subscription: &Subscription, verdict: &Health) -> Catalog {
     let (spec, all) = (&subscription.spec, &subscription.status.catalog_health);
     let own = all.iter().find(|it| {
         it.catalog_source_ref.name == spec.source && it.catalog_source_ref.namespace == spec.source_namespace
     });
     match own {
-        Some(own) if own.healthy => Catalog::Healthy,
-        Some(_) => Catalog::Unhealthy,
-        None if all.is_empty() => Catalog::Unknown,
-        None => Catalog::Missing,
+        None if !all.is_empty() => Catalog::Missing,
+        _ if verdict.cause(FindingKind::CatalogDown).is_some() => Catalog::Unhealthy,
+        Some(_) => Catalog::Healthy,
+        None => Catalog::Unknown,
     }
 }
 
-fn upgrade(subscription: &Subscription) -> Badge {
-    match subscription.status.state.as_str() {
-        _ if catalog(subscription) == Catalog::Missing => Badge::new(Tone::Warning, "Cannot update"),
-        _ if subscription.awaits_approval() => Badge::new(Tone::Info, "Upgrade available"),
-        "UpgradeAvailable" => Badge::new(Tone::Info, "Upgrade available"),
-        "UpgradePending" => Badge::new(Tone::Progress, "Upgrading"),
-        "AtLatestKnown" => Badge::new(Tone::Success, "Up to date"),
-        "" if subscription.condition("ResolutionFailed").is_none() => {
-            Badge::new(Tone::Neutral, "Waiting for OLM")
+/// A Subscription says `AtLatestKnown` of an install that has failed, and of a catalog that is down.
+fn upgrade(subscription: &Subscription, verdict: &Health) -> Badge {
+    let has = |kind| verdict.cause(kind).is_some();
+    match (verdict.state, subscription.status.state.as_str()) {
+        (HealthState::Failed | HealthState::Blocked | HealthState::WaitingForApproval, _) => {
+            Badge::new(Tone::Neutral, "Not installed")
         }
+        (HealthState::UpgradeStuck, _) => Badge::new(Tone::Warning, "Upgrade stuck"),
+        (HealthState::Upgrading, _) => Badge::new(Tone::Progress, "Upgrading"),
+        _ if has(FindingKind::CatalogDown) || verdict.causes.iter().any(|it| it.kind.is_olm_failure()) => {
+            Badge::new(Tone::Warning, "Cannot update")
+        }
+        (_, state) if has(FindingKind::AwaitingApproval) || state == "UpgradeAvailable" => {
+            Badge::new(Tone::Info, "Upgrade available")
+        }
+        (_, "UpgradePending") if subscription.status.installed_csv.is_empty() => {
+            Badge::new(Tone::Progress, "Installing")
+        }
+        (_, "UpgradePending") => Badge::new(Tone::Progress, "Upgrading"),
+        (_, "AtLatestKnown") => Badge::new(Tone::Success, "Up to date"),
+        (_, "") => Badge::new(Tone::Neutral, "Waiting for OLM"),
         _ => Badge::new(Tone::Warning, "Unknown failure"),
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         Approval, Badge, Caution, Notice, Origin, Owner, SubscriptionDetails, SubscriptionView, Tone, Updates,
     },
     config::{ENVIRONMENT, Field},
-    graph::Operator,
+    health::{FindingKind, Health, HealthState, Judge, Survey},
     objects::{Csv, Object, Snapshot, Subscription},
     odf,
     propagation::{Family, Propagate, SourcedEntries},
@@ -24,11 +24,21 @@ pub fn subscription(
     name: &str,
     context: &SubscriptionContext,
 ) -> Option<SubscriptionView> {
+    subscription_in(&Survey { pods: context.pods.clone(), ..Survey::default() }, snapshot, name, context)
+}
+
+/// `snapshot` is the survey's, of the Subscription's namespace.
+pub fn subscription_in(
+    survey: &Survey,
+    snapshot: &Snapshot,
+    name: &str,
+    context: &SubscriptionContext,
+) -> Option<SubscriptionView> {
     let family = Family::new(snapshot);
     let graph = &family.graph;
     let id = graph.find(name)?;
     let subscription = graph[id].subscription;
-    let tree = tree(&family, id, snapshot, context);
+    let tree = tree(&family, id, snapshot, context, &Judge::new(survey));
     let root = tree.first()?;
     let caution = |field| {
         let parent = graph.name(odf::controller_of(graph, id)?).to_owned();
@@ -51,10 +61,10 @@ pub fn subscription(
         may_uninstall: context.may_uninstall,
         bundle_env: graph[id].csv.map(Csv::variables).unwrap_or_default(),
         bundle_resources: graph[id].csv.map(Csv::resource_lines).unwrap_or_default(),
-        operator: summary(&graph[id]),
-        updates: updates(&graph[id], snapshot),
-        details: details(subscription),
-        notices: notices(subscription, snapshot, context),
+        operator: summary(&graph[id], root.verdict.clone()),
+        updates: updates(subscription, &root.verdict, snapshot),
+        details: details(subscription, &root.verdict),
+        notices: notices(subscription, &root.verdict, snapshot, context),
         cautions: Field::ALL.into_iter().filter_map(caution).collect(),
         copies: odf::copies_tolerations(graph, id).then_some(Field::Tolerations).into_iter().collect(),
         tree,
@@ -63,15 +73,14 @@ pub fn subscription(
 
 const IDLE: &str = "0 installing";
 
-fn updates(operator: &Operator, snapshot: &Snapshot) -> Updates {
-    let subscription = operator.subscription;
-    let phase = operator.csv.map(|csv| csv.status.phase.as_str());
-    let installing = match phase {
-        _ if subscription.awaits_approval() => "1 requires approval",
-        _ if subscription.condition("InstallPlanFailed").is_some() => "1 failed",
-        _ if subscription.has_csv_pending() => "1 installing",
-        Some("Failed") => "1 failed",
-        Some("Pending" | "InstallReady" | "Installing") => "1 installing",
+fn updates(subscription: &Subscription, verdict: &Health, snapshot: &Snapshot) -> Updates {
+    let phase = snapshot.csv(&subscription.status.installed_csv).map(|csv| csv.status.phase.as_str());
+    let installing = match verdict.state {
+        _ if verdict.cause(FindingKind::AwaitingApproval).is_some() => "1 requires approval",
+        HealthState::Failed => "1 failed",
+        HealthState::Blocked | HealthState::UpgradeStuck => "1 stuck",
+        HealthState::Starting | HealthState::Upgrading => "1 installing",
+        _ if phase.is_some_and(|phase| phase != "Succeeded") => "1 stuck",
         _ => IDLE,
     };
     let installed =
@@ -91,7 +100,7 @@ fn updates(operator: &Operator, snapshot: &Snapshot) -> Updates {
     }
 }
 
-fn details(subscription: &Subscription) -> SubscriptionDetails {
+fn details(subscription: &Subscription, verdict: &Health) -> SubscriptionDetails {
     let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
     let owners = subscription.metadata.owner_references.iter().flatten();
     SubscriptionDetails {
@@ -101,7 +110,7 @@ fn details(subscription: &Subscription) -> SubscriptionDetails {
         installed_version: given(&subscription.status.installed_csv),
         starting_version: given(&subscription.spec.starting_csv),
         catalog: subscription.spec.source.clone(),
-        catalog_health: match catalog(subscription) {
+        catalog_health: match catalog(subscription, verdict) {
             Catalog::Healthy => Badge::new(Tone::Success, "Healthy"),
             Catalog::Unhealthy => Badge::new(Tone::Danger, "Unhealthy"),
             Catalog::Missing => Badge::new(Tone::Warning, "CatalogSource not found"),
@@ -112,33 +121,22 @@ fn details(subscription: &Subscription) -> SubscriptionDetails {
     }
 }
 
-fn notices(subscription: &Subscription, snapshot: &Snapshot, context: &SubscriptionContext) -> Vec<Notice> {
-    let no_updates = |title| {
-        Notice::new(
-            Tone::Warning,
-            title,
-            format!("This operator may get no updates from {}.", subscription.spec.source),
-        )
-    };
-    let mut notices = match catalog(subscription) {
-        Catalog::Healthy => Vec::new(),
-        Catalog::Unhealthy => vec![no_updates("CatalogSource unhealthy")],
-        Catalog::Missing => vec![no_updates("CatalogSource not found")],
-        Catalog::Unknown => vec![no_updates("CatalogSource health unknown")],
-    };
-    let plan =
-        subscription.status.install_plan_ref.as_ref().and_then(|plan| snapshot.install_plan(&plan.name));
-    let plan_failure = plan
-        .filter(|plan| plan.status.phase == "Failed" && !plan.status.message.is_empty())
-        .map(|plan| &plan.status.message);
-    let message_of = |kind| subscription.condition(kind).map(|condition| &condition.message);
-    for (tone, title, message) in [
-        (Tone::Danger, "InstallPlan failed", plan_failure.or(message_of("InstallPlanFailed"))),
-        (Tone::Danger, "Resolution failed", message_of("ResolutionFailed")),
-        (Tone::Warning, "Operator is deprecated", message_of("Deprecated")),
-    ] {
-        notices.extend(message.map(|message| Notice::new(tone, title, message)));
+fn notices(
+    subscription: &Subscription,
+    verdict: &Health,
+    snapshot: &Snapshot,
+    context: &SubscriptionContext,
+) -> Vec<Notice> {
+    let mut notices = verdict.notices();
+    if catalog(subscription, verdict) == Catalog::Unknown && verdict.state != HealthState::Starting {
+        let detail = format!("This operator may get no updates from {}.", subscription.spec.source);
+        notices.push(Notice::new(Tone::Warning, "CatalogSource health unknown", detail));
     }
+    notices.extend(
+        subscription
+            .condition("Deprecated")
+            .map(|it| Notice::new(Tone::Warning, "Operator is deprecated", &it.message)),
+    );
     if snapshot.csvs.is_none() {
         notices.push(csvs_forbidden());
     } else if snapshot.deployments.is_none() {

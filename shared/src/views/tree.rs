@@ -6,6 +6,7 @@ use crate::{
     api::{Badge, Origin, PlacedEntry, Relative, Tone, TreeRow},
     config::{Entry, Part},
     graph::{Branch, Id, Link},
+    health::Judge,
     objects::{Object, Snapshot},
     odf,
     propagation::{Family, Inherit, Note, NoteKind, SourcedEntries, SourcedEntry},
@@ -20,12 +21,13 @@ pub(super) fn tree(
     root: Id,
     snapshot: &Snapshot,
     context: &SubscriptionContext,
+    judge: &Judge,
 ) -> Vec<TreeRow> {
     let mut branches = family.graph.tree(root);
     // Former children stay in sight for as long as they hold the root's entries.
     let former = family.dependents(root).into_iter().filter(|&id| !family.graph.descends(id, root));
     branches.extend(former.map(|id| Branch { id, parent: Some(root), depth: 1 }));
-    branches.into_iter().map(|branch| row(family, branch, snapshot, context)).collect()
+    branches.into_iter().map(|branch| row(family, branch, snapshot, context, judge)).collect()
 }
 
 fn row(
@@ -33,6 +35,7 @@ fn row(
     Branch { id, parent, depth }: Branch,
     snapshot: &Snapshot,
     context: &SubscriptionContext,
+    judge: &Judge,
 ) -> TreeRow {
     let graph = &family.graph;
     let subscription = graph[id].subscription;
@@ -44,7 +47,8 @@ fn row(
         plan.notes.extend(rival.map(|(_, message)| Note::new(NoteKind::Rival, message.clone())));
         Badge::new(Tone::Warning, NOT_SAVED)
     };
-    let Progress { applied, running, pods, .. } = progress(&graph[id], snapshot, context.pods.as_deref());
+    let verdict = judge.operator(subscription, snapshot);
+    let Progress { applied, running, pods, .. } = progress(&graph[id], snapshot, &verdict, judge.survey);
     let others = graph[id].parents.iter().filter(|&&other| Some(other) != parent);
     TreeRow {
         name: subscription.name().to_owned(),
@@ -70,6 +74,7 @@ fn row(
         applied,
         running,
         pods,
+        verdict,
     }
 }
 

@@ -29,7 +29,8 @@ pub fn cases(path: PathBuf) -> Vec<Value> {
 
 pub fn list<T: DeserializeOwned>(path: PathBuf) -> Vec<Arc<T>> {
     let Ok(yaml) = fs::read_to_string(path) else { return Vec::new() };
-    parse(serde_saphyr::from_str::<Value>(&yaml).unwrap()["items"].take())
+    let mut document: Value = serde_saphyr::from_str(&yaml).unwrap();
+    parse(if document["items"].is_array() { document["items"].take() } else { json!([document]) })
 }
 
 pub fn capture(folder: &std::path::Path) -> Snapshot {

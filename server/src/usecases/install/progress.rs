@@ -2,8 +2,8 @@
 
 use shared::{
     api::Installation,
-    install::{InstallContext, installation},
-    validate::names::dns_label,
+    health::Survey,
+    install::{InstallContext, installation_of},
 };
 
 use crate::cluster::optional;
@@ -11,25 +11,19 @@ use crate::usecases::{Berth, Result};
 
 impl Berth {
     pub async fn installation(&self, namespace: &str, name: &str) -> Result<Installation> {
-        let (cluster, scope) = (&self.cluster, Some(namespace));
-        let (tab, plans, groups, may_approve) = tokio::join!(
-            self.subscription_in_snapshot(namespace, name),
-            cluster.list(scope),
-            cluster.list(scope),
-            cluster.may_approve(namespace)
+        let (tab, plans, may_approve) = tokio::join!(
+            self.subscription_in_survey(namespace, name),
+            self.cluster.list(Some(namespace)),
+            self.cluster.may_approve(namespace)
         );
-        let (view, snapshot) = tab?;
-        let catalog = snapshot
-            .subscription(name)
-            .map(|it| it.spec.source_namespace.as_str())
-            .filter(|it| dns_label(it).is_ok());
+        let (view, mut survey) = tab?;
         let context = InstallContext {
             plans: optional(plans)?.unwrap_or_default(),
-            groups: optional(groups)?,
-            unpack_pods: optional(cluster.list(catalog.or(scope)).await)?,
+            groups: survey.groups,
+            unpack_pods: (!survey.unseen.contains(Survey::UNPACK_PODS)).then_some(survey.unpack_pods),
             may_approve: may_approve?,
         };
-        Ok(installation(view, &snapshot, &context))
+        Ok(installation_of(view, &survey.snapshots.remove(namespace).unwrap_or_default(), &context))
     }
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<()> {

@@ -9,8 +9,11 @@ use shared::{
     environment::Setting,
     forecast::WorkloadSource,
     lifecycle::{self, Refusal, Site},
+    objects::Csv,
     write::{Attempt, Plan},
 };
+
+use crate::cluster::optional;
 
 use crate::usecases::{
     Berth, Error, Result, Target,
@@ -19,6 +22,7 @@ use crate::usecases::{
 
 pub struct Context {
     site: Site,
+    csvs: Vec<Arc<Csv>>,
     sources: EnvSources,
 }
 
@@ -34,13 +38,16 @@ impl Saveable for Install {
         _: Option<&Context>,
     ) -> Result<Read<Self>> {
         lifecycle::check_package(&self.package).map_err(Error::Invalid)?;
-        let (site, manifest, sources) = tokio::join!(
+        let (site, csvs, manifest, sources) = tokio::join!(
             berth.site(namespace),
+            berth.cluster.list(Some(namespace)),
             berth.cluster.package(namespace, &self.package),
             berth.env_sources_for(namespace, &self.config)
         );
         let package = manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default()));
-        Ok(Read { object: Arc::default(), context: Context { site: Site { package, ..site? }, sources } })
+        let context =
+            Context { site: Site { package, ..site? }, csvs: optional(csvs)?.unwrap_or_default(), sources };
+        Ok(Read { object: Arc::default(), context })
     }
 
     fn etag(&self, _: &IgnoredAny) -> String {
@@ -48,11 +55,12 @@ impl Saveable for Install {
     }
 
     fn plan(&self, Read { context, .. }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
-        let mut plan =
-            lifecycle::plan_install(self, &context.site, attempt).map_err(|refusal| match refusal {
+        let mut plan = lifecycle::plan_install_beside(self, &context.site, &context.csvs, attempt).map_err(
+            |refusal| match refusal {
                 Refusal::Invalid(errors) => Error::Invalid(errors),
                 Refusal::Blocked(blocker) => Error::Blocked(blocker),
-            })?;
+            },
+        )?;
         let setting = Setting { sources: context.sources.clone(), built_in: Vec::new() };
         plan.warnings.splice(..0, setting.warnings(&self.config));
         Ok(plan)

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use shared::{
     api::{ChangedKind, Isolation, PoolView, Pools},
     forecast::{Forecast, WorkloadSource},
+    health::Survey,
     objects::{Hosting, NodePool, Object, VirtualMachine},
-    scheduling::Fleet,
     views,
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Error, Result, survey::noting};
 use crate::cluster::{ClusterError, optional, visible};
 
 struct PoolWithVms {
     pool: Arc<NodePool>,
-    hosting: Hosting,
+    survey: Survey,
     /// `None` where they can't be listed.
     vms: Option<Vec<Arc<VirtualMachine>>>,
 }
@@ -25,36 +25,35 @@ struct PoolWithVms {
 impl Berth {
     /// `None` means all namespaces.
     pub async fn pools(&self, namespace: Option<&str>) -> Result<Pools> {
-        Ok(views::pools(&self.hosting(namespace).await?))
+        Ok(views::pools_in(&self.survey_pools(namespace).await?))
     }
 
     pub async fn pool(&self, namespace: &str, name: &str) -> Result<PoolView> {
         let may_edit =
             async { Ok(self.cluster.may_patch(ChangedKind::NodePool, Some(namespace), Some(name)).await?) };
-        let (PoolWithVms { pool, hosting, vms }, may_edit) =
+        let (PoolWithVms { pool, survey, vms }, may_edit) =
             tokio::try_join!(self.pool_with_vms(namespace, name), may_edit)?;
-        Ok(views::pool(&pool, &hosting, vms.as_deref(), may_edit))
+        Ok(views::pool_in(&survey, &pool, vms.as_deref(), may_edit))
     }
 
     pub async fn awaited_vms(&self, namespace: &str, name: &str, replaced: u32) -> Result<Vec<String>> {
-        let PoolWithVms { pool, hosting, vms } = self.pool_with_vms(namespace, name).await?;
-        Ok(views::awaited_vms(&pool, &hosting, vms.as_deref(), replaced))
+        let PoolWithVms { pool, survey, vms } = self.pool_with_vms(namespace, name).await?;
+        Ok(views::awaited_vms_in(&survey, &pool, vms.as_deref(), replaced))
     }
 
     async fn pool_with_vms(&self, namespace: &str, name: &str) -> Result<PoolWithVms> {
-        let (pool, hosting) = self.pool_in_hosting(namespace, name).await?;
+        let mut survey = self.survey_pools(Some(namespace)).await?;
+        let pool = find_pool(&survey.hosting, namespace, name)?;
         let vm_namespace = pool.vm_namespace();
-        let (vms, launchers) =
-            tokio::join!(self.cluster.list(Some(&vm_namespace)), self.cluster.list(Some(&vm_namespace)));
-        Ok(PoolWithVms {
-            pool,
-            hosting: Hosting { launchers: optional(launchers)?, ..hosting },
-            vms: visible(vms)?,
-        })
+        // A tenant's admin may see its VMs, and not its neighbours'.
+        if survey.hosting.launchers.is_none() {
+            survey.hosting.launchers = optional(self.cluster.list(Some(&vm_namespace)).await)?;
+        }
+        Ok(PoolWithVms { pool, survey, vms: visible(self.cluster.list(Some(&vm_namespace)).await)? })
     }
 
     pub async fn pool_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
-        let (pool, hosting) = self.pool_in_hosting(namespace, name).await?;
+        let (pool, hosting) = self.pool_among_neighbours(namespace, name).await?;
         Ok(Forecast {
             admission: self.admission(&pool.vm_namespace()).await?,
             prospect: workload_source(&pool, &hosting),
@@ -62,18 +61,14 @@ impl Berth {
     }
 
     pub async fn isolation(&self) -> Result<Isolation> {
-        let (hosting, launchers, nodes) =
-            tokio::join!(self.hosting(None), self.cluster.list(None), self.cluster.list(None));
-        let hosting = Hosting { launchers: optional(launchers)?, ..hosting? };
-        let editable = self
-            .cluster
-            .namespaces_to_patch(
-                ChangedKind::NodePool,
-                hosting.pools.iter().map(|pool| pool.namespace()).collect(),
-            )
-            .await?;
-        let fleet = optional(nodes)?.map(|nodes| Fleet::new(&nodes));
-        Ok(views::isolation(&hosting, fleet.as_ref(), |pool| editable.contains(pool.namespace())))
+        let (survey, vms, control_planes) =
+            tokio::join!(self.survey_pools(None), self.cluster.list(None), self.cluster.list(None));
+        let mut survey = survey?;
+        survey.vms = noting(&mut survey, "VirtualMachines", vms)?;
+        survey.control_planes = optional(control_planes)?.unwrap_or_default();
+        let namespaces = survey.hosting.pools.iter().map(|pool| pool.namespace()).collect();
+        let editable = self.cluster.namespaces_to_patch(ChangedKind::NodePool, namespaces).await?;
+        Ok(views::isolation_in(&survey, |pool| editable.contains(pool.namespace())))
     }
 
     pub(super) async fn hosting(
@@ -84,18 +79,22 @@ impl Berth {
         Ok(Hosting { pools: pools?, clusters: optional(clusters)?, launchers: None })
     }
 
-    async fn pool_in_hosting(&self, namespace: &str, name: &str) -> Result<(Arc<NodePool>, Hosting)> {
-        let hosting = self.hosting(Some(namespace)).await?;
-        let pool = hosting.pools.iter().find(|pool| pool.name() == name).cloned();
-        Ok((
-            pool.ok_or_else(|| {
-                Error::NotFound(format!("The namespace {namespace} has no NodePool {name}."))
-            })?,
-            hosting,
-        ))
+    /// With the pods of all clusters' VMs, where those can be read. No save depends on them.
+    async fn pool_among_neighbours(&self, namespace: &str, name: &str) -> Result<(Arc<NodePool>, Hosting)> {
+        let (hosting, launchers) = tokio::join!(self.hosting(Some(namespace)), self.cluster.list(None));
+        let hosting = Hosting { launchers: launchers.ok(), ..hosting? };
+        Ok((find_pool(&hosting, namespace, name)?, hosting))
     }
 }
 
+fn find_pool(hosting: &Hosting, namespace: &str, name: &str) -> Result<Arc<NodePool>> {
+    let pool = hosting.pools.iter().find(|pool| pool.name() == name).cloned();
+    pool.ok_or_else(|| Error::NotFound(format!("The namespace {namespace} has no NodePool {name}.")))
+}
+
 fn workload_source(pool: &NodePool, hosting: &Hosting) -> WorkloadSource {
-    WorkloadSource::Pool { name: pool.name().to_owned(), template: Box::new(hosting.template(pool)) }
+    WorkloadSource::Pool {
+        name: pool.name().to_owned(),
+        template: Box::new(hosting.template_among_neighbours(pool)),
+    }
 }

@@ -21,7 +21,7 @@ impl Saveable for PlacementEdit {
     type Context = Hosting;
 
     async fn read(&self, berth: &Berth, target: &Target, _: Option<&Hosting>) -> Result<Read<Self>> {
-        let (object, hosting) = berth.pool_in_hosting(&target.namespace, &target.name).await?;
+        let (object, hosting) = berth.pool_among_neighbours(&target.namespace, &target.name).await?;
         match hosting.missing_right() {
             Some(cause) => Err(ClusterError::Forbidden(cause.to_owned()).into()),
             None => Ok(Read { object, context: hosting }),
@@ -39,7 +39,7 @@ impl Saveable for PlacementEdit {
     fn workloads(&self, Read { object: pool, context: hosting }: &Read<Self>) -> Option<Workloads> {
         (!hosting.is_external(pool)).then(|| Workloads {
             namespace: pool.vm_namespace(),
-            all: workload_source(pool, hosting).workloads(&self.fields, None),
+            all: workload_source(pool, hosting).with_isolation(self.isolate).workloads(&self.fields, None),
         })
     }
 }

@@ -7,49 +7,54 @@ use k8s_openapi::jiff::Timestamp;
 use shared::{
     api::SubscriptionView,
     forecast::{Forecast, WorkloadSource},
-    objects::{Object, Snapshot},
+    health::Survey,
+    objects::Object,
     propagation::BACK_OFF,
     views::{self, SubscriptionContext},
 };
 
 use super::{Berth, Error, Result};
-use crate::cluster::{RivalEvent, optional};
+use crate::cluster::RivalEvent;
 
 impl Berth {
     pub async fn subscription(&self, namespace: &str, name: &str) -> Result<SubscriptionView> {
-        Ok(self.subscription_in_snapshot(namespace, name).await?.0)
+        Ok(self.subscription_in_survey(namespace, name).await?.0)
     }
 
     pub async fn awaited_operators(&self, namespace: &str, name: &str) -> Result<Vec<String>> {
-        let (snapshot, pods) =
-            tokio::join!(self.cluster.snapshot(namespace), self.cluster.list(Some(namespace)));
-        views::awaited_operators(&snapshot?, name, optional(pods)?.as_deref())
-            .ok_or_else(|| Error::no_subscription(namespace, name))
+        let survey = self.survey_operators(Some(namespace)).await?;
+        let awaited =
+            survey.snapshots.get(namespace).and_then(|snapshot| views::awaited_in(&survey, snapshot, name));
+        awaited.ok_or_else(|| Error::no_subscription(namespace, name))
     }
 
-    pub(super) async fn subscription_in_snapshot(
+    pub(super) async fn subscription_in_survey(
         &self,
         namespace: &str,
         name: &str,
-    ) -> Result<(SubscriptionView, Snapshot)> {
+    ) -> Result<(SubscriptionView, Survey)> {
         let (cluster, scope) = (&self.cluster, Some(namespace));
-        let (snapshot, pods, rivals, editable, may_uninstall) = tokio::join!(
-            cluster.snapshot(namespace),
-            cluster.list(scope),
+        let (survey, rivals, editable, may_uninstall) = tokio::join!(
+            self.survey_operators(scope),
             self.rivals(scope),
             cluster.editable(namespace, &[]),
             cluster.may_uninstall(scope),
         );
-        let (snapshot, mut editable) = (snapshot?, editable?);
+        let (survey, mut editable) = (survey?, editable?);
+        let snapshot =
+            survey.snapshots.get(namespace).ok_or_else(|| Error::no_subscription(namespace, name))?;
         if !editable.all {
             let names: Vec<String> = snapshot.subscriptions.iter().map(|it| it.name().to_owned()).collect();
             editable = cluster.editable(namespace, &names).await?;
         }
-        let context =
-            SubscriptionContext { pods: optional(pods)?, rivals, editable, may_uninstall: may_uninstall? };
-        let view = views::subscription(&snapshot, name, &context)
-            .ok_or_else(|| Error::no_subscription(namespace, name))?;
-        Ok((view, snapshot))
+        let context = SubscriptionContext {
+            pods: survey.pods.clone(),
+            rivals,
+            editable,
+            may_uninstall: may_uninstall?,
+        };
+        let view = views::subscription_in(&survey, snapshot, name, &context);
+        Ok((view.ok_or_else(|| Error::no_subscription(namespace, name))?, survey))
     }
 
     pub async fn subscription_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {

@@ -1,12 +1,15 @@
 //! A Subscription on the write path.
 
+use std::sync::Arc;
+
 use shared::{
     api::{Edit, EnvSources},
     config::Config,
     environment::Setting,
     forecast::OperatorTree,
-    objects::{Csv, Object, Snapshot, Subscription},
-    save,
+    health::Clock,
+    objects::{Csv, Object, Pod, Snapshot, Subscription},
+    save, unstick,
     write::{Attempt, Plan},
 };
 
@@ -19,6 +22,8 @@ use crate::usecases::{
 pub struct Context {
     snapshot: Snapshot,
     sources: EnvSources,
+    /// Read only where an operator may need a reinstall.
+    pods: Vec<Arc<Pod>>,
 }
 
 impl Saveable for Edit {
@@ -28,7 +33,8 @@ impl Saveable for Edit {
     async fn read(&self, berth: &Berth, target: &Target, earlier: Option<&Context>) -> Result<Read<Self>> {
         let Target { namespace, name, .. } = target;
         let context = match earlier {
-            Some(Context { snapshot, sources }) => Context {
+            Some(Context { snapshot, sources, pods }) => Context {
+                pods: pods.clone(),
                 snapshot: Snapshot {
                     subscriptions: berth.cluster.list(Some(namespace)).await?,
                     ..snapshot.clone()
@@ -41,7 +47,17 @@ impl Saveable for Edit {
                     berth.cluster.snapshot(namespace),
                     berth.env_sources_for(namespace, &fields)
                 );
-                Context { snapshot: snapshot?, sources }
+                let snapshot = snapshot?;
+                let may_be_stuck = snapshot
+                    .subscriptions
+                    .iter()
+                    .any(|it| unstick::csv_ignoring_config(it, &snapshot).is_some());
+                let pods = if may_be_stuck {
+                    berth.cluster.list(Some(namespace)).await.unwrap_or_default()
+                } else {
+                    Vec::new()
+                };
+                Context { snapshot, sources, pods }
             }
         };
         let object = context.snapshot.subscriptions.iter().find(|it| it.name() == name).cloned();
@@ -54,6 +70,8 @@ impl Saveable for Edit {
 
     fn plan(&self, Read { object, context }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
         let mut plan = save::plan_edit(&context.snapshot, object, self, attempt).map_err(Error::Invalid)?;
+        plan.reinstalls
+            .retain(|it| !save::is_needless(it, &context.snapshot, &context.pods, Clock::at(attempt.now)));
         let csv = object.csv_name().and_then(|name| context.snapshot.csv(name));
         let setting = Setting {
             sources: context.sources.clone(),

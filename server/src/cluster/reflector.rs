@@ -1,0 +1,106 @@
+//! Keeping a mirror current: a list, then watches from where it ended.
+//!
+//! kube's watcher won't do. It can't start from a streamed list, and it doesn't say when it has recovered.
+
+use std::{
+    convert::Infallible,
+    pin::pin,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use futures::{AsyncBufReadExt, StreamExt};
+use kube::core::{Request, Status};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Cluster, ClusterError, Listed, Selection, contents::Contents, lock, selection::Identity};
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+pub(super) struct Reflector<T> {
+    pub cluster: Cluster,
+    pub selection: Selection,
+    pub contents: Arc<Mutex<Contents<T>>>,
+}
+
+#[derive(Deserialize)]
+struct Event<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    #[serde(borrow)]
+    object: &'a RawValue,
+}
+
+impl<T: Listed> Reflector<T> {
+    pub async fn run(self) {
+        let schedule = ExponentialBuilder::new()
+            .with_min_delay(SHORTEST_PAUSE)
+            .with_max_delay(LONGEST_PAUSE)
+            .without_max_times();
+        let mut pauses = schedule.build();
+        loop {
+            let error = match self.cluster.list_now::<T>(&self.selection).await {
+                Ok(list) => {
+                    lock(&self.contents).replace(list.objects);
+                    pauses = schedule.build();
+                    let Err(error) = self.watch(list.resource_version).await;
+                    match error {
+                        kube::Error::Api(status) if status.code == 410 => None,
+                        // The right to list without the right to watch: the list stays good enough to show.
+                        kube::Error::Api(status) if status.code == 403 => {
+                            tokio::time::sleep(LONGEST_PAUSE).await;
+                            continue;
+                        }
+                        error => Some(T::list_error(error.into(), self.selection.namespace.as_deref())),
+                    }
+                }
+                Err(error) => Some(error),
+            };
+            error.into_iter().for_each(|error: ClusterError| lock(&self.contents).fail(error));
+            tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE)).await;
+        }
+    }
+
+    /// Goes on after a watch ends or breaks, until one can't be started or reports an error.
+    async fn watch(&self, mut version: String) -> kube::Result<Infallible> {
+        let collection =
+            Request::new(self.cluster.api::<T>(self.selection.namespace.as_deref()).resource_url());
+        loop {
+            let earliest_next = tokio::time::Instant::now() + SHORTEST_PAUSE;
+            let request = collection
+                .watch(&self.selection.watch_params(), &version)
+                .map_err(kube::Error::BuildRequest)?;
+            let mut lines = pin!(self.cluster.client.request_stream(request).await?.lines());
+            while let Some(Ok(line)) = lines.next().await {
+                match serde_json::from_str(&line) {
+                    Ok(event) => version = self.take(&event)?,
+                    Err(error) if error.is_eof() => break,
+                    Err(error) => return Err(kube::Error::SerdeError(error)),
+                }
+            }
+            tokio::time::sleep_until(earliest_next).await;
+        }
+    }
+
+    /// Returns the version that the mirror has reached.
+    fn take(&self, Event { kind, object }: &Event) -> kube::Result<String> {
+        if *kind == "ERROR" {
+            let status: Status = serde_json::from_str(object.get()).map_err(kube::Error::SerdeError)?;
+            return Err(kube::Error::Api(status.into()));
+        }
+        let Identity { namespace, name, resource_version } =
+            Identity::of(object).map_err(kube::Error::SerdeError)?;
+        match *kind {
+            "DELETED" => lock(&self.contents).remove(namespace, &name),
+            "ADDED" | "MODIFIED" => {
+                let kept = self.selection.read(object).map_err(kube::Error::SerdeError)?;
+                kept.into_iter().for_each(|object| lock(&self.contents).insert(object));
+            }
+            _ => {}
+        }
+        Ok(resource_version)
+    }
+}

@@ -1,0 +1,71 @@
+//! What was checked and what was not, so that an all-clear claims no more than it knows.
+
+use super::Survey;
+use crate::{
+    api::{Notice, Overview, Severity, Tone},
+    text,
+};
+
+/// An overview with no findings yet.
+pub(super) fn of(survey: &Survey) -> Overview {
+    let snapshots = || survey.snapshots.values();
+    let essential = [
+        (snapshots().any(|it| it.csvs.is_none()), "ClusterServiceVersions"),
+        (snapshots().any(|it| it.deployments.is_none()), "Deployments"),
+        (survey.pods.is_none(), "Pods"),
+    ];
+    let others = [
+        (survey.fleet.is_none(), "Nodes"),
+        (survey.groups.is_none(), "OperatorGroups"),
+        (survey.sources.iter().any(|it| it.config_maps.is_none()), "ConfigMaps"),
+        (survey.sources.iter().any(|it| it.secrets.is_none()), "Secrets"),
+        (!survey.hosting.pools.is_empty() && survey.hosting.clusters.is_none(), "HostedClusters"),
+        (!survey.hosting.pools.is_empty() && survey.hosting.launchers.is_none(), "the pods of VMs"),
+    ];
+    let kinds = essential.into_iter().chain(others).filter(|(unseen, _)| *unseen).map(|(_, kind)| kind);
+    let unchecked: Vec<String> = survey.unseen.iter().copied().chain(kinds).map(str::to_owned).collect();
+    let inconclusive =
+        essential.iter().any(|(unseen, _)| *unseen) || survey.unseen.contains(Survey::SUBSCRIPTIONS);
+    let tone = if inconclusive { Tone::Warning } else { Tone::Info };
+    let notice = Notice::new(
+        tone,
+        "Not everything could be checked",
+        format!("You may not list {}.", text::list(&unchecked)),
+    );
+
+    let operators = snapshots().map(|it| it.subscriptions.len() + it.lone_csvs().count()).sum();
+    let counts = [(survey.catalogs.len(), "catalog"), (survey.hosting.pools.len(), "NodePool")];
+    let mut checked = vec![text::count(operators, "operator")];
+    checked.extend(
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| text::count(count, noun)),
+    );
+    checked.extend(survey.pods.is_some().then(|| "whether any pod is unschedulable".to_owned()));
+    Overview {
+        notices: (!unchecked.is_empty()).then_some(notice).into_iter().collect(),
+        checked,
+        unchecked,
+        inconclusive,
+        ..Overview::default()
+    }
+}
+
+impl Overview {
+    /// Where no finding is more than information: its tone and its title.
+    pub fn all_clear(&self) -> Option<(Tone, &'static str)> {
+        match () {
+            () if self.findings.iter().any(|it| it.severity > Severity::Info) => None,
+            () if self.inconclusive => {
+                Some((Tone::Warning, "Berth can't tell whether anything needs attention"))
+            }
+            () if !self.unchecked.is_empty() => {
+                Some((Tone::Info, "Nothing needs attention in what could be checked"))
+            }
+            () if !self.findings.is_empty() => Some((Tone::Success, "Nothing is down or misplaced")),
+            () => Some((Tone::Success, "Nothing needs attention")),
+        }
+    }
+
+    pub fn coverage(&self) -> String {
+        format!("Checked {}.", text::list(&self.checked))
+    }
+}
