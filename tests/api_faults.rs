@@ -97,7 +97,7 @@ async fn each_right_adds_what_it_should() -> Result<()> {
 
     let only_a = json!({"resources": ["subscriptions"], "verbs": ["patch"], "resourceNames": ["a"]});
     space.grant_guest(json!([read("clusterserviceversions"), read("deployments"), only_a])).await?;
-    becomes("You may not list Pods", || view("/notices/1/title")).await?;
+    becomes("You may not list Pods", || view("/notices/0/title")).await?;
     assert_eq!((view("/mayEdit").await?, view("/tree/1/mayEdit").await?), (true.into(), false.into()));
     assert_eq!(view("/tree/0/running/text").await?, "Not ready");
     assert_eq!(berth.get("/api/v1/node-traits").await?.problem().0, 403);

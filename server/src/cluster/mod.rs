@@ -134,7 +134,8 @@ impl Cluster {
         };
         let mut after_retry = false;
         let tries = request.retry(pauses).when(may_pass).notify(|_, _| after_retry = true);
-        let result = tokio::time::timeout(self.timeout, tries).await.map_err(|_| self.timed_out())?;
+        let result =
+            Box::pin(tokio::time::timeout(self.timeout, tries)).await.map_err(|_| self.timed_out())?;
         result.map_err(|error| match error.into() {
             ClusterError::Conflict { .. } => ClusterError::Conflict { after_retry },
             other => other,

@@ -1,5 +1,6 @@
 use std::{collections::BTreeSet, fmt::Debug, sync::Arc};
 
+use futures::future::BoxFuture;
 use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
     Api, Resource,
@@ -27,11 +28,14 @@ impl Cluster {
         self.select(Selection::of::<T>(namespace)).await
     }
 
-    pub async fn select<T: Listed>(&self, selection: Selection) -> Listing<T> {
-        match &self.watching {
-            Some(watching) => self.mirrored(watching, selection).await,
-            None => Ok(self.list_now(&selection).await?.objects),
-        }
+    /// Boxed, since a survey joins dozens of these, and would not fit a thread's stack.
+    pub fn select<T: Listed>(&self, selection: Selection) -> BoxFuture<'_, Listing<T>> {
+        Box::pin(async move {
+            match &self.watching {
+                Some(watching) => self.mirrored(watching, selection).await,
+                None => Ok(self.list_now(&selection).await?.objects),
+            }
+        })
     }
 
     pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {

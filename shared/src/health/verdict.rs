@@ -146,7 +146,8 @@ impl HealthState {
 
 impl Health {
     pub fn new(state: HealthState, mut causes: Vec<Cause>) -> Self {
-        causes.sort_by_key(|cause| cause.kind);
+        // OLM mends nothing else until the OperatorGroups are right.
+        causes.sort_by_key(|cause| (cause.kind != FindingKind::OperatorGroups, cause.kind));
         causes.dedup_by(|a, b| (a.kind, &a.object) == (b.kind, &b.object));
         Self { state, causes }
     }
