@@ -102,7 +102,7 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     let browser = Browser::signed_in(&berth).await?;
     browser.shows(MAIN, "Restricted access").await?;
     browser.click(&link("go to shop")).await?;
-    browser.shows(MAIN, "You may not list NodePools and Nodes.").await?;
+    browser.shows(MAIN, "You may not list CatalogSources, Namespaces, NodePools and Nodes.").await?;
     browser.screenshot("overview-editor").await?;
     browser.click(&link("Orders")).await?;
 

@@ -47,7 +47,7 @@ async fn two_saves_on_the_demo_move_all_of_odf_to_the_storage_nodes() -> Result<
         .await?;
     browser.shows(MAIN, "Passing on nodeSelector and tolerations. 10 of 10 pods running.").await?;
     browser.count_becomes(&format!("{TREE}//td[@data-label='Applied'][.='Applied']"), 9).await?;
-    browser.shows("//main//header", "Succeeded").await?;
+    browser.shows("//main//header", "Installed").await?;
     browser.resize(1500, 1560).await?;
     browser.screenshot("odf-placed").await?;
 

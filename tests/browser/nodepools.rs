@@ -60,6 +60,9 @@ async fn a_pending_pool_is_placed_on_its_tenants_nodes() -> Result<()> {
     browser.screenshot("isolation").await?;
     browser.resize(500, 1000).await?;
     browser.screenshot("isolation-narrow").await?;
-    Form::dialog_from(&browser, &button("Isolate guest-workers")).await?.save().await?;
+    let dialog = Form::dialog_from(&browser, &button("Isolate guest-workers")).await?;
+    // The other cluster's VMs are on both of its nodes.
+    dialog.tick(LEAVE_PENDING).await?;
+    dialog.save().await?;
     browser.shows(MAIN, "No two hosted clusters share a node, and none can.").await
 }

@@ -75,7 +75,7 @@ fn finding(
     dialogs: Dialogs,
 ) -> impl IntoView {
     let approve = (kind == FindingKind::AwaitingApproval).then(|| {
-        view! { <a class="pf-v6-c-button pf-m-secondary" href=paths::installation(&about.namespace, &about.name)>"Review and approve"</a> }
+        view! { <a class="pf-v6-c-button pf-m-secondary pf-m-small" href=paths::installation(&about.namespace, &about.name)>"Review and approve"</a> }
     });
     let place = match &about.other_kind {
         Some(kind) => format!("{kind} in {}", about.namespace),
