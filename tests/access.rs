@@ -86,6 +86,11 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
         {
             let replies = &operation["responses"]["200"]["content"];
             assert!(operation["summary"].is_string() && replies.is_object(), "{method} {route}");
+            assert!(
+                operation["responses"]["default"]["content"]["application/problem+json"].is_object(),
+                "{method} {route}"
+            );
+            assert_eq!(route == "/metrics", replies["application/openmetrics-text"].is_object(), "{route}");
             assert_eq!(route.contains("/live/"), replies["text/event-stream"].is_object(), "{route}");
             if operation["security"].is_array() {
                 guarded.push((method, route))

@@ -38,7 +38,7 @@ async fn replace(sandbox: &Sandbox, objects: &[Value]) -> Result<()> {
     shell(sandbox, "oc replace -f base.json").await.map(drop)
 }
 
-/// Saves `body`, and checks each form of its export against that.
+/// Saves `body`, and checks each form of its export against that. Kustomize has only the first object.
 async fn check(
     sandbox: &Sandbox,
     berth: &Berth,
@@ -52,7 +52,10 @@ async fn check(
     let saved = written(sandbox, kind, namespace).await?;
     assert_ne!(saved, before);
     for form in FORMS {
+        let count = if form == "kustomize" { 1 } else { saved.len() };
         replace(sandbox, &before).await?;
+        // Git has only these.
+        replace(sandbox, &before[..count]).await?;
         let content = text(&export[form]);
         fs::write(sandbox.control_plane.file("manifests.yaml"), content)?;
         fs::write(
@@ -64,8 +67,13 @@ async fn check(
             "kustomize" => "oc kustomize . | oc replace -f -",
             _ => content,
         };
+        if content.starts_with("# No patch") {
+            assert!(content.contains("U+007F") && body.to_string().contains('\u{7f}'), "{content}");
+            continue;
+        }
         shell(sandbox, script).await?;
-        assert_eq!(written(sandbox, kind, namespace).await?, saved, "{content}");
+        assert_eq!(written(sandbox, kind, namespace).await?[..count], saved[..count], "{content}");
+        assert!(form != "kustomize" || !content.contains("uid"), "{content}");
     }
     Ok(())
 }
@@ -92,6 +100,8 @@ async fn each_form_gives_what_saving_does_whatever_the_values() -> Result<()> {
         "=",
         "<<",
         "- a: #b",
+        "a\u{2028}b\r\u{1b}",
+        "last\n\n",
     ];
     let env: Vec<Value> = values
         .iter()
@@ -109,6 +119,10 @@ async fn each_form_gives_what_saving_does_whatever_the_values() -> Result<()> {
         json!({"env": [], "nodeSelector": {"zone": "a"}, "propagate": []}),
     )
     .await?;
+
+    for value in ["ends in a newline\n", "a\u{7f}b\u{85}c", "a\n\u{7f}\u{85}\n"] {
+        check(&sandbox, &berth, subscriptions, &url, json!({"env": [{"name": "A", "value": value}]})).await?;
+    }
 
     sandbox.install_hypershift_crds(false).await?;
     hosted::create(&sandbox.objects, "a", &json!({})).await?;
@@ -147,5 +161,25 @@ async fn an_exported_install_creates_what_installing_does() -> Result<()> {
         );
     }
     assert_eq!(results[1..], [results[0].clone(), results[0].clone()]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn manifests_can_be_replaced_while_the_controller_runs() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space =
+        Space::with(&sandbox.objects, "one", &(0..10).map(|at| format!("a>c{at} ")).collect::<String>())
+            .await?;
+    let berth = Berth::with_controller(&sandbox).await?;
+    berth.line_after("the controller is watching").await?;
+    for zone in ["x", "y"] {
+        let reply = berth
+            .patch(&space.url("a", "/config?dryRun=true&export=true"), &passed_on(selector(zone)))
+            .await?;
+        fs::write(sandbox.control_plane.file("manifests.yaml"), text(&reply.body["export"]["manifests"]))?;
+        shell(&sandbox, "oc replace -f manifests.yaml").await?;
+        assert_eq!(space.config("c9").await?, selector(zone));
+    }
+    assert_eq!(writes_by_berth(&sandbox)?, [""; 0], "the controller undid nothing meanwhile");
     Ok(())
 }

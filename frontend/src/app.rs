@@ -10,6 +10,7 @@ use shared::api::Session;
 
 use crate::{
     lazy_pages,
+    page_alerts::PageAlerts,
     pages::OverviewPage,
     paths,
     session::{CurrentSession, SignInDialog, sign_out},
@@ -47,6 +48,7 @@ pub fn App() -> impl IntoView {
                     <Masthead session />
                     <div class="pf-v6-c-page__main-container pf-m-fill">
                         <main class="pf-v6-c-page__main" tabindex="0" node_ref=main>
+                            <PageAlerts />
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
                                 <Route path=path!("/ns/:namespace/overview") view=OverviewPage />

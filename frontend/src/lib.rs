@@ -7,6 +7,7 @@ mod dialogs;
 mod lazy;
 mod lazy_pages;
 mod live;
+mod page_alerts;
 mod pages;
 mod paths;
 mod session;

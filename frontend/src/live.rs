@@ -37,10 +37,22 @@ pub fn follow<T: DeserializeOwned + Send + Sync + 'static>(url: String) -> Live<
     Effect::new(move |previous: Option<Option<Connection>>| {
         drop(previous);
         reconnect.track();
-        let wanted = !document().hidden() || live.view.with_untracked(Option::is_none);
-        wanted.then(|| Connection::open(&url, live, reconnect))?
+        if !document().hidden() {
+            return Connection::open(&url, live, reconnect);
+        }
+        if live.view.with_untracked(Option::is_none) {
+            spawn_local(read_once(url.clone(), live));
+        }
+        None
     });
     live
+}
+
+async fn read_once<T: DeserializeOwned + Send + Sync + 'static>(url: String, live: Live<T>) {
+    match api::get(url).await {
+        Ok(view) => _ = (live.view.try_set(Some(view)), live.problem.try_set(None)),
+        Err(problem) => _ = live.problem.try_set(Some(problem)),
+    }
 }
 
 struct Connection {
@@ -63,10 +75,7 @@ impl Connection {
                 let url = url.clone();
                 spawn_local(async move {
                     // An EventSource never says why it failed, so ask the same route plainly. That waits for a sign-in too.
-                    match api::get(url).await {
-                        Ok(view) => _ = (live.view.try_set(Some(view)), live.problem.try_set(None)),
-                        Err(problem) => _ = live.problem.try_set(Some(problem)),
-                    }
+                    read_once(url, live).await;
                     TimeoutFuture::new(RECONNECT_MILLIS).await;
                     reconnect.try_set(());
                 });

@@ -3,15 +3,34 @@
 use gloo_timers::future::TimeoutFuture;
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 use serde_json::json;
-use shared::api::{Problem, Session, SignIn, SignedIn};
+use shared::api::{Notice, Problem, Session, SignIn, SignedIn, Tone};
+use wasm_bindgen::prelude::*;
+use web_sys::{BroadcastChannel, MessageEvent};
 
 use crate::{
-    api,
+    api, page_alerts,
     ui::{Hint, Modal, ProblemAlert},
     unsaved,
 };
 
 const REFRESH_MILLIS: u32 = 20_000;
+
+thread_local! {
+    /// Tells this browser's other windows who has signed in; null for a sign-out. They share the cookie.
+    static WINDOWS: Option<BroadcastChannel> = BroadcastChannel::new("berth-session").ok();
+}
+
+fn announce(user: Option<&str>) {
+    WINDOWS.with(|channel| {
+        channel.iter().for_each(|it| drop(it.post_message(&user.map_or(JsValue::NULL, JsValue::from))))
+    });
+}
+
+/// Somebody else must not get the last user's page, nor send their edit.
+fn leave() {
+    unsaved::forget();
+    drop(window().location().set_href("/"));
+}
 
 /// `None` until it is known.
 #[derive(Clone, Copy)]
@@ -22,11 +41,24 @@ pub struct CurrentSession {
 impl CurrentSession {
     /// Asks again now and then, since a controller can come and go.
     pub fn follow() -> Self {
-        let session = RwSignal::new(None);
+        let session = RwSignal::new(None::<Session>);
+        let is_another = move |user: &Option<String>| {
+            session.read_untracked().as_ref().is_some_and(|it| it.user.is_some() && it.user != *user)
+        };
+        let on_message =
+            Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| match event.data().as_string() {
+                user if is_another(&user) || user.is_none() => leave(),
+                _ => api::NEEDS_SIGN_IN.with(|wanted| wanted.set(false)),
+            })
+            .into_js_value();
+        WINDOWS
+            .with(|channel| channel.iter().for_each(|it| it.set_onmessage(Some(on_message.unchecked_ref()))));
         spawn_local(async move {
             loop {
-                if let Ok(found) = api::get::<Session>(api::SESSION).await {
-                    session.set(Some(found));
+                match api::get::<Session>(api::SESSION).await {
+                    Ok(found) if found.user.is_some() && is_another(&found.user) => leave(),
+                    Ok(found) => session.set(Some(found)),
+                    Err(_) => {}
                 }
                 TimeoutFuture::new(REFRESH_MILLIS).await;
             }
@@ -36,10 +68,20 @@ impl CurrentSession {
 }
 
 pub fn sign_out() {
+    if !unsaved::may_discard() {
+        return;
+    }
     spawn_local(async {
-        if unsaved::may_discard() && api::sign_out().await.is_ok() {
-            unsaved::forget();
-            drop(window().location().set_href("/"));
+        match api::sign_out().await {
+            Ok(_) => {
+                announce(None);
+                leave();
+            }
+            Err(problem) => page_alerts::show(Notice::new(
+                Tone::Danger,
+                "You may still be signed in",
+                format!("{}. {} Sign out again.", problem.title, problem.detail),
+            )),
         }
     });
 }
@@ -61,13 +103,9 @@ pub fn SignInDialog(current: CurrentSession) -> impl IntoView {
             event.prevent_default();
             let (request, before) = (json!(SignIn { token: token.get_untracked() }), before.clone());
             spawn_local(async move {
-                match api::sign_in(request).await {
+                match api::sign_in(request).await.inspect(|it| announce(it.user.as_deref())) {
                     Err(problem) => _ = failure.try_set(Some(problem)),
-                    // Somebody else must not get the last user's page, nor send their edit.
-                    Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => {
-                        unsaved::forget();
-                        drop(window().location().reload());
-                    }
+                    Ok(SignedIn { user }) if before.is_some_and(|before| before.user != user) => leave(),
                     Ok(_) => wanted.set(false),
                 }
             });

@@ -1,10 +1,13 @@
 //! A change in forms that other tools apply.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub use crate::{api::Export, text::shell_command as command};
 use crate::{
-    json::{patched, text_at},
+    json::{merge_patch, patched, text_at},
+    objects::{Object, Subscription},
+    propagation::{INHERITED, SourcedEntries},
     yaml,
 };
 
@@ -15,27 +18,59 @@ pub enum Exported {
 }
 
 impl Export {
+    /// The edited object comes before its dependents.
     pub fn new(objects: &[Exported]) -> Self {
         let verb =
             if objects.iter().any(|it| matches!(it, Exported::Created(_))) { "create" } else { "replace" };
-        let manifests: Vec<String> = objects.iter().map(|it| yaml::write(&it.manifest())).collect();
-        let patches: Vec<Value> = objects
-            .iter()
-            .filter_map(Exported::overlay)
-            .map(|patch| json!({"patch": yaml::write(&patch)}))
-            .collect();
+        // The controller writes a child as soon as its parent changes, which would make its own `oc replace` conflict.
+        let (edited, dependents) =
+            objects.split_at(if verb == "create" { objects.len() } else { objects.len().min(1) });
+        let manifests: Vec<String> =
+            dependents.iter().chain(edited).map(|it| yaml::write(&it.manifest())).collect();
         Self {
             manifests: format!(
                 "# Whole objects, for Git or for: oc {verb} -f FILE\n{}",
                 manifests.join("---\n")
             ),
-            kustomize: format!(
-                "# For a kustomization.yaml whose resources have these objects.\n{}",
-                yaml::write(&json!({"patches": patches}))
-            ),
+            kustomize: kustomize(edited),
             commands: objects.iter().map(|it| it.command() + "\n").collect(),
         }
     }
+}
+
+/// Dependents are left to the controller: they are seldom in Git, and their records hold this cluster's uids.
+fn kustomize(edited: &[Exported]) -> String {
+    let overlays: Vec<Value> = edited.iter().filter_map(Exported::overlay).collect();
+    // Kustomize reads its own JSON as YAML, which refuses or changes these however they were escaped.
+    let is_lost = |it: &char| matches!(it, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
+    if let Some(character) = json!(overlays).to_string().chars().find(is_lost) {
+        return format!(
+            "# No patch: a value has the character U+{:04X}, which Kustomize refuses or changes. Use the manifests or the commands.\n",
+            u32::from(character)
+        );
+    }
+    let patches: Vec<Value> =
+        overlays.iter().map(|patch| json!({"patch": yaml::write_without_blocks(patch)})).collect();
+    format!(
+        "# For a kustomization.yaml that has this object. Berth's controller passes config on.\n{}",
+        yaml::write(&json!({"patches": patches}))
+    )
+}
+
+/// A Subscription as Git should hold it: with its own entries, and no record.
+fn without_inherited(object: &Value) -> Value {
+    let mut object = object.clone();
+    if let Some(subscription) =
+        Subscription::deserialize(&object).ok().filter(|it| it.annotation(INHERITED).is_some())
+    {
+        let own = Some(SourcedEntries::own_config(&subscription)).filter(|own| !own.is_empty());
+        object = patched(
+            object,
+            &json!({"metadata": {"annotations": {INHERITED: null}}, "spec": {"config": null}}),
+        );
+        object = patched(object, &json!({"spec": {"config": own}}));
+    }
+    object
 }
 
 impl Exported {
@@ -72,7 +107,10 @@ impl Exported {
     /// Of an install, only what the form adds to the Subscription.
     fn overlay(&self) -> Option<Value> {
         let (object, metadata) = (self.object(), &self.object()["metadata"]);
-        let mut patch = self.patch().or_else(|| {
+        let own_patch = |patch| {
+            merge_patch(&without_inherited(object), &without_inherited(&patched(object.clone(), &patch)))
+        };
+        let mut patch = self.patch().map(own_patch).or_else(|| {
             let added = json!({"metadata": {"annotations": metadata["annotations"]}, "spec": {"config": object["spec"]["config"]}});
             (object["kind"] == "Subscription").then(|| crate::json::without_nulls(&added))
         })?;

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::{Fix, SourceKind},
+    api::SourceKind,
     config::{Config, Labels, Part, toleration_meaning},
     json::{canonical, text_at},
-    text::{quote, recognise, shell_command},
+    text::{quote, recognise},
     validate::{EFFECTS, FieldError},
 };
 
@@ -122,7 +122,7 @@ impl Editing {
 
     fn label(&mut self, typed: &str) -> Result<(), FlagError> {
         let mut selector = self.config.node_selector();
-        match typed.strip_suffix('-').filter(|key| !key.contains('=')) {
+        match typed.strip_suffix('-').filter(|key| !key.contains('=') || selector.contains_key(*key)) {
             Some(key) => self.in_vain.extend(selector.remove(key).is_none().then(|| typed.to_owned())),
             None => selector.extend(parse_labels(typed)?),
         }
@@ -167,9 +167,15 @@ impl Flags {
         fn split(given: &[String]) -> Vec<&str> {
             given.iter().flat_map(|list| items(list)).collect()
         }
+        // A stored key can hold anything, and is removed by its exact spelling.
+        let stored = own.node_selector();
+        let labels = self.node_selector.iter().flat_map(|list| match list.strip_suffix('-') {
+            Some(key) if stored.contains_key(key) => vec![list.as_str()],
+            _ => items(list).collect(),
+        });
         let steps: [(&str, &str, Vec<&str>, Step); 4] = [
             ("--toleration", "tolerations", split(&self.tolerations), Editing::toleration),
-            ("--node-selector", "nodeSelector", split(&self.node_selector), Editing::label),
+            ("--node-selector", "nodeSelector", labels.collect(), Editing::label),
             // A value can hold commas.
             ("--env", "env", self.env.iter().map(String::as_str).collect(), Editing::variable),
             ("--env-from", "envFrom", split(&self.env_from), Editing::source),
@@ -185,35 +191,5 @@ impl Flags {
         let warning =
             |typed: &String| format!("{} removes nothing: it has no such entry of its own.", quote(typed));
         Ok((fields, editing.in_vain.iter().map(warning).collect()))
-    }
-}
-
-impl Fix {
-    /// The command that makes it, where it is all filled in.
-    pub fn command(&self) -> Option<String> {
-        let (filled, target) = (self.filled(), &self.target);
-        let kind = self.kind.to_string().to_lowercase();
-        let mut words =
-            ["berth", "set", &kind, &target.name, "-n", &target.namespace].map(str::to_owned).to_vec();
-        for (key, value) in filled.node_selector() {
-            words.extend(["--node-selector".to_owned(), format!("{key}={value}")]);
-        }
-        words.extend(
-            self.dropped_labels.iter().flat_map(|key| ["--node-selector".to_owned(), format!("{key}-")]),
-        );
-        let entries = filled.entries().into_iter().filter(|entry| entry.part == Part::Tolerations);
-        words.extend(
-            entries
-                .map(|entry| entry.text())
-                .filter(|text| !text.contains(' '))
-                .flat_map(|text| ["--toleration".to_owned(), text]),
-        );
-        let passed: Vec<&str> = self.propagate.iter().map(|field| field.name()).collect();
-        words.extend(
-            (!passed.is_empty()).then(|| ["--propagate".to_owned(), passed.join(",")]).into_iter().flatten(),
-        );
-        let has_flags =
-            filled.entries().iter().all(|it| [Part::NodeSelector, Part::Tolerations].contains(&it.part));
-        (has_flags && !filled.is_empty()).then(|| shell_command(&words))
     }
 }

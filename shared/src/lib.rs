@@ -38,6 +38,7 @@ pub mod api;
 
 // Layer 5, presenting: what pages, editors and commands show and hold.
 pub mod catalog;
+pub mod commands;
 pub mod doctor;
 pub mod editors;
 pub mod export;

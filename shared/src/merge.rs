@@ -1,13 +1,17 @@
 //! How OLM merges `spec.config` into a bundle's pod template, quirks included.
 
-use k8s_openapi::api::core::v1::{Affinity, EnvVar, PodTemplateSpec};
+use k8s_openapi::api::core::v1::{Affinity, EnvVar, PodTemplateSpec, Volume};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
     config::{Labels, TypedConfig},
-    json::{canonical_of, items},
+    json::{canonical_of, items, text_at},
+    objects::serving_deployments,
 };
+
+/// The volumes that OLM adds to a Deployment that serves a webhook or an API, before it merges config.
+pub const CERTIFICATE_VOLUMES: [&str; 2] = ["apiservice-cert", "webhook-cert"];
 
 pub fn merge(bundle: &PodTemplateSpec, config: &TypedConfig) -> PodTemplateSpec {
     let mut template = bundle.clone();
@@ -37,9 +41,19 @@ pub fn merge(bundle: &PodTemplateSpec, config: &TypedConfig) -> PodTemplateSpec 
 
 /// The Deployments that OLM would make of a whole ClusterServiceVersion.
 pub fn deployments(csv: &Value, config: &TypedConfig) -> Vec<Value> {
+    let serving =
+        serving_deployments(&csv["spec"]["webhookdefinitions"], &csv["spec"]["apiservicedefinitions"]);
     let deployment = |bundle: &Value| {
         let mut spec = Some(bundle["spec"].clone()).filter(Value::is_object)?;
-        spec["template"] = json!(merge(&PodTemplateSpec::deserialize(&spec["template"]).ok()?, config));
+        let mut template = PodTemplateSpec::deserialize(&spec["template"]).ok()?;
+        if serving.contains(text_at(bundle, "name")) {
+            let volumes =
+                CERTIFICATE_VOLUMES.map(|name| Volume { name: name.to_owned(), ..Volume::default() });
+            let pod = template.spec.get_or_insert_default();
+            pod.volumes.get_or_insert_default().retain(|it| !CERTIFICATE_VOLUMES.contains(&it.name.as_str()));
+            pod.volumes.get_or_insert_default().extend(volumes);
+        }
+        spec["template"] = json!(merge(&template, config));
         let metadata = json!({"name": bundle["name"], "namespace": csv["metadata"]["namespace"]});
         Some(json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}))
     };

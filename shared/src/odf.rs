@@ -9,12 +9,14 @@ use crate::{
     objects::Subscription,
 };
 
+const PACKAGE: &str = "odf-operator";
+
 /// The odf-operator Subscription that controls `child`, if one does.
 pub fn controller_of(graph: &Graph, child: Id) -> Option<Id> {
     graph[child].parents.iter().copied().find(|&parent| {
         let parent = graph[parent].subscription;
         let reference = graph[child].subscription.reference_to(parent);
-        parent.spec.package == "odf-operator" && reference.is_some_and(|owner| owner.controller == Some(true))
+        parent.spec.package == PACKAGE && reference.is_some_and(|owner| owner.controller == Some(true))
     })
 }
 
@@ -49,10 +51,28 @@ pub fn overwrite_warning(graph: &Graph, child: Id, field: Field) -> Option<Strin
 /// Whether odf-operator would turn `entry` into an empty variable. That would hide the bundle's
 /// value, and pass for the child's own ever after.
 pub fn would_blank(graph: &Graph, child: Id, entry: &Entry) -> bool {
-    entry.part == Part::Env
-        && entry.value.get("valueFrom").is_some()
-        && rewrites_env(graph[child].subscription)
-        && controller_of(graph, child).is_some()
+    entry.part == Part::Env && entry.value.get("valueFrom").is_some() && sorts_env(graph, child)
+}
+
+/// Whether odf-operator writes the child's variables back in an order of its own.
+pub fn sorts_env(graph: &Graph, child: Id) -> bool {
+    rewrites_env(graph[child].subscription) && controller_of(graph, child).is_some()
+}
+
+/// What an admin should know before changing the channel of `child`.
+pub fn channel_warning(graph: &Graph, child: Id) -> Option<String> {
+    let (parent, name) = (graph.name(controller_of(graph, child)?), graph.name(child));
+    Some(format!(
+        "odf-operator resets the channel of {name}, so a change there won't last. Change the channel of {parent} instead."
+    ))
+}
+
+/// What uninstalling a package leaves that does harm.
+pub fn uninstall_warning(package: &str, namespace: &str) -> Option<String> {
+    (package == PACKAGE).then(|| format!(
+        "From 4.19, ODF leaves its webhook csv.odf.openshift.io behind, which then blocks other operators in {namespace}. \
+         Delete it afterwards: oc delete mutatingwebhookconfiguration csv.odf.openshift.io"
+    ))
 }
 
 fn rewrites_env(child: &Subscription) -> bool {

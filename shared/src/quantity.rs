@@ -42,6 +42,11 @@ pub fn parse(text: &str) -> Option<f64> {
     Some(number.parse::<f64>().ok()? * scale).filter(|amount| amount.is_finite())
 }
 
+/// Whether a number of bytes is less than any container could use.
+pub fn is_tiny_size(bytes: f64) -> bool {
+    bytes > 0.0 && bytes < 1e6
+}
+
 /// The API server respells quantities (`0.5Gi` comes back as `512Mi`) and rounds up to millis.
 pub fn millis(text: &str) -> Option<f64> {
     parse(text).map(|amount| ((amount * 1e9).round() / 1e6).ceil())

@@ -22,24 +22,23 @@ async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
         })
         .await
     };
-    let yaml = format!("{DIALOG}//textarea[@aria-label='YAML']");
 
     let dialog = tab.edit("Tolerations").await?;
     dialog.add("typed").await?;
     dialog.press("YAML").await?;
-    assert_eq!(browser.value(&yaml).await?, "tolerations:\n  - key: typed\n    operator: Exists\n");
+    assert_eq!(browser.value(YAML).await?, "tolerations:\n  - key: typed\n    operator: Exists\n");
     browser
-        .fill(&yaml, "# infra\n- key: node-role.kubernetes.io/infra\n  value: reserved\n  efect: noschedule")
+        .fill(YAML, "# infra\n- key: node-role.kubernetes.io/infra\n  value: reserved\n  efect: noschedule")
         .await?;
     dialog.press("Form").await?;
     dialog.shows("Line 4: tolerations[0].efect: Unknown field. Write effect.").await?;
     assert!(!dialog.can_save().await?);
     browser.screenshot("yaml-error").await?;
-    browser.fill(&yaml, "# infra\n- node-role.kubernetes.io/infra=reserved:noschedule").await?;
+    browser.fill(YAML, "# infra\n- node-role.kubernetes.io/infra=reserved:noschedule").await?;
     dialog.press("Form").await?;
     assert_eq!(browser.value(&dialog.input(1, "Value")).await?, "reserved");
     dialog.press("YAML").await?;
-    assert!(browser.value(&yaml).await?.starts_with("# infra"));
+    assert!(browser.value(YAML).await?.starts_with("# infra"));
     browser.click(&format!("{DIALOG}//summary[.='Export instead of applying']")).await?;
     dialog.press("Commands").await?;
     dialog.shows("oc patch subscriptions.operators.coreos.com invoicing -n shop").await?;

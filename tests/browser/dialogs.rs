@@ -91,6 +91,16 @@ async fn neither_a_stale_nor_a_partial_save_loses_what_was_typed() -> Result<()>
             json!({"tolerations": [toleration("mine"), toleration("theirs")]})
         );
     }
+    space.freeze(&["b"]).await?;
+    let dialog = SubscriptionTab(&browser).edit("Tolerations").await?;
+    dialog.add("more").await?;
+    dialog.press("Save").await?;
+    dialog.shows("Saved in part").await?;
+    dialog.previews("Toleration more").await?;
+    space.thaw("b").await?;
+    assert_eq!(berth.patch(&space.url("a", "/config"), &json!({})).await?.outcomes(), ["b updated"]);
+    dialog.save().await?;
+    browser.shows(MAIN, "Already saved. Undo").await?;
     browser.assert_no_errors().await
 }
 

@@ -5,8 +5,12 @@ use std::{env, fs, path::PathBuf, process::Command};
 use anyhow::{Context, Result, bail, ensure};
 use fantoccini::{
     Client, ClientBuilder, Locator,
-    actions::{InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
+    actions::{
+        InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MouseActions,
+        PointerAction,
+    },
     elements::Element,
+    wd::WindowHandle,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustix::process::{Pid, Signal, kill_process};
@@ -15,7 +19,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::error_hooks;
-use crate::support::Berth;
+use crate::support::{Berth, Proxy};
 
 pub struct Browser {
     pub client: Client,
@@ -32,6 +36,27 @@ impl Browser {
         let mut browser = Self::start(false).await?;
         browser.sign_in(berth).await?;
         Ok(browser)
+    }
+
+    /// With a proxy between it and Berth.
+    pub async fn behind(proxy: &Proxy, berth: &Berth) -> Result<Self> {
+        let mut browser = Self::start(false).await?;
+        browser.origin.clone_from(&proxy.origin);
+        browser.visit(&berth.link.replace(berth.origin(), &proxy.origin)).await?;
+        Ok(browser)
+    }
+
+    /// Goes on in a new window, and returns the one that it leaves.
+    pub async fn new_window(&self) -> Result<WindowHandle> {
+        let left = self.client.window().await?;
+        self.switch_to(&self.client.new_window(false).await?.handle).await?;
+        self.resize(1400, 1000).await?;
+        self.visit(&self.origin).await?;
+        Ok(left)
+    }
+
+    pub async fn switch_to(&self, window: &WindowHandle) -> Result<()> {
+        Ok(self.client.switch_to_window(window.clone()).await?)
     }
 
     pub async fn start(dark: bool) -> Result<Self> {
@@ -137,6 +162,20 @@ impl Browser {
         let enabled = format!("{xpath}[not(@disabled)]");
         self.until(xpath, || async { Ok(self.client.find(Locator::XPath(&enabled)).await?.click().await?) })
             .await
+    }
+
+    /// Opens a link in a tab that stays hidden.
+    pub async fn click_in_background(&self, xpath: &str) -> Result<()> {
+        let mouse = MouseActions::new("mouse".to_owned())
+            .then(PointerAction::MoveToElement {
+                element: self.find(xpath).await?,
+                duration: None,
+                x: 0.0,
+                y: 0.0,
+            })
+            .then(PointerAction::Down { button: MOUSE_BUTTON_MIDDLE })
+            .then(PointerAction::Up { button: MOUSE_BUTTON_MIDDLE });
+        Ok(self.client.perform_actions(mouse).await?)
     }
 
     /// Types over what the input holds.

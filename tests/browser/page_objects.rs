@@ -8,6 +8,8 @@ pub const MAIN: &str = "//main";
 pub const DIALOG: &str = "//dialog[@open]";
 pub const TREE: &str = "//table[@aria-label='Dependency tree']";
 
+pub const ENTER: &str = "\u{E007}";
+pub const YAML: &str = "//dialog[@open]//textarea[@aria-label='YAML']";
 pub const ESCAPE: &str = "\u{E00C}";
 
 pub const LEAVE_PENDING: &str = "Go ahead, and leave pods Pending";

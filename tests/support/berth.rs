@@ -122,6 +122,22 @@ impl Berth {
         .await
     }
 
+    /// For a team, under a shell's `ulimit` commands.
+    pub async fn limited(sandbox: &Sandbox, limits: &str, flags: &str) -> Result<Self> {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            &format!("{limits} && exec \"$0\" serve --auth token --listen 127.0.0.1:0 {flags}"),
+            env!("CARGO_BIN_EXE_berth"),
+        ]);
+        Self::start(
+            command
+                .env("NO_PROXY", "127.0.0.1")
+                .env("KUBECONFIG", sandbox.control_plane.kubeconfig(User::Admin)),
+        )
+        .await
+    }
+
     /// Runs a command that prints the console's link.
     pub async fn start(command: &mut Command) -> Result<Self> {
         let mut berth = Self::spawn(command)?;

@@ -80,3 +80,9 @@ pub fn writes_by_berth(sandbox: &Sandbox) -> Result<Vec<String>> {
     lines.sort();
     Ok(lines)
 }
+
+/// From "A=1 B=$(A)", as config.
+pub fn env(list: &str) -> Value {
+    let pairs = list.split_whitespace().map(|pair| pair.split_once('=').unwrap());
+    json!({"env": pairs.map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>()})
+}

@@ -230,7 +230,8 @@ impl Space {
 
     async fn admit_only(&self, operation: &str, expression: &str) -> Result<()> {
         let rule = json!({"apiGroups": ["operators.coreos.com"], "apiVersions": ["*"], "operations": [operation], "resources": ["subscriptions"]});
-        let validations = json!([{"expression": expression, "message": "frozen for the audit"}]);
+        let quoting = "'frozen for the audit, with ' + object.spec.config.env[0].value";
+        let validations = json!([{"expression": expression, "message": "frozen for the audit", "messageExpression": quoting}]);
         for (kind, spec) in [
             (
                 "ValidatingAdmissionPolicy",

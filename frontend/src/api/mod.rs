@@ -1,15 +1,19 @@
 //! Calls to Berth's API. Every failure comes back as a `Problem`.
 
+mod outcome;
 mod transport;
+mod writes;
 
-use gloo_net::http::Request;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use gloo_net::http::{Request, Response};
+use serde::de::DeserializeOwned;
 use shared::api::{
     ChangedKind, Edit, Install, OperatorSummary, PackageId, PlacementEdit, Removal, Report, SignedIn,
 };
 
+pub use outcome::Writing;
 pub use transport::{NEEDS_SIGN_IN, Reply};
 use transport::{SIGN_IN, body, send, send_once};
+pub use writes::{SaveRequest, Saved, approve, install, uninstall};
 
 use crate::paths::{package_query, segment};
 
@@ -108,14 +112,18 @@ pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
     body(send(|| Request::get(url.as_ref()).build()).await?).await
 }
 
-/// Returns the report and the new ETag.
-pub async fn save(url: &str, patch: &Patch, etag: &str, dry_run: bool) -> Reply<(Report, String)> {
-    let url = format!("{url}/{}?fit=false&dryRun={dry_run}", patch.route);
-    let response = send(|| Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?;
+/// Returns the report and the ETag.
+pub async fn preview(url: &str, patch: &Patch, etag: &str) -> Reply<(Report, String)> {
+    let url = format!("{url}/{}?fit=false&dryRun=true", patch.route);
+    tagged(send(|| Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?).await
+}
+
+async fn tagged(response: Response) -> Reply<(Report, String)> {
     let etag = response.headers().get("ETag").unwrap_or_default();
     Ok((body(response).await?, etag))
 }
 
+/// For a route that changes nothing.
 pub async fn post<T: DeserializeOwned>(url: &str, payload: serde_json::Value) -> Reply<T> {
     body(send(|| Request::post(url).json(&payload)).await?).await
 }
@@ -130,29 +138,20 @@ pub async fn export_install(namespace: String, request: Install) -> Reply<Report
     post(&format!("{}?{EXPORT}", scoped(Some(&namespace), "subscriptions")), serde_json::json!(request)).await
 }
 
-pub async fn install(namespace: String, request: Install, dry_run: bool) -> Reply<Report> {
-    let url = format!("{}?fit=false&dryRun={dry_run}", scoped(Some(&namespace), "subscriptions"));
+pub async fn preview_install(namespace: String, request: Install) -> Reply<Report> {
+    let url = format!("{}?fit=false&dryRun=true", scoped(Some(&namespace), "subscriptions"));
     post(&url, serde_json::json!(request)).await
 }
 
-pub async fn approve(namespace: &str, plan: &str) -> Reply<IgnoredAny> {
-    body(send(|| Request::post(&(object(namespace, "installplans", plan) + "/approval")).build()).await?)
-        .await
+pub async fn preview_removal(url: String) -> Reply<Removal> {
+    body(send(|| Request::delete(&format!("{url}?dryRun=true")).build()).await?).await
 }
 
-pub async fn delete(url: String, etag: String, dry_run: bool) -> Reply<Removal> {
-    body(
-        send(|| Request::delete(&format!("{url}?dryRun={dry_run}")).header("If-Match", &etag).build())
-            .await?,
-    )
-    .await
-}
-
-/// These two are for those who are not signed in, so a 401 is their answer.
+/// For those who are not signed in, so a 401 is its answer.
 pub async fn sign_in(request: serde_json::Value) -> Reply<SignedIn> {
     body(send_once(Request::post(SIGN_IN).json(&request)).await?).await
 }
 
 pub async fn sign_out() -> Reply<SignedIn> {
-    body(send_once(Request::delete(SIGN_IN).build()).await?).await
+    body(send(|| Request::delete(SIGN_IN).build()).await?).await
 }

@@ -9,6 +9,8 @@ use shared::api::{Problem, SignInOffer};
 
 pub const SIGN_IN: &str = "/api/v1/sign-in";
 
+const PAUSES_MILLIS: [u32; 3] = [200, 600, 1500];
+
 pub type Reply<T> = Result<T, Problem>;
 
 type Built = Result<Request, gloo_net::Error>;
@@ -18,7 +20,22 @@ thread_local! {
     pub static NEEDS_SIGN_IN: ArcRwSignal<bool> = ArcRwSignal::new(false);
 }
 
+/// For a request that changes nothing, and so is sent again where it gets no answer.
 pub async fn send(request: impl Fn() -> Built) -> Reply<Response> {
+    send_patiently(&request).await
+}
+
+async fn send_patiently(request: &dyn Fn() -> Built) -> Reply<Response> {
+    for pause in PAUSES_MILLIS {
+        match send_until_admitted(request).await {
+            Err(_) => TimeoutFuture::new(pause).await,
+            answered => return answered,
+        }
+    }
+    send_until_admitted(request).await
+}
+
+pub async fn send_write(request: impl Fn() -> Built) -> Reply<Response> {
     send_until_admitted(&request).await
 }
 
@@ -37,7 +54,8 @@ pub async fn send_once(request: Built) -> Reply<Response> {
 }
 
 pub async fn body<T: DeserializeOwned>(response: Response) -> Reply<T> {
-    let unexpected = |error| Problem::new(response.status(), "Unexpected answer from Berth", error);
+    let unexpected =
+        |error| Problem::new(response.status(), "Unexpected answer from Berth", error).with_unknown_outcome();
     match response.ok() {
         true => response.json().await.map_err(unexpected),
         false => Err(response.json().await.unwrap_or_else(unexpected)),
@@ -46,6 +64,7 @@ pub async fn body<T: DeserializeOwned>(response: Response) -> Reply<T> {
 
 fn no_server() -> Problem {
     Problem::new(0, "No connection to Berth", "Berth has stopped, or the network is down.")
+        .with_unknown_outcome()
 }
 
 /// Returns true once the user has signed in, and false at once where Berth has no sign-in.

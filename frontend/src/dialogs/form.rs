@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
-use shared::api::{ChangedKind, Fix, Report};
+use shared::api::{ChangedKind, Fix, Undo};
 
 use super::subject::{Baseline, Subject};
 use crate::{
-    api,
+    api::{self, Saved},
     ui::{Loading, ProblemAlert},
 };
 
@@ -17,6 +17,9 @@ pub trait Form: Clone + Send + Sync + 'static {
 
     /// The dialog that makes a finding's fix.
     fn fixing(fix: Fix) -> Self;
+
+    /// The dialog that goes back from a save.
+    fn undoing(undo: Undo) -> Self;
 
     fn title(&self) -> String;
 
@@ -33,15 +36,19 @@ pub trait Form: Clone + Send + Sync + 'static {
 #[derive(Clone)]
 pub struct Opened {
     pub kind: ChangedKind,
+    pub name: String,
     /// The API's address for the object.
     pub url: String,
-    pub on_saved: Callback<Report>,
+    /// Shows a save on the page, whether or not its dialog is still open.
+    pub on_saved: Callback<Saved>,
+    /// Closes the dialog without a question.
+    pub on_done: Callback<()>,
     pub on_close: Callback<()>,
 }
 
 /// Reads the object, and shows the form for it.
-pub fn body<F: Form>(form: F, Opened { kind, url, on_saved, on_close }: Opened) -> AnyView {
-    let url = StoredValue::new(url);
+pub fn body<F: Form>(form: F, Opened { kind, name, url, on_saved, on_done, on_close }: Opened) -> AnyView {
+    let (name, url) = (StoredValue::new(name), StoredValue::new(url));
     let stored = LocalResource::new(move || api::get::<F::View>(url.get_value()));
     let content = move || match stored.get() {
         None => view! { <Loading /> }.into_any(),
@@ -51,7 +58,9 @@ pub fn body<F: Form>(form: F, Opened { kind, url, on_saved, on_close }: Opened) 
         Some(Ok(view)) => untrack(|| {
             let subject = Subject {
                 kind,
+                name,
                 url,
+                on_done,
                 base: RwSignal::new(F::baseline(&view)),
                 read_again: |url| Box::pin(async { Ok(F::baseline(&api::get(url).await?)) }),
                 on_saved,

@@ -1,7 +1,7 @@
 //! The kinds of object that have dialogs.
 
 use leptos::prelude::*;
-use shared::api::{ChangedKind, Fix};
+use shared::api::{ChangedKind, Fix, Undo};
 use wasm_split_helpers::wasm_split;
 
 use super::{
@@ -29,6 +29,13 @@ macro_rules! kinds {
             pub fn fixing(fix: Fix) -> Option<Self> {
                 match fix.kind {
                     $(ChangedKind::$kind => Some(<$form>::fixing(fix).into()),)*
+                    _ => None,
+                }
+            }
+
+            pub fn undoing(undo: Undo) -> Option<Self> {
+                match undo.kind {
+                    $(ChangedKind::$kind => Some(<$form>::undoing(undo).into()),)*
                     _ => None,
                 }
             }

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Fix, PlacementEdit, PoolView, Tone},
+    api::{Fix, PlacementEdit, PoolView, Tone, Undo},
     editors::Section,
     fit::Forecast,
-    text,
 };
 
 use super::{
@@ -23,17 +22,23 @@ use crate::{
 pub struct NodePoolDialog {
     /// What is filled in from the start.
     pub filled: PlacementEdit,
+    pub undo: Option<Box<Undo>>,
 }
 
 impl Form for NodePoolDialog {
     type View = PoolView;
 
     fn fixing(fix: Fix) -> Self {
-        Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() } }
+        Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }, undo: None }
+    }
+
+    fn undoing(undo: Undo) -> Self {
+        let isolate = undo.to.isolate.filter(|it| undo.from.isolate != Some(*it));
+        Self { filled: PlacementEdit { isolate, ..PlacementEdit::default() }, undo: Some(undo.into()) }
     }
 
     fn title(&self) -> String {
-        "Edit placement".to_owned()
+        if self.undo.is_some() { "Undo the save" } else { "Edit placement" }.to_owned()
     }
 
     fn baseline(view: &PoolView) -> Baseline {
@@ -41,22 +46,23 @@ impl Form for NodePoolDialog {
     }
 
     fn show(self, subject: Subject, view: PoolView) -> AnyView {
-        view! { <PoolForm subject view fix=self.filled /> }.into_any()
+        view! { <PoolForm subject view fix=self.filled undo=self.undo /> }.into_any()
     }
 }
 
 #[component]
-fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoView {
+fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit, undo: Option<Box<Undo>>) -> impl IntoView {
     let editors =
         Editors::new(Signal::derive(move || subject.base.read().settings.config.clone()), Signal::default());
     editors.load(&fix.fields);
-    let (isolate, agreed) =
-        (RwSignal::new(fix.isolate.unwrap_or(view.summary.isolate)), RwSignal::new(false));
+    undo.iter().for_each(|undo| editors.load_undo(undo));
+    let isolate = RwSignal::new(fix.isolate.unwrap_or(view.summary.isolate));
     let edit = Signal::derive(move || {
         Some(PlacementEdit {
             fields: editors.changes()?,
             isolate: Some(isolate.get()),
-            confirm_rollout: agreed.get(),
+            // The preview's confirmation tag guards it.
+            confirm_rollout: true,
         })
     });
     let saving = Saving::new(subject, Signal::derive(move || edit.get().map(Into::into)));
@@ -78,23 +84,16 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit) -> impl IntoVi
             Signal::default(),
         )
     });
-    let confirmed = Signal::derive(move || {
-        editors.confirmed.get()
-            && fit.is_none_or(FitPreview::is_confirmed)
-            && (agreed.get() || rollout.get().is_none_or(|it| it.replaced == 0))
-    });
+    let confirmed =
+        Signal::derive(move || editors.confirmed.get() && fit.is_none_or(FitPreview::is_confirmed));
     let last = move || {
-        let replacing = move || {
-            let rollout = rollout.get()?;
-            let label = format!("Yes, replace {}", text::count(rollout.replaced as usize, "node"));
-            Some(match rollout.replaced {
-                0 => view! { <Alert tone=Tone::Info title=rollout.message /> },
-                _ => {
-                    view! { <Alert tone=Tone::Warning title=rollout.message><Checkbox label checked=agreed on_change=move |on| agreed.set(on) /></Alert> }
-                }
-            })
+        let harmless = move || {
+            rollout
+                .get()
+                .filter(|it| it.replaced == 0)
+                .map(|it| view! { <Alert tone=Tone::Info title=it.message /> })
         };
-        (fit.map(|fit| view! { <UnschedulableAlert fit /> }), replacing)
+        (fit.map(|fit| view! { <UnschedulableAlert fit /> }), harmless)
     };
     let inherited = (!view.inherited.is_empty())
         .then(|| view! { <div><Hint>"From the HostedCluster"</Hint><Entries config=view.inherited /></div> });

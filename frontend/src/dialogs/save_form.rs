@@ -3,9 +3,9 @@ use shared::api::{Report, Tone};
 
 use super::{saving::Saving, subject::Baseline};
 use crate::{
-    api::{self, Reply},
+    api,
     ui::{Alert, Button, ProblemAlert, Variant},
-    widgets::{Changes, Lines, Warnings, export_panel},
+    widgets::{Changes, Lines, OutcomeAlert, Warnings, export_panel, ignore_enter},
 };
 
 /// A dialog's inputs, with the preview under them and Save and Cancel below.
@@ -22,6 +22,8 @@ pub fn SaveForm(
     children: Children,
 ) -> impl IntoView {
     let subject = saving.subject;
+    let confirmed = Signal::derive(move || confirmed.get() && saving.confirmations.are_given());
+    let failure = Signal::derive(move || saving.last.get()?.err());
     let can_save = move || saving.is_ready() && confirmed.get();
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -32,13 +34,14 @@ pub fn SaveForm(
     let stale = move || {
         let (base, newer) = (subject.base.get_untracked(), saving.newer.get()?);
         let lines = base.settings.lines_to(&newer.settings);
+        let is_in_doubt = failure.read().as_ref().is_some_and(|it| it.outcome_unknown);
         let proceed = move || {
             on_rebase.into_iter().for_each(|rebase| rebase.run((base.clone(), newer.clone())));
             saving.accept_newer();
         };
         Some(view! {
             <Alert tone=Tone::Warning title=format!("This {} changed while you were editing", subject.kind)>
-                <p>"Nothing was saved, and what you typed is still here."{(!lines.is_empty()).then_some(" The other change was:")}</p>
+                <p>{(!is_in_doubt).then_some("Nothing was saved. ")}"What you typed is still here."{(!lines.is_empty()).then_some(if is_in_doubt { " It has changed like this, perhaps by your own save:" } else { " The other change was:" })}</p>
                 <Lines lines />
                 <div><Button variant=Variant::Secondary on_click=proceed>{if on_rebase.is_some() { "Keep both and continue" } else { "Continue" }}</Button></div>
             </Alert>
@@ -46,38 +49,39 @@ pub fn SaveForm(
     };
     let body = NodeRef::<Div>::new();
     Effect::new(move || {
-        if saving.newer.read().is_some() || saving.failure.read().is_some() {
+        if saving.newer.read().is_some() || saving.last.read().is_some() || saving.writing.is_reading_back() {
             body.get_untracked().into_iter().for_each(|body| body.set_scroll_top(0));
         }
     });
     view! {
-        <form class="modal-form" novalidate on:submit=submit>
+        <form class="modal-form" novalidate on:submit=submit on:keydown=move |event| if !saving.confirmations.is_empty() { ignore_enter(&event) }>
             <div class="pf-v6-c-modal-box__body stack" node_ref=body>
                 {stale}
-                {move || saving.failure.get().map(failure)}
+                <OutcomeAlert writing=saving.writing failure done="saved" />
+                {move || saving.last.get()?.ok().map(saved_in_part)}
                 {children()}
                 <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
                 {last.run()}
+                {saving.confirmations.view()}
             </div>
             <footer class="pf-v6-c-modal-box__footer">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_save()>
-                    {move || if saving.busy.get() { "Saving…" } else { "Save" }}
+                    {move || if saving.writing.is_busy() { "Saving…" } else { "Save" }}
                 </button>
                 <Button on_click=subject.on_close>"Cancel"</Button>
-                <Show when=move || saving.is_ready() && !confirmed.get()><span class="hint subtle">"Saving takes the confirmation above."</span></Show>
+                <Show when=move || saving.is_ready() && !confirmed.get()><span class="hint subtle">"Saving takes the confirmation at the end of the form."</span></Show>
             </footer>
         </form>
     }
 }
 
-fn failure(reply: Reply<Report>) -> AnyView {
-    let report = match reply {
-        Ok(report) => report,
-        Err(problem) => return view! { <ProblemAlert problem /> }.into_any(),
-    };
+fn saved_in_part(report: Report) -> AnyView {
+    if report.failures().next().is_none() {
+        return view! { <Alert tone=Tone::Info title="Saved, up to when you pressed Save"><p>"What you have typed since is not saved yet."</p></Alert> }.into_any();
+    }
     let failures = report
         .failures()
-        .map(|change| view! { <p><strong>{change.name.clone()}</strong>": "{change.reason.clone()}</p> });
+        .map(|change| view! { <p><strong>{change.name.clone()}</strong>": "{change.reason.clone()}{report.unanswered.contains(&change.name).then_some(" It may have been written all the same.")}</p> });
     let failures = failures.collect_view();
     view! {
         <Alert tone=Tone::Danger title="Saved in part">

@@ -1,14 +1,14 @@
 //! The course of a save: preview, save, and what to do when either is refused.
 
 use leptos::{prelude::*, task::spawn_local};
-use shared::api::Report;
+use shared::api::{Notice, Problem, Report, Tone, Undo};
 
 use super::subject::{Baseline, Subject};
-
 use crate::{
-    api::{self, Patch, Reply},
+    api::{self, Patch, Reply, SaveRequest, Saved, Writing},
     debounced::Debounced,
-    unsaved,
+    page_alerts, unsaved,
+    widgets::Confirmations,
 };
 
 #[derive(Clone, Copy)]
@@ -18,23 +18,40 @@ pub struct Saving {
     pub edit: Memo<Option<Patch>>,
     /// Answers `None` where the edit is stale.
     preview: Debounced<Patch, Option<Reply<Report>>>,
-    pub busy: RwSignal<bool>,
-    /// The last save, where it failed in whole or in part.
-    pub failure: RwSignal<Option<Reply<Report>>>,
+    pub confirmations: Confirmations,
+    pub writing: Writing,
+    /// The last save, where it left the dialog open: it failed in whole or in part, or more was typed meanwhile.
+    pub last: RwSignal<Option<Reply<Report>>>,
+    /// The way back from this dialog's saves so far.
+    undo: StoredValue<Option<Undo>>,
     /// The object as somebody else has left it.
     pub newer: RwSignal<Option<Baseline>>,
 }
 
 impl Saving {
     pub fn new(subject: Subject, edit: Signal<Option<Patch>>) -> Self {
-        let (edit, newer) = (Memo::new(move |_| edit.get()), RwSignal::new(None));
+        let (edit, newer, writing) =
+            (Memo::new(move |_| edit.get()), RwSignal::new(None), Writing::default());
         let at_first = edit.get_untracked();
         unsaved::guard(move || *edit.read() != at_first);
+        // During a save, a preview would take the user's own change for somebody else's.
         let preview = Debounced::new(
-            move || edit.get().filter(|_| newer.read().is_none()),
-            move |edit: Patch| async move { send(subject, newer, &edit, true).await },
+            move || edit.get().filter(|_| newer.read().is_none() && !writing.is_busy()),
+            move |edit: Patch| async move { preview(subject, newer, &edit).await },
         );
-        Self { subject, edit, preview, busy: RwSignal::new(false), failure: RwSignal::new(None), newer }
+        let confirmations = Confirmations::new(move || {
+            preview.last().flatten().and_then(Reply::ok).unwrap_or_default().confirmations
+        });
+        Self {
+            subject,
+            edit,
+            preview,
+            confirmations,
+            writing,
+            last: RwSignal::default(),
+            undo: StoredValue::default(),
+            newer,
+        }
     }
 
     pub fn has_errors(self) -> bool {
@@ -54,7 +71,7 @@ impl Saving {
     pub fn is_ready(self) -> bool {
         let has_changes =
             self.preview().is_some_and(|reply| reply.is_ok_and(|report| !report.changes.is_empty()));
-        has_changes && self.is_preview_current() && !self.busy.get() && self.newer.read().is_none()
+        has_changes && self.is_preview_current()
     }
 
     pub fn preview_again(self) {
@@ -62,24 +79,67 @@ impl Saving {
     }
 
     pub fn save(self) {
-        let Some(edit) = self.edit.get_untracked() else { return };
-        self.busy.set(true);
-        self.failure.set(None);
+        let (Some(patch), Some(Ok(previewed))) = (self.edit.get_untracked(), untrack(|| self.preview()))
+        else {
+            return;
+        };
+        let Subject { kind, name, url, base, .. } = self.subject;
+        let etag = base.get_untracked().etag_for(&patch).clone();
+        let request =
+            SaveRequest { kind, name: name.get_value(), url: url.get_value(), patch, etag, previewed };
+        self.last.set(None);
         spawn_local(async move {
-            let reply = send(self.subject, self.newer, &edit, false).await;
-            // The dialog may have been closed meanwhile.
-            let open = self.busy.try_set(false).is_none();
-            match reply {
-                Some(Ok(report)) if !open || report.failures().next().is_none() => {
-                    self.subject.on_saved.try_run(report);
-                }
-                Some(reply) if open => {
-                    self.failure.set(Some(reply));
-                    self.preview_again();
-                }
-                _ => {}
+            let outcome = request.send(self.writing).await;
+            match outcome {
+                Ok(saved) => self.after_save(&request, saved).await,
+                Err(problem) => self.after_failure(&request, problem),
             }
         });
+    }
+
+    async fn after_save(self, request: &SaveRequest, mut saved: Saved) {
+        if let Some(earlier) = self.undo.try_get_value().flatten() {
+            saved.report.undo = Some(earlier.followed_by(saved.report.undo));
+        }
+        let (subject, is_whole) = (self.subject, saved.report.failures().next().is_none());
+        if subject.on_saved.try_run(saved.clone()).is_none() {
+            let title = format!("{} {}: {}", request.kind, request.name, saved.title);
+            page_alerts::show(Notice::new(
+                if is_whole { Tone::Success } else { Tone::Danger },
+                &title,
+                saved.report.remarks().join(" "),
+            ));
+        }
+        match self.edit.try_get_untracked() {
+            None => return,
+            Some(edit) if is_whole && edit.as_ref() == Some(&request.patch) => {
+                return subject.on_done.run(());
+            }
+            Some(_) => {}
+        }
+        subject.base.update_untracked(|base| base.etag_for(&request.patch).clone_from(&saved.etag));
+        self.undo.set_value(saved.report.undo.clone());
+        self.last.set(Some(Ok(saved.report)));
+        self.preview_again();
+        // From now on the inputs are compared with what this save stored.
+        if let Ok(mut stored) = (subject.read_again)(request.url.clone()).await
+            && *stored.etag_for(&request.patch) == saved.etag
+        {
+            subject.base.try_set(stored);
+        }
+    }
+
+    /// Where the edit is stale, the next preview shows the other change.
+    fn after_failure(self, request: &SaveRequest, problem: Problem) {
+        if !self.writing.is_form_open() {
+            return page_alerts::show_failure(
+                &format!("{} {}", request.kind, request.name),
+                "saved",
+                &problem,
+            );
+        }
+        self.last.set((!problem.is_stale() || problem.outcome_unknown).then_some(Err(problem)));
+        self.preview_again();
     }
 
     /// Goes on from the other person's version.
@@ -87,27 +147,17 @@ impl Saving {
         let newer = self.newer.write().take();
         if let Some(newer) = newer {
             self.subject.base.set(newer);
+            self.last.set(None);
             self.preview.ask_again();
         }
     }
 }
 
 /// `None` where the edit is stale, and `newer` says how.
-async fn send(
-    subject: Subject,
-    newer: RwSignal<Option<Baseline>>,
-    edit: &Patch,
-    dry_run: bool,
-) -> Option<Reply<Report>> {
-    let (base, url) = (subject.base, subject.url.try_get_value()?);
-    let etag = base.try_update_untracked(|base| base.etag_for(edit).clone())?;
-    match api::save(&url, edit, &etag, dry_run).await {
-        Ok((report, etag)) => {
-            if !dry_run {
-                base.try_update_untracked(|base| *base.etag_for(edit) = etag);
-            }
-            Some(Ok(report))
-        }
+async fn preview(subject: Subject, newer: RwSignal<Option<Baseline>>, edit: &Patch) -> Option<Reply<Report>> {
+    let (etag, url) =
+        (subject.base.try_get_untracked()?.etag_for(edit).clone(), subject.url.try_get_value()?);
+    match api::preview(&url, edit, &etag).await {
         Err(problem) if problem.is_stale() => match (subject.read_again)(url).await {
             Ok(view) => {
                 newer.try_set(Some(view));
@@ -115,6 +165,6 @@ async fn send(
             }
             Err(problem) => Some(Err(problem)),
         },
-        Err(problem) => Some(Err(problem)),
+        reply => Some(reply.map(|(report, _)| report)),
     }
 }

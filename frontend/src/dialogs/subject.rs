@@ -4,12 +4,12 @@ use std::pin::Pin;
 
 use leptos::prelude::*;
 use shared::{
-    api::{ChangedKind, Report, State},
+    api::{ChangedKind, State},
     fit::Forecast,
     propagation::Propagate,
 };
 
-use crate::api::{self, Patch, Reply};
+use crate::api::{self, Patch, Reply, Saved};
 
 /// The object as it was when editing began.
 #[derive(Clone, Default, PartialEq)]
@@ -32,11 +32,13 @@ type Reading = Pin<Box<dyn Future<Output = Reply<Baseline>>>>;
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub kind: ChangedKind,
+    pub name: StoredValue<String>,
     pub url: StoredValue<String>,
     pub base: RwSignal<Baseline>,
     /// Reads the object at an address, as it is now.
     pub read_again: fn(String) -> Reading,
-    pub on_saved: Callback<Report>,
+    pub on_saved: Callback<Saved>,
+    pub on_done: Callback<()>,
     pub on_close: Callback<()>,
 }
 

@@ -1,36 +1,43 @@
 use leptos::{prelude::*, task::spawn_local};
-use shared::api::{Problem, Removal, Removed};
+use shared::api::{Notice, Problem, Removal, Removed, Tone};
 
 use crate::{
-    api,
+    api::{self, Writing},
+    page_alerts,
     ui::{Button, Loading, Modal, ProblemAlert, Variant},
-    widgets::Warnings,
+    widgets::{OutcomeAlert, Warnings},
 };
 
 /// Confirms deleting the Subscription or ClusterServiceVersion at `url`.
 #[component]
 pub fn UninstallDialog(
+    namespace: String,
     url: String,
     #[prop(into)] subject: String,
     #[prop(into)] on_close: Callback<()>,
     #[prop(into)] on_done: Callback<()>,
 ) -> impl IntoView {
-    let url = StoredValue::new(url);
-    let removal = LocalResource::new(move || api::delete(url.get_value(), "*".to_owned(), true));
-    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let target = StoredValue::new([namespace, url, subject.clone()]);
+    let removal = LocalResource::new(move || api::preview_removal(target.read_value()[1].clone()));
+    let (writing, failure) = (Writing::default(), RwSignal::new(None::<Problem>));
     let uninstall = move || {
-        let Some(Ok(Removal { etag, .. })) = removal.get_untracked() else { return };
-        busy.set(true);
-        let url = url.get_value();
+        let (Some(Ok(confirmed)), [namespace, url, subject]) = (removal.get_untracked(), target.get_value())
+        else {
+            return;
+        };
+        failure.set(None);
         spawn_local(async move {
-            match api::delete(url, etag, false).await {
-                Ok(_) => _ = on_done.try_run(()),
+            match (api::uninstall(writing, &namespace, &url, &confirmed).await, writing.is_form_open()) {
+                (Ok(()), true) => on_done.run(()),
+                (Ok(()), false) => {
+                    page_alerts::show(Notice::new(Tone::Success, &format!("{subject}: Uninstalled"), ""))
+                }
                 // What would go may have changed, so it is shown afresh.
-                Err(problem) if busy.try_set(false).is_none() => {
+                (Err(problem), true) => {
                     failure.set(Some(problem));
                     removal.refetch();
                 }
-                Err(_) => {}
+                (Err(problem), false) => page_alerts::show_failure(&subject, "uninstalled", &problem),
             }
         });
     };
@@ -39,11 +46,11 @@ pub fn UninstallDialog(
         Some(Err(problem)) => failure.read().is_none().then(|| view! { <ProblemAlert problem /> }).into_any(),
         Some(Ok(removal)) => consequences(removal).into_any(),
     };
-    let disabled = Signal::derive(move || busy.get() || !matches!(removal.get(), Some(Ok(_))));
+    let disabled = Signal::derive(move || writing.is_busy() || !matches!(removal.get(), Some(Ok(_))));
     view! {
         <Modal title="Uninstall Operator?" subject on_close>
             <div class="pf-v6-c-modal-box__body stack">
-                {move || failure.get().map(|problem| view! { <ProblemAlert problem /> })}
+                <OutcomeAlert writing failure done="uninstalled" />
                 {content}
             </div>
             <footer class="pf-v6-c-modal-box__footer">

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_router::{
     NavigateOptions,
-    hooks::{use_navigate, use_query_map},
+    hooks::{use_location, use_navigate},
 };
 use shared::{
     api::{Catalog, Tile},
@@ -11,7 +11,7 @@ use shared::{
     text,
 };
 
-use super::{failed_in, package::PackagePanel, package_in_address, parameter};
+use super::{failed_in, package::PackagePanel, package_in_address, parameter, query_values};
 use crate::{
     api, paths,
     ui::{
@@ -36,9 +36,8 @@ pub fn CatalogPage() -> impl IntoView {
 fn CatalogIn(namespace: Option<String>) -> impl IntoView {
     let scope = StoredValue::new(namespace.clone());
     let catalog = LocalResource::new(move || api::get::<Catalog>(api::catalog(scope.get_value().as_deref())));
-    let query = use_query_map();
-    let in_address =
-        Memo::new(move |_| Filter::from_parameters(|name| query.read().get_all(name).unwrap_or_default()));
+    let search = use_location().search;
+    let in_address = Memo::new(move |_| Filter::from_parameters(|name| query_values(search, name)));
     let filter = RwSignal::new(in_address.get_untracked());
     let failed = failed_in(namespace.is_none(), paths::catalog);
     let content = move || {

@@ -3,10 +3,12 @@
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 use leptos_router::hooks::{use_navigate, use_query_map};
 use shared::{
-    api::{Change, Install, InstallSite, PackageView, Problem, Report, Tone},
+    api::{Change, Install, InstallSite, Notice, PackageView, Problem, Report, Tone},
     editors::InstallForm,
     text,
 };
+
+use wasm_bindgen::JsCast;
 
 use super::{
     advanced::{Advanced, AdvancedOptions},
@@ -14,12 +16,15 @@ use super::{
     package_in_address, parameter,
 };
 use crate::{
-    api::{self, Reply},
+    api::{self, Reply, Writing},
     debounced::Debounced,
-    paths,
-    ui::{Alert, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, set_title},
+    page_alerts, paths,
+    ui::{Alert, Button, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, Variant, set_title},
     unsaved,
-    widgets::{FitPreview, Logo, NodeFitPanel, ProvidedApis, UnschedulableAlert, Warnings, export_panel},
+    widgets::{
+        Confirmations, FitPreview, Logo, NodeFitPanel, OutcomeAlert, ProvidedApis, UnschedulableAlert,
+        Warnings, export_panel, ignore_enter,
+    },
 };
 
 #[component]
@@ -72,11 +77,13 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     });
     let check = Debounced::new(
         move || request.get(),
-        |(namespace, request): (String, Install)| api::install(namespace, request, true),
+        |(namespace, request): (String, Install)| api::preview_install(namespace, request),
     );
     let forecast = Memo::new(move |_| site.last().map(|site| site.map(|site| form.read().forecast(&site))));
     let fit = FitPreview::new(advanced.editors, forecast.into(), Signal::default());
-    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let (writing, failure) = (Writing::default(), RwSignal::new(None::<Problem>));
+    let confirmations =
+        Confirmations::new(move || check.last().and_then(Reply::ok).unwrap_or_default().confirmations);
     let trouble = Memo::new(move |_| site.current().and_then(Result::err).or_else(|| check.current()?.err()));
     Effect::new(move || {
         if trouble
@@ -89,45 +96,72 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         }
     });
 
-    // An error in the advanced options leaves Install on, so that pressing it can show that error.
+    // A missing or wrong input leaves Install on, so that pressing it can lead there.
+    let wrong_input = move || match (namespace.read().is_some(), advanced.is_ready()) {
+        (false, _) => Some("Choose a valid namespace first."),
+        (_, false) => Some("The advanced config options need attention."),
+        _ => None,
+    };
     let is_blocked = move || trouble.read().as_ref().is_some_and(Problem::blocks_an_install);
+    let is_confirmed = move || fit.is_confirmed() && confirmations.are_given();
     let can_press = move || {
-        !busy.get()
-            && (!advanced.is_ready() || (check.current().is_some() && !is_blocked() && fit.is_confirmed()))
+        !writing.is_busy()
+            && (wrong_input().is_some() || (check.current().is_some() && !is_blocked() && is_confirmed()))
+    };
+    let reason = move || {
+        wrong_input().or((check.current().is_some() && !is_confirmed())
+            .then_some("Installing takes the confirmation above."))
+    };
+    let ask_again = move || {
+        site.ask_again();
+        check.ask_again();
     };
     let navigate = StoredValue::new_local(use_navigate());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let Some((namespace, request)) = request.get_untracked().filter(|_| advanced.is_ready()) else {
-            return advanced.open.set(true);
+            advanced.open.update(|open| *open |= !advanced.is_ready());
+            return request_animation_frame(move || {
+                _ = focus_wrong_input(namespace.try_get_untracked().flatten().is_none())
+            });
         };
-        busy.set(true);
+        let previewed = check.current().and_then(Reply::ok).unwrap_or_default();
         failure.set(None);
         spawn_local(async move {
-            let progress = paths::installation(&namespace, &request.package.name);
-            let reply = api::install(namespace, request, false).await;
-            match (reply, busy.try_set(false).is_none()) {
-                (_, false) => {}
-                (Ok(_), true) => navigate.read_value()(&progress, Default::default()),
+            let subject = format!("Subscription {}", request.package.name);
+            match (api::install(writing, &namespace, &request, &previewed).await, writing.is_form_open()) {
+                (Ok(()), true) => navigate.read_value()(
+                    &paths::installation(&namespace, &request.package.name),
+                    Default::default(),
+                ),
+                (Ok(()), false) => page_alerts::show(Notice::new(
+                    Tone::Success,
+                    &format!("{subject}: Created in {namespace}"),
+                    "",
+                )),
                 (Err(problem), true) => {
                     failure.set(Some(problem));
                     check.ask_again();
                 }
+                (Err(problem), false) => page_alerts::show_failure(&subject, "installed", &problem),
             }
         });
     };
-    let outlook = move || match (failure.get(), trouble.get()) {
-        (Some(problem), _) if !is_blocked() => {
-            view! { <ProblemAlert problem=Problem { title: "An error occurred".to_owned(), ..problem } /> }
-                .into_any()
-        }
-        (_, Some(problem)) => blocked(problem),
+    let outlook = move || {
+        match trouble.get() {
+        // While it installs, its own Subscription would be in the way.
+        _ if writing.is_busy() => ().into_any(),
+        Some(problem) if !problem.is_lasting() => view! {
+            <ProblemAlert problem /><div><Button variant=Variant::Secondary on_click=ask_again>"Try again"</Button></div>
+        }.into_any(),
+        Some(problem) if is_blocked() || failure.read().is_none() => blocked(problem),
         _ => check.current().and_then(Reply::ok).map(preview).into_any(),
+    }
     };
     let tile = form.read_untracked().package.tile.clone();
     let apis = Memo::new(move |_| form.read().channel().apis);
     view! {
-        <form class="section stack install" novalidate on:submit=submit>
+        <form class="section stack install" novalidate on:submit=submit on:keydown=|event| ignore_enter(&event)>
             <div class="with-aside">
                 <Controls form site=Signal::derive(move || site.current()?.ok()) />
                 <div class="stack">
@@ -138,16 +172,29 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
             <NodeFitPanel fit on_pick=move || advanced.open.set(true) />
             <AdvancedOptions advanced />
             <section class="stack-sm" aria-label="Outlook">
+                <OutcomeAlert writing failure done="installed" />
                 {outlook}
                 <UnschedulableAlert fit />
+                {confirmations.view()}
                 {export_panel(request.into(), |(namespace, request)| api::export_install(namespace, request))}
             </section>
             <div class="wrap">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_press()>"Install"</button>
                 <a class="pf-v6-c-button pf-m-link" href=back>"Cancel"</a>
+                <span class="hint subtle" role="status">{reason}</span>
             </div>
         </form>
     }
+}
+
+fn focus_wrong_input(lacks_namespace: bool) -> Option<()> {
+    let selector = match lacks_namespace {
+        true => "[aria-label='Installed Namespace'][role=combobox]",
+        false => {
+            ".advanced :is([aria-invalid=true], .yaml:has(.pf-m-danger) textarea, .pf-v6-c-alert input:not(:checked))"
+        }
+    };
+    document().query_selector(selector).ok()??.dyn_into::<web_sys::HtmlElement>().ok()?.focus().ok()
 }
 
 fn blocked(problem: Problem) -> AnyView {

@@ -12,11 +12,11 @@ use super::{
     when_loaded,
 };
 use crate::{
-    api,
-    dialogs::{DialogHost, Dialogs},
-    live, paths,
-    ui::{Alert, Button, Columns, Notices, ProblemAlert, ProblemState, Status, Variant, set_title},
-    widgets::Logo,
+    api::{self, Writing},
+    dialogs::{DialogHost, Dialogs, SavedAlert},
+    live, page_alerts, paths,
+    ui::{Alert, Button, Columns, Notices, ProblemState, Status, Variant, set_title},
+    widgets::{Logo, OutcomeAlert},
 };
 
 #[component]
@@ -73,6 +73,7 @@ fn Progress(installation: Memo<Installation>, dialogs: Dialogs, uninstall: Unins
             </div>
         </header>
         <section class="section stack">
+            <SavedAlert dialogs />
             <Notices notices=slice(installation, |it| it.causes.clone()) />
             {approval}
             <div class="wrap toolbar onward">
@@ -94,15 +95,22 @@ fn Approval(
     is_first_install: bool,
     deny: Option<Uninstall>,
 ) -> impl IntoView {
-    let (busy, failure) = (RwSignal::new(false), RwSignal::new(None::<Problem>));
+    let (writing, failure, is_approved) =
+        (Writing::default(), RwSignal::new(None::<Problem>), RwSignal::new(false));
+    let busy = Signal::derive(move || writing.is_busy() || is_approved.get());
     let (name, list) = (plan.name.clone(), paths::operators(Some(&namespace)));
     let approve = move || {
-        busy.set(true);
+        failure.set(None);
         let (namespace, name) = (namespace.clone(), name.clone());
         spawn_local(async move {
-            if let Err(problem) = api::approve(&namespace, &name).await {
-                busy.try_set(false);
-                failure.try_set(Some(problem));
+            match api::approve(writing, &namespace, &name).await {
+                Ok(_) => _ = is_approved.try_set(true),
+                Err(problem) if writing.is_form_open() => failure.set(Some(problem)),
+                // The page drops its form as soon as it sees the approval.
+                Err(problem) if problem.outcome_unknown => {}
+                Err(problem) => {
+                    page_alerts::show_failure(&format!("InstallPlan {name}"), "approved", &problem)
+                }
             }
         });
     };
@@ -110,7 +118,7 @@ fn Approval(
         true => view! {
             <div class="wrap">
                 <Button variant=Variant::Primary disabled=busy on_click=approve>"Approve"</Button>
-                {deny.map(|uninstall| view! { <Button on_click=move || uninstall.open()>"Deny"</Button> })}
+                {deny.map(|uninstall| view! { <Button disabled=busy on_click=move || uninstall.open()>"Deny"</Button> })}
                 {(!is_first_install).then(|| view! { <a class="pf-v6-c-button pf-m-link" href=list>"Not now"</a> })}
             </div>
         }
@@ -123,7 +131,7 @@ fn Approval(
     view! {
         <p>"Approving the InstallPlan "{plan.name}" installs all of this."</p>
         {plan.bundles.into_iter().map(bundle).collect_view()}
-        {move || failure.get().map(|problem| view! { <ProblemAlert problem /> })}
+        <OutcomeAlert writing failure done="approved" />
         {actions}
     }
 }

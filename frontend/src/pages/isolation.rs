@@ -66,7 +66,10 @@ fn row(Overlap { now, clusters, nodes, fix, pools }: Overlap, dialogs: Dialogs) 
         let label = format!("Isolate {name}");
         let open = move || {
             dialogs.open(
-                NodePoolDialog { filled: PlacementEdit { isolate: Some(true), ..PlacementEdit::default() } },
+                NodePoolDialog {
+                    filled: PlacementEdit { isolate: Some(true), ..PlacementEdit::default() },
+                    undo: None,
+                },
                 &namespace,
                 &name,
             )

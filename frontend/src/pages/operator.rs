@@ -90,16 +90,13 @@ pub(super) fn for_object(
 #[derive(Clone, Copy)]
 pub(super) struct Uninstall {
     open: RwSignal<bool>,
-    /// The API's address for the object, its name for the dialog, and the list's address.
+    /// The API's address for the object, its name for the dialog, and its namespace.
     target: StoredValue<[String; 3]>,
 }
 
 impl Uninstall {
     pub fn new(namespace: &str, url: String, subject: String) -> Self {
-        Self {
-            open: RwSignal::new(false),
-            target: StoredValue::new([url, subject, paths::operators(Some(namespace))]),
-        }
+        Self { open: RwSignal::new(false), target: StoredValue::new([url, subject, namespace.to_owned()]) }
     }
 
     pub fn open(self) {
@@ -109,9 +106,12 @@ impl Uninstall {
     pub fn dialog(self) -> impl IntoView {
         let navigate = StoredValue::new_local(use_navigate());
         move || {
-            let [url, subject, list] = self.open.get().then(|| self.target.get_value())?;
+            let [url, subject, namespace] = self.open.get().then(|| self.target.get_value())?;
+            let list = paths::operators(Some(&namespace));
             let on_done = move || navigate.read_value()(&list, Default::default());
-            Some(view! { <UninstallDialog url subject on_close=move || self.open.set(false) on_done /> })
+            Some(
+                view! { <UninstallDialog namespace url subject on_close=move || self.open.set(false) on_done /> },
+            )
         }
     }
 }

@@ -1,13 +1,16 @@
 //! Installed Operators.
 
 use leptos::prelude::*;
-use leptos_router::{NavigateOptions, hooks::query_signal_with_options};
+use leptos_router::{
+    NavigateOptions,
+    hooks::{use_location, use_navigate},
+};
 use shared::{
     api::{OperatorRow, Operators},
     text, views,
 };
 
-use super::{failed_in, parameter, slice, when_loaded};
+use super::{failed_in, parameter, query_values, slice, when_loaded};
 use crate::{
     api, live, paths,
     ui::{Button, Columns, EmptyState, Glyph, Notices, Status, TextInput, Timestamp, set_title},
@@ -27,11 +30,18 @@ pub fn OperatorsPage() -> impl IntoView {
 fn OperatorsIn(namespace: Option<String>) -> impl IntoView {
     let live = live::follow::<Operators>(api::operators(namespace.as_deref()));
     let everywhere = namespace.is_none();
-    let options = NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() };
-    let (in_address, set_in_address) = query_signal_with_options::<String>("q", options);
-    let query = RwSignal::new(in_address.get_untracked().unwrap_or_default());
+    let (address, navigate) = (use_location().search, StoredValue::new_local(use_navigate()));
+    let in_address = Memo::new(move |_| query_values(address, "q").pop().unwrap_or_default());
+    let (query, list) = (RwSignal::new(in_address.get_untracked()), paths::operators(namespace.as_deref()));
+    // Back, and the link in the masthead, change the address alone.
+    Effect::watch(move || in_address.get(), move |found, _, _| query.set(found.clone()), false);
     let search = Callback::new(move |text: String| {
-        set_in_address.set(Some(text.clone()).filter(|text| !text.is_empty()));
+        let address =
+            if text.is_empty() { list.clone() } else { format!("{list}?q={}", paths::segment(&text)) };
+        navigate.read_value()(
+            &address,
+            NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() },
+        );
         query.set(text);
     });
     let failed = failed_in(everywhere, paths::operators);

@@ -78,6 +78,7 @@ fn finding(
         view! { <a class="pf-v6-c-button pf-m-secondary pf-m-small" href=paths::installation(&about.namespace, &about.name)>"Review and approve"</a> }
     });
     let place = match &about.other_kind {
+        Some(kind) if about.namespace.is_empty() => kind.clone(),
         Some(kind) => format!("{kind} in {}", about.namespace),
         None if about.kind == Some(ChangedKind::Namespace) => "Namespace".to_owned(),
         None => about.namespace.clone(),

@@ -40,7 +40,7 @@ pub fn PackagePanel(
     let uninstall = move |Installed { namespace, name, .. }| {
         let (url, subject) =
             (api::subscription(&namespace, &name), format!("Subscription {name} in {namespace}"));
-        view! { <UninstallDialog url subject on_close=move || removing.set(None) on_done=on_uninstalled /> }
+        view! { <UninstallDialog namespace url subject on_close=move || removing.set(None) on_done=on_uninstalled /> }
     };
     view! {
         <Modal title subject class="wide" on_close><div class="pf-v6-c-modal-box__body stack panel">{content}</div></Modal>

@@ -14,7 +14,7 @@ use crate::{
     ui::{
         Button, Conditions, Fact, Facts, Hint, Notices, Status, Table, Variant, or_none, set_title, table_row,
     },
-    widgets::Entries,
+    widgets::{Entries, RecentEvents},
 };
 
 const COLUMNS: [&str; 4] = ["Name", "Status", "Node", "Placement"];
@@ -36,7 +36,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
         })
     };
     let (without_status, vms) = (
-        slice(view, |view| PoolView { vms: None, conditions: Vec::new(), ..view.clone() }),
+        slice(view, |view| PoolView { vms: None, events: None, conditions: Vec::new(), ..view.clone() }),
         slice(view, |view| view.vms.clone()),
     );
     let is_kubevirt = view.read_untracked().summary.is_kubevirt();
@@ -61,6 +61,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
             </Show>
             <h2 class="pf-v6-c-title pf-m-h2">"Conditions"</h2>
             {move || view! { <Conditions conditions=view.read().conditions.clone() /> }}
+            <RecentEvents events=slice(view, |view| view.events.clone()) />
         </section>
     }
 }

@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use shared::api::{ClusterPools, PoolSummary, Pools};
 
-use super::{failed_in, parameter, when_loaded};
+use super::{failed_in, parameter, slice, when_loaded};
 use crate::{
     api, live, paths,
-    ui::{EmptyState, Glyph, Hint, Label, Status, Table, set_title, table_row},
+    ui::{EmptyState, Glyph, Hint, Label, Notices, Status, Table, set_title, table_row},
     widgets::{Entries, NamespacePicker},
 };
 
@@ -20,7 +20,9 @@ pub fn PoolsPage() -> impl IntoView {
         let namespace = namespace.get();
         let live = live::follow::<Pools>(api::pools(namespace.as_deref()));
         let content = when_loaded(live, failed_in(namespace.is_none(), paths::pools), |pools| {
-            (move || clusters(pools.get())).into_any()
+            let notices = slice(pools, |pools| pools.notices.clone());
+            let shown = move || !notices.read().is_empty();
+            view! { <Show when=shown><div class="section stack"><Notices notices /></div></Show>{move || clusters(pools.get())} }.into_any()
         });
         view! {
             <section class="section stack">
@@ -32,7 +34,7 @@ pub fn PoolsPage() -> impl IntoView {
     }
 }
 
-fn clusters(Pools { clusters }: Pools) -> AnyView {
+fn clusters(Pools { clusters, .. }: Pools) -> AnyView {
     if clusters.is_empty() {
         return view! { <EmptyState glyph=Glyph::Cube title="No hosted clusters found">"There is no HostedCluster or NodePool here."</EmptyState> }.into_any();
     }

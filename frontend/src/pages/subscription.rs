@@ -12,6 +12,7 @@ use crate::{
     dialogs::{Dialogs, Form, SavedAlert, SubscriptionDialog},
     paths,
     ui::{Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
+    widgets::RecentEvents,
 };
 
 #[component]
@@ -30,6 +31,7 @@ pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl I
             <Tree view dialogs />
         </section>
         {move || about(namespace.clone(), name.clone(), details.get())}
+        <section class="section stack"><RecentEvents events=slice(view, |view| view.events.clone()) /></section>
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use shared::{
+    api::Undo,
     config::Config,
-    editors::{Section, drafted},
+    editors::{Conflict, RowId, Section, Side, drafted},
     environment::Setting,
 };
 
@@ -21,6 +22,8 @@ pub struct Editors {
     changes: Memo<Option<Config>>,
     /// The sections whose YAML says something that their rows don't have yet.
     unread: RwSignal<BTreeSet<Section>>,
+    /// Each change of somebody else's that was taken in, from one config to another.
+    pub(super) rebases: RwSignal<Vec<(Config, Config)>>,
     /// The requests and limits of the bundle's containers.
     pub bundle_resources: StoredValue<Vec<String>>,
     /// False while the rows tolerate everything and the user has not agreed to it.
@@ -34,14 +37,13 @@ pub struct Editors {
 impl Editors {
     pub fn new(stored: Signal<Config>, setting: Signal<Option<Setting>>) -> Self {
         let (rows, unread) = (Slots::default(), RwSignal::new(BTreeSet::new()));
-        let changes = Memo::new(move |_| {
-            drafted(&rows.all().map(|(field, slot)| slot.draft(field, &stored.read())))
-                .filter(|_| unread.read().is_empty())
-        });
+        let changes =
+            Memo::new(move |_| drafted(&rows.drafts(&stored.read())).filter(|_| unread.read().is_empty()));
         let editors = Self {
             rows,
             changes,
             unread,
+            rebases: RwSignal::default(),
             bundle_resources: StoredValue::default(),
             confirmed: RwSignal::new(true),
             setting,
@@ -54,10 +56,21 @@ impl Editors {
 
     /// Replaces the rows of each field that `config` names.
     pub fn load(self, config: &Config) {
-        let stored = self.stored.get_untracked();
+        self.load_older(config, &[]);
+    }
+
+    /// [`Self::load`], for a config that was written before these changes by others.
+    pub(super) fn load_older(self, config: &Config, since: &[(Config, Config)]) {
+        let stored = since.first().map_or_else(|| self.stored.get_untracked(), |(base, _)| base.clone());
         for (field, slot) in self.rows.all().into_iter().filter(|(field, _)| config.0.contains_key(*field)) {
             slot.load(config.get(field), stored.get(field));
+            since.iter().for_each(|(base, theirs)| slot.rebase(base.get(field), theirs.get(field)));
         }
+    }
+
+    /// Fills in the way back from a save, and keeps what has changed since.
+    pub fn load_undo(self, undo: &Undo) {
+        self.load_older(&undo.fields(), &[(undo.from.config.clone(), self.stored.get_untracked())]);
     }
 
     /// The fields that differ from what is stored, or `None` while an editor has errors.
@@ -82,7 +95,23 @@ impl Editors {
 
     /// Takes in somebody else's change.
     pub fn rebase(self, base: &Config, theirs: &Config) {
+        self.rows.variables.take_pasted();
         self.rows.all().into_iter().for_each(|(field, slot)| slot.rebase(base.get(field), theirs.get(field)));
+        self.rebases.write().push((base.clone(), theirs.clone()));
+    }
+
+    /// Each with its field.
+    pub(super) fn conflicts(self, section: Section) -> Vec<(&'static str, Conflict)> {
+        let slots = self.rows.all().into_iter().filter(|(field, _)| section.fields().contains(field));
+        slots.flat_map(|(field, slot)| slot.conflicts(field).into_iter().map(move |it| (field, it))).collect()
+    }
+
+    pub(super) fn resolve(self, field: &str, row: Option<RowId>, side: Side) {
+        self.rows
+            .all()
+            .into_iter()
+            .filter(|(name, _)| *name == field)
+            .for_each(|(_, slot)| slot.resolve(row, side));
     }
 
     pub fn count(self) -> usize {

@@ -1,28 +1,31 @@
 use leptos::prelude::*;
 use shared::{
     api::{Badge, SourceKind, Tone},
-    editors::{RowId, Rows, SourceRow, ValueKind, VariableRow, parse_dotenv},
+    editors::{RowId, Rows, SourceRow, ValueKind, VariableRow},
     environment::{Setting, proxy_warning},
     text,
     validate::{FIELD_PATHS, RESOURCES},
 };
 
-use super::rows::{Cell, Cursor, RowsEditor};
+use super::{
+    paste_box::{PasteBox, Variables},
+    rows::{Cell, Cursor, RowsEditor},
+};
 use crate::ui::{
     Alert, Button, Checkbox, Choice, Combo, Glyph, Hint, Select, Status, TextArea, TextInput, Variant,
     self_labelled,
 };
-use crate::unsaved;
 
 /// Edits any container's `env` and `envFrom`. It knows nothing of what they are for.
 #[component]
 pub fn EnvironmentEditor(
-    variables: RwSignal<Rows<VariableRow>>,
+    env: Variables,
     sources: RwSignal<Rows<SourceRow>>,
     /// `None` while it loads.
     #[prop(into)]
     setting: Signal<Option<Setting>>,
 ) -> impl IntoView {
+    let Variables { rows: variables, pasted } = env;
     let unlisted = move || {
         let setting = setting.get()?;
         let kinds = SourceKind::ALL
@@ -34,16 +37,7 @@ pub fn EnvironmentEditor(
     };
     let setting = Memo::new(move |_| setting.get().unwrap_or_default());
     let proxy = Memo::new(move |_| proxy_warning(variables.read().value().as_array()?));
-    // `None` while the box for pasting is closed.
-    let pasted = RwSignal::new(None::<String>);
-    unsaved::guard(move || pasted.read().as_ref().is_some_and(|text| !text.trim().is_empty()));
-    let paste = move |after: Option<RowId>, text: String| match parse_dotenv(&text) {
-        Ok(rows) => {
-            variables.write().insert(after, rows);
-            pasted.set(None);
-        }
-        Err(_) => pasted.set(Some(text)),
-    };
+    let paste = move |after, text| env.paste(after, text);
     let add = move |kind| move || _ = variables.write().add(VariableRow::of_kind(kind));
     view! {
         <section class="stack-sm" aria-label="Single values (env)">
@@ -61,7 +55,7 @@ pub fn EnvironmentEditor(
                 <Button variant=Variant::InlineLink glyph=Glyph::Add on_click=add(ValueKind::Field)>"Add from a pod field"</Button>
                 <Button variant=Variant::InlineLink on_click=move || pasted.update(|text| _ = text.get_or_insert_default())>"Paste a .env file"</Button>
             </RowsEditor>
-            <Show when=move || pasted.read().is_some()><PasteBox pasted on_add=move |text| paste(None, text) /></Show>
+            <PasteBox variables=env />
             {move || proxy.get().map(|title| view! { <Alert tone=Tone::Warning title /> })}
         </section>
         <section class="stack-sm" aria-label="All values (envFrom)">
@@ -75,26 +69,6 @@ pub fn EnvironmentEditor(
                 cells=move |row| source_cells(row, setting)
             />
         </section>
-    }
-}
-
-#[component]
-fn PasteBox(pasted: RwSignal<Option<String>>, #[prop(into)] on_add: Callback<String>) -> impl IntoView {
-    let value = Signal::derive(move || pasted.get().unwrap_or_default());
-    let error = Signal::derive(move || {
-        parse_dotenv(&value.read())
-            .err()
-            .filter(|_| !value.read().trim().is_empty())
-            .map(|error| error.to_string())
-    });
-    view! {
-        <div class="paste stack-sm">
-            <TextArea label="Lines to paste" placeholder="KEY=value" least_rows=5 value on_input=move |text| pasted.set(Some(text)) error />
-            <div class="wrap">
-                <Button variant=Variant::Secondary on_click=move || on_add.run(value.get_untracked())>"Add variables"</Button>
-                <Button on_click=move || pasted.set(None)>"Discard"</Button>
-            </div>
-        </div>
     }
 }
 

@@ -7,8 +7,10 @@ use super::{
     Editors,
     affinity::AffinityEditor,
     annotations::AnnotationsEditor,
+    conflicts::Conflicts,
     environment::EnvironmentEditor,
     node_selector::NodeSelectorEditor,
+    paste_box::PasteBox,
     resources::ResourcesEditor,
     tolerations::{EverythingAlert, TolerationsEditor},
     volumes::VolumesEditor,
@@ -25,7 +27,7 @@ pub fn SectionEditor(
     let Editors { rows, setting, suggestions: (taints, labels), .. } = editors;
     let form = move || match section {
         Section::Environment => {
-            view! { <EnvironmentEditor variables=rows.variables sources=rows.sources setting /> }.into_any()
+            view! { <EnvironmentEditor env=rows.variables sources=rows.sources setting /> }.into_any()
         }
         Section::Tolerations => view! { <TolerationsEditor rows=rows.tolerations taints /> }.into_any(),
         Section::NodeSelector => view! { <NodeSelectorEditor rows=rows.selector labels /> }.into_any(),
@@ -40,7 +42,13 @@ pub fn SectionEditor(
         Section::Annotations => view! { <AnnotationsEditor rows=rows.annotations /> }.into_any(),
     };
     let yaml = YamlEditor::new(editors, section);
-    let switch = move |at| if at == 0 { yaml.hide() } else { yaml.show() };
+    let has_variables = section == Section::Environment;
+    let switch = move |at| {
+        if has_variables {
+            rows.variables.take_pasted();
+        }
+        if at == 0 { yaml.hide() } else { yaml.show() }
+    };
     view! {
         <section class="stack-sm" aria-label=section.title()>
             <div class="editor-title">
@@ -48,7 +56,11 @@ pub fn SectionEditor(
                 <Toggle label=format!("{} as", section.title()) options=&["Form", "YAML"] chosen=Signal::derive(move || usize::from(yaml.is_shown())) on_pick=switch />
             </div>
             {yaml.failure()}
-            <Show when=move || yaml.is_shown() fallback=move || view! { <div class="stack">{untrack(form)}</div> }>{yaml.view()}</Show>
+            <Conflicts editors section />
+            <Show when=move || yaml.is_shown() fallback=move || view! { <div class="stack">{untrack(form)}</div> }>
+                {yaml.view()}
+                {has_variables.then(|| view! { <PasteBox variables=rows.variables /> })}
+            </Show>
             {(section == Section::Tolerations).then(|| view! { <EverythingAlert rows=rows.tolerations confirmed=editors.confirmed /> })}
         </section>
     }

@@ -5,16 +5,20 @@ use serde_json::Value;
 use shared::{
     config::Config,
     editors::{
-        AffinityRow, AnnotationRow, Draft, MountRow, ResourceRow, Row, Rows, SelectorRow, SourceRow,
-        TolerationRow, VariableRow, VolumeRow,
+        AffinityRow, AnnotationRow, Conflict, Draft, MountRow, ResourceRow, Row, RowId, Rows, SelectorRow,
+        Side, SourceRow, TolerationRow, VolumeRow,
     },
 };
+
+use super::paste_box::Variables;
 
 /// The rows for one field, whatever their type.
 pub trait Slot {
     fn draft(&self, field: &'static str, stored: &Config) -> Draft;
     fn load(&self, field: Option<&Value>, stored: Option<&Value>);
     fn rebase(&self, base: Option<&Value>, theirs: Option<&Value>);
+    fn conflicts(&self, field: &str) -> Vec<Conflict>;
+    fn resolve(&self, row: Option<RowId>, side: Side);
     fn count(&self) -> usize;
     fn value(&self) -> Value;
 }
@@ -32,6 +36,14 @@ impl<R: Row> Slot for RwSignal<Rows<R>> {
         self.write().rebase(base, theirs);
     }
 
+    fn conflicts(&self, field: &str) -> Vec<Conflict> {
+        self.read().conflicts(field)
+    }
+
+    fn resolve(&self, row: Option<RowId>, side: Side) {
+        self.write().resolve(row, side);
+    }
+
     fn count(&self) -> usize {
         self.read().count()
     }
@@ -43,7 +55,7 @@ impl<R: Row> Slot for RwSignal<Rows<R>> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Slots {
-    pub variables: RwSignal<Rows<VariableRow>>,
+    pub variables: Variables,
     pub sources: RwSignal<Rows<SourceRow>>,
     pub tolerations: RwSignal<Rows<TolerationRow>>,
     pub selector: RwSignal<Rows<SelectorRow>>,
@@ -55,9 +67,19 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// What each field would be saved as.
+    pub fn drafts(&self, stored: &Config) -> [Draft; 9] {
+        self.all().map(|(field, slot)| {
+            match self.variables.pasted.read().as_deref().filter(|_| field == "env") {
+                Some(pasted) => self.variables.rows.read().draft_with_pasted(pasted, stored),
+                None => slot.draft(field, stored),
+            }
+        })
+    }
+
     pub fn all(&self) -> [(&'static str, &dyn Slot); 9] {
         [
-            ("env", &self.variables),
+            ("env", &self.variables.rows),
             ("envFrom", &self.sources),
             ("tolerations", &self.tolerations),
             ("nodeSelector", &self.selector),

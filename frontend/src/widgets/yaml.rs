@@ -25,6 +25,8 @@ pub struct YamlEditor {
     text: RwSignal<Option<String>>,
     /// The last text that the rows agree with, and what they then held. It keeps comments across a switch.
     agreed: RwSignal<(String, Config)>,
+    /// How many changes by others the text knows of. Later ones are merged into whatever it comes to say.
+    known_rebases: RwSignal<usize>,
     reading: Debounced<String, api::Reply<Reading>>,
     failure: RwSignal<Option<shared::api::Problem>>,
     /// Whether the form is to show as soon as the text has been read.
@@ -51,6 +53,7 @@ impl YamlEditor {
             section,
             text,
             agreed,
+            known_rebases: RwSignal::new(editors.rebases.read_untracked().len()),
             reading,
             failure: RwSignal::default(),
             leaving: RwSignal::default(),
@@ -63,7 +66,8 @@ impl YamlEditor {
                     .fields()
                     .iter()
                     .map(|name| ((*name).to_owned(), reading.config.get(name).cloned().unwrap_or_default()));
-                editors.load(&Config(fields.collect()));
+                let since = editors.rebases.get_untracked().split_off(face.known_rebases.get_untracked());
+                editors.load_older(&Config(fields.collect()), &since);
                 agreed.set((text, untrack(|| editors.values(section))));
             }
         });
@@ -75,15 +79,20 @@ impl YamlEditor {
             }
         });
         // The rows can change behind it, when a group of nodes is picked or another edit is taken in.
-        let held = Memo::new(move |_| editors.values(section));
-        Effect::new(move || {
-            if *held.read() != agreed.read_untracked().1
-                && text.read_untracked().is_some()
-                && unread.read_untracked().is_none()
-            {
-                face.show();
-            }
-        });
+        let held = Memo::new(move |_| (editors.values(section), editors.conflicts(section).len()));
+        Effect::watch(
+            move || held.get(),
+            move |(values, conflicts), before, _| {
+                let is_resolved = *conflicts == 0 && before.is_some_and(|(_, conflicts)| *conflicts > 0);
+                if (is_resolved || *values != agreed.read_untracked().1)
+                    && text.read_untracked().is_some()
+                    && unread.read_untracked().is_none()
+                {
+                    face.show();
+                }
+            },
+            false,
+        );
         face
     }
 
@@ -94,16 +103,22 @@ impl YamlEditor {
     pub fn show(self) {
         let (held, (text, agreed)) =
             (untrack(|| self.editors.values(self.section)), self.agreed.get_untracked());
+        let (rebases, shown) = (self.editors.rebases.read_untracked().len(), self.text.get_untracked());
         self.leaving.set(false);
-        if held == agreed {
+        if shown.as_ref().is_some_and(|shown| *shown != text) {
+            return;
+        }
+        if held == agreed && rebases == self.known_rebases.get_untracked() {
             return self.text.set(Some(text));
         }
         spawn_local(async move {
             let reply = api::post::<Written>(api::TO_YAML, json!(held)).await;
             self.failure.try_set(reply.clone().err());
-            if let Ok(Written { text }) = reply {
-                self.agreed.try_set((text.clone(), held));
-                self.text.try_set(Some(text));
+            // Whatever was typed meanwhile stays.
+            if let (Ok(Written { text }), true) = (reply, self.text.try_get_untracked() == Some(shown)) {
+                self.agreed.set((text.clone(), held));
+                self.known_rebases.set(rebases);
+                self.text.set(Some(text));
             }
         });
     }
@@ -142,6 +157,7 @@ impl YamlEditor {
             <div class="yaml stack-sm">
                 <Hint>"Paste a list, a config block, a whole Subscription or NodePool, or JSON."</Hint>
                 <div><TextArea label="YAML" placeholder=self.section.fields()[0] least_rows=8 value=Signal::derive(move || self.text.get().unwrap_or_default()) on_input /></div>
+                {move || (self.known_rebases.get() < self.editors.rebases.read().len()).then(|| view! { <Hint>"This text is older than the other change, which is kept beside it."</Hint> })}
                 {verdict}
             </div>
         }

@@ -35,7 +35,7 @@ impl Exit {
                     .for_each(|error| eprintln!("  {}: {}", plain(&error.field), plain(&error.message)));
                 Self::Invalid
             }
-            Some(Error::Unconfirmed(_)) => Self::Unconfirmed,
+            Some(Error::Unconfirmed(_) | Error::PlanChanged) => Self::Unconfirmed,
             None if error.is::<BadInput>() => Self::Invalid,
             _ => Self::Failed,
         }

@@ -71,6 +71,14 @@ enum Command {
 }
 
 impl Arguments {
+    /// Those that chose the cluster, for a command that is to reach the same one.
+    fn connection_flags(&self) -> Vec<String> {
+        let kubeconfig = self.kubeconfig.iter().map(|path| {
+            format!("--kubeconfig={}", std::path::absolute(path).unwrap_or(path.clone()).display())
+        });
+        kubeconfig.chain(self.context.iter().map(|name| format!("--context={name}"))).collect()
+    }
+
     /// Linked as `kubectl-berth` or `oc-berth`, it calls itself what the user typed.
     pub fn read() -> Self {
         let program = std::env::args_os()
@@ -95,6 +103,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
         return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
     }
+    let connection = arguments.connection_flags();
     let berth = Berth::new(
         Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context, arguments.request_timeout)
             .await?,
@@ -108,7 +117,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         }
         Command::Doctor(options) => doctor::run(&berth, options).await,
         Command::Tree(options) => tree::run(&berth, options).await,
-        Command::Set(command) => set::run(&berth, *command).await,
+        Command::Set(command) => set::run(&berth, *command, &connection).await,
         Command::Completions { .. } => Ok(Exit::Done),
     };
     berth.finish().await;

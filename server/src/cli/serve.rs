@@ -74,7 +74,10 @@ pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: Cance
             let token = LaunchToken::new(std::env::var("BERTH_TOKEN").ok(), address.port());
             (token.link(scheme, address), Access::Local(token))
         }
-        Auth::Token => (format!("{scheme}://{address}/"), Access::Token(Tokens::new(&cookie_secret()?))),
+        Auth::Token => (
+            format!("{scheme}://{address}/"),
+            Access::Token(Tokens::new(&cookie_secret()?, timeout * CALLS_IN_A_REQUEST)),
+        ),
     };
     if !origins.tls && !address.ip().is_loopback() {
         tracing::warn!("tokens reach Berth unencrypted unless a proxy in front of it has TLS");

@@ -20,7 +20,9 @@ pub struct Options {
 }
 
 pub async fn run(berth: &Berth, Options { object, output }: Options) -> Result<Exit> {
-    output.print(&berth.subscription(object.namespace(berth), &object.name).await?, lines)?;
+    let namespace = object.namespace(berth);
+    let name = berth.subscription_name(namespace, &object.name).await?;
+    output.print(&berth.subscription(namespace, &name).await?, lines)?;
     Ok(Exit::Done)
 }
 

@@ -16,14 +16,14 @@ const CSVS: &str = "clusterserviceversions";
 
 impl Cluster {
     /// Asked once. `None` on a cluster too old to say; it refuses bad credentials all the same.
-    pub async fn user(&self) -> Result<Option<&str>, ClusterError> {
-        Ok(self.user.get_or_try_init(|| self.ask_for_user()).await?.as_deref())
+    pub async fn user(&self) -> Result<Option<String>, ClusterError> {
+        self.credentials.login().user.get_or_try_init(|| self.ask_for_user()).await.cloned()
     }
 
     /// Fails unless the cluster accepts the credentials now.
     pub async fn authenticate(&self) -> Result<(), ClusterError> {
         let user = self.ask_for_user().await?;
-        self.user.get_or_init(async || user).await;
+        self.credentials.login().user.get_or_init(async || user).await;
         Ok(())
     }
 
@@ -35,8 +35,8 @@ impl Cluster {
     }
 
     /// The user, where the cluster has been asked already.
-    pub fn known_user(&self) -> Option<&str> {
-        self.user.get()?.as_deref()
+    pub fn known_user(&self) -> Option<String> {
+        self.credentials.login().user.get()?.clone()
     }
 
     /// Which of these Subscriptions the user may patch. A role may name single ones.

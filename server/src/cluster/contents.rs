@@ -6,6 +6,7 @@ use std::{
 };
 
 use kube::ResourceExt;
+use shared::objects::Unreadable;
 use tokio::sync::Notify;
 
 use super::{ClusterError, Listed, lock};
@@ -40,13 +41,14 @@ type ByNamespace<T> = BTreeMap<String, BTreeMap<String, Arc<T>>>;
 
 pub(super) struct Contents<T> {
     pub objects: ByNamespace<T>,
+    pub unreadable: Vec<Unreadable>,
     /// `None` until the first list has ended.
     pub health: Option<Result<(), ClusterError>>,
     pub listeners: Vec<Weak<Changes>>,
 }
 
 impl<T: Listed> Contents<T> {
-    pub fn replace(&mut self, objects: Vec<Arc<T>>) {
+    pub fn replace(&mut self, objects: Vec<Arc<T>>, unreadable: Vec<Unreadable>) {
         let old = std::mem::take(&mut self.objects);
         for object in objects {
             self.objects
@@ -54,12 +56,16 @@ impl<T: Listed> Contents<T> {
                 .or_default()
                 .insert(object.name_any(), object);
         }
-        let is_news = self.health.replace(Ok(())) != Some(Ok(())) || old != self.objects;
+        let is_news = self.health.replace(Ok(())) != Some(Ok(()))
+            || old != self.objects
+            || self.unreadable != unreadable;
+        self.unreadable = unreadable;
         self.report(&old.into_keys().chain(self.objects.keys().cloned()).collect::<Vec<_>>(), is_news);
     }
 
     pub fn insert(&mut self, mut object: T) {
         let (namespace, name) = (object.namespace().unwrap_or_default(), object.name_any());
+        self.forget_unreadable(&namespace, &name);
         let named = self.objects.entry(namespace.clone()).or_default();
         let old = named.get(&name);
         let version = std::mem::replace(
@@ -72,13 +78,26 @@ impl<T: Listed> Contents<T> {
         self.report(&[namespace], is_news);
     }
 
+    /// In the place of any version that could be read.
+    pub fn insert_unreadable(&mut self, object: Unreadable) {
+        self.remove(object.namespace.clone(), &object.name);
+        self.report(std::slice::from_ref(&object.namespace), true);
+        self.unreadable.push(object);
+    }
+
     pub fn remove(&mut self, namespace: String, name: &str) {
-        let Some(named) = self.objects.get_mut(&namespace) else { return };
-        named.remove(name);
-        if named.is_empty() {
+        let was_unreadable = self.forget_unreadable(&namespace, name);
+        let was_readable = self.objects.get_mut(&namespace).is_some_and(|named| named.remove(name).is_some());
+        if self.objects.get(&namespace).is_some_and(BTreeMap::is_empty) {
             self.objects.remove(&namespace);
         }
-        self.report(&[namespace], true);
+        if was_readable || was_unreadable {
+            self.report(&[namespace], true);
+        }
+    }
+
+    fn forget_unreadable(&mut self, namespace: &str, name: &str) -> bool {
+        self.unreadable.extract_if(.., |it| it.namespace == namespace && it.name == name).count() > 0
     }
 
     pub fn fail(&mut self, error: ClusterError) {

@@ -33,6 +33,11 @@ pub enum ClusterError {
 impl ClusterError {
     pub const CONFLICT: Self = Self::Conflict { after_retry: false };
 
+    /// Whether a write that ended so may have been made, or may be yet.
+    pub fn leaves_outcome_open(&self) -> bool {
+        matches!(self, Self::Unreachable(_) | Self::Failed(_) | Self::Conflict { after_retry: true })
+    }
+
     pub(super) fn refused(message: impl Into<String>) -> Self {
         Self::Refused { message: message.into(), unknown_fields: Vec::new() }
     }

@@ -10,12 +10,18 @@ use k8s_openapi::{
 };
 use kube::api::PostParams;
 use serde_json::json;
-use shared::{json::digest, objects::Object, write};
+use shared::{
+    json::digest,
+    objects::Object,
+    write::{self, ChangedKind},
+};
 
-use super::{Cluster, ClusterError, MANAGER};
+use super::{Cluster, ClusterError, Listing, MANAGER, Selection};
 
 /// Kubernetes' own limit for the note of an Event.
 const LONGEST_MESSAGE: usize = 1024;
+
+const USER: &str = "berth.console/user";
 
 pub struct Event {
     object: core::Event,
@@ -37,6 +43,19 @@ impl Event {
     pub fn finding(content: &write::Event) -> Self {
         let uid = content.regarding.uid.as_deref().unwrap_or_default();
         Self::new(content, "Warning", &digest(&json!([uid, content.message]))[..16])
+    }
+
+    /// Names the user in an action's message, and in an annotation for scripts.
+    pub fn by(mut self, user: &str) -> Self {
+        if let Some(message) =
+            self.object.message.as_mut().filter(|_| self.object.type_.as_deref() == Some("Normal"))
+        {
+            let signature = format!(" By {user}.");
+            message.truncate(message.floor_char_boundary(LONGEST_MESSAGE.saturating_sub(signature.len())));
+            message.push_str(&signature);
+            self.object.metadata.annotations = Some([(USER.to_owned(), user.to_owned())].into());
+        }
+        self
     }
 
     pub fn name(&self) -> &str {
@@ -72,6 +91,11 @@ fn random_id() -> String {
 }
 
 impl Cluster {
+    pub async fn events_of(&self, kind: ChangedKind, namespace: &str, name: &str) -> Listing<core::Event> {
+        let fields = format!("involvedObject.kind={kind},involvedObject.name={name}");
+        self.select(Selection::all(Some(namespace)).with_fields(&fields)).await
+    }
+
     /// An Event that can't be stored is logged, and fails nothing.
     pub async fn publish(&self, Event { object: event }: Event) {
         let (api, options) = (self.api(Some(event.namespace())), PostParams::default());

@@ -25,12 +25,12 @@ impl Cluster {
         let outcome = match &result {
             Ok(_) => "done",
             Err(ClusterError::Conflict { .. }) => "conflict",
-            // It may have landed.
-            Err(ClusterError::Unreachable(_) | ClusterError::Failed(_)) => "unknown",
+            Err(error) if error.leaves_outcome_open() => "unknown",
             Err(_) => "refused",
         };
         METRICS.count_write(kind, outcome);
-        let (user, fields) = (user.ok().flatten().unwrap_or("unknown"), field_paths(body).join(","));
+        let (user, fields) =
+            (user.ok().flatten().unwrap_or("unknown".to_owned()), field_paths(body).join(","));
         tracing::info!(user, verb, kind, namespace, name, fields, outcome, "write");
         result
     }

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription};
+use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription, Unreadable};
 
 use tokio_util::task::AbortOnDropHandle;
 
@@ -22,8 +22,12 @@ pub struct Mirror<T> {
 
 impl<T: Listed> Mirror<T> {
     pub(super) fn new(cluster: &Cluster, selection: Selection) -> Self {
-        let contents =
-            Arc::new(Mutex::new(Contents { objects: BTreeMap::new(), health: None, listeners: Vec::new() }));
+        let contents = Arc::new(Mutex::new(Contents {
+            objects: BTreeMap::new(),
+            unreadable: Vec::new(),
+            health: None,
+            listeners: Vec::new(),
+        }));
         let reflector = Reflector { cluster: cluster.unwatched(), selection, contents: contents.clone() };
         Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(reflector.run())) }
     }
@@ -46,6 +50,10 @@ impl<T: Listed> Mirror<T> {
             }
             changes.next().await;
         }
+    }
+
+    pub(super) fn unreadable(&self) -> Vec<Unreadable> {
+        lock(&self.contents).unreadable.clone()
     }
 
     /// `None` while loading, and an error for as long as the copy can't be kept current.
@@ -95,6 +103,17 @@ impl Mirrors {
             deployments: self.deployments.read(scope)?,
         };
         Some(lists.into_snapshot())
+    }
+
+    /// What snapshots lack, in all namespaces.
+    pub fn unreadable(&self) -> Vec<Unreadable> {
+        [
+            self.subscriptions.unreadable(),
+            self.csvs.unreadable(),
+            self.install_plans.unreadable(),
+            self.deployments.unreadable(),
+        ]
+        .concat()
     }
 
     /// Whether any of its kinds is refused, so that snapshots lack it.

@@ -2,17 +2,20 @@
 
 mod access;
 mod contents;
+mod credentials;
 mod error;
 mod events;
 mod journal;
 mod kinds;
 mod lease;
+mod list;
 mod mirror;
 mod packages;
 mod read;
 mod reflector;
 mod selection;
 mod streaming;
+mod unreadable;
 mod watching;
 mod write;
 
@@ -22,18 +25,12 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use backon::{ExponentialBuilder, Retryable};
-use kube::{
-    Client, Config,
-    client::ClientBuilder,
-    config::{AuthInfo, KubeConfigOptions, Kubeconfig},
-};
-
-use tokio::sync::OnceCell;
-use tower::timeout::TimeoutLayer;
+use kube::{Client, Config, config::AuthInfo};
 
 pub use contents::Changes;
+use credentials::{Credentials, Source};
 pub use error::ClusterError;
 pub use events::Event;
 pub use kinds::{Listed, Listing, Lists, RivalEvent, optional, visible};
@@ -58,9 +55,10 @@ pub struct Cluster {
     timeout: Duration,
     /// The server's address and CA, and no credentials.
     anonymous: Arc<Config>,
-    user: Arc<OnceCell<Option<String>>>,
+    credentials: Arc<Credentials>,
     mirrors: Arc<watching::SharedMirrors>,
     watching: Option<Arc<watching::Watching>>,
+    unreadable: Option<unreadable::Noted>,
 }
 
 impl Cluster {
@@ -70,25 +68,8 @@ impl Cluster {
         context: Option<String>,
         timeout: Duration,
     ) -> Result<Self> {
-        let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
-        let mut config = match kubeconfig {
-            Some(path) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
-            None if options.context.is_some() => Config::from_kubeconfig(&options).await?,
-            None => Config::infer()
-                .await
-                .context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
-        };
-        // kube's own retries go on for many minutes; see `call`.
-        config.default_retry = false;
-        config.connect_timeout = Some(Duration::from_secs(5));
-        // Just above the length of a quiet watch.
-        config.read_timeout = Some(Duration::from_secs(300));
-        config.reset_reader_on_write = true;
-        config.headers = vec![(
-            axum::http::header::USER_AGENT,
-            format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?,
-        )];
-        Ok(Self::new(config, timeout)?)
+        let source = Source::new(kubeconfig.map(Path::to_owned), context);
+        Ok(Self::new(source.read().await?, Some(source), timeout)?)
     }
 
     /// The same cluster as whoever holds `token`, sharing nothing that was read. A client certificate
@@ -96,21 +77,22 @@ impl Cluster {
     pub fn as_holder_of(&self, token: &str) -> Result<Self, ClusterError> {
         let mut config = Config::clone(&self.anonymous);
         config.auth_info.token = Some(token.to_owned().into());
-        Self::new(config, self.timeout).map_err(|_| ClusterError::Unauthenticated)
+        Self::new(config, None, self.timeout).map_err(|_| ClusterError::Unauthenticated)
     }
 
-    fn new(config: Config, timeout: Duration) -> kube::Result<Self> {
+    fn new(config: Config, source: Option<Source>, timeout: Duration) -> kube::Result<Self> {
         let mut anonymous = config.clone();
         (anonymous.auth_info, anonymous.default_namespace) = (AuthInfo::default(), "default".to_owned());
+        let credentials = Credentials::new(config, source, timeout)?;
         Ok(Self {
-            address: config.cluster_url.to_string().trim_end_matches('/').to_owned(),
-            // Covers the start of a watch too, which would otherwise hang until the read timeout.
-            client: ClientBuilder::try_from(config)?.with_layer(&TimeoutLayer::new(timeout)).build(),
+            address: anonymous.cluster_url.to_string().trim_end_matches('/').to_owned(),
+            client: credentials.client(),
+            credentials,
             timeout,
             anonymous: Arc::new(anonymous),
-            user: Arc::default(),
             mirrors: Arc::default(),
             watching: None,
+            unreadable: None,
         })
     }
 

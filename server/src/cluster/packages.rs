@@ -19,7 +19,7 @@ pub struct Image {
 impl Cluster {
     /// From one namespace, its own catalogs and the global ones; from all, each catalog once.
     pub async fn packages(&self, namespace: Option<&str>) -> Listing<PackageManifest> {
-        Ok(self.fetch(namespace, ListParams::default()).await.map_err(explain)?.objects)
+        Ok(self.readable(self.fetch(namespace, ListParams::default()).await.map_err(explain)?))
     }
 
     /// One name stands once in each catalog, and a plain get would return any of them.
@@ -32,6 +32,9 @@ impl Cluster {
             .labels(&format!("catalog={},catalog-namespace={}", id.catalog, id.catalog_namespace))
             .fields(&format!("metadata.name={}", id.name));
         let found = self.fetch::<PackageManifest>(Some(namespace), filter).await.map_err(explain)?;
+        if let Some(unreadable) = found.unreadable.iter().find(|it| it.name == id.name) {
+            return Err(ClusterError::Failed(unreadable.to_string()));
+        }
         Ok(found.objects.into_iter().find(|package| package.name() == id.name))
     }
 

@@ -5,18 +5,19 @@ use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
     Api, Resource,
     api::{ListParams, ObjectMeta},
+    core::{ListMeta, Request},
 };
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json, value::RawValue};
 use shared::{
-    objects::{Snapshot, Subscription},
+    objects::{self, Snapshot, Subscription},
     write::ChangedKind,
 };
 
 use super::{
     Cluster, ClusterError, Listing, Lists, Selection,
     kinds::{Listed, Scope},
-    streaming::List,
+    list::List,
 };
 
 /// As in kubectl. The chunks of one list are all of the same moment, and each has its own timeout.
@@ -33,9 +34,14 @@ impl Cluster {
         Box::pin(async move {
             match &self.watching {
                 Some(watching) => self.mirrored(watching, selection).await,
-                None => Ok(self.list_now(&selection).await?.objects),
+                None => Ok(self.readable(self.list_now(&selection).await?)),
             }
         })
+    }
+
+    pub(super) fn readable<T>(&self, list: List<T>) -> Vec<Arc<T>> {
+        self.note(list.unreadable);
+        list.objects
     }
 
     pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {
@@ -55,16 +61,24 @@ impl Cluster {
     where
         T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
     {
-        let (api, mut filter, mut objects) = (self.api::<T>(namespace), filter.limit(CHUNK), Vec::new());
+        #[derive(Deserialize)]
+        struct Chunk<'a> {
+            #[serde(default)]
+            metadata: ListMeta,
+            #[serde(borrow)]
+            items: Option<Vec<&'a RawValue>>,
+        }
+
+        let collection = Request::new(self.api::<T>(namespace).resource_url());
+        let (mut filter, mut list) = (filter.limit(CHUNK), List::default());
         loop {
-            let chunk = self.call(|| api.list(&filter)).await?;
-            filter.continue_token = chunk.metadata.continue_.filter(|token| !token.is_empty());
-            objects.extend(chunk.items.into_iter().map(Arc::new));
+            let request = || collection.list(&filter).map_err(kube::Error::BuildRequest);
+            let text = self.call(|| async { self.client.request_text(request()?).await }).await?;
+            let Chunk { metadata, items } = serde_json::from_str(&text).map_err(kube::Error::SerdeError)?;
+            items.into_iter().flatten().for_each(|item| list.push(item));
+            filter.continue_token = metadata.continue_.filter(|token| !token.is_empty());
             if filter.continue_token.is_none() {
-                return Ok(List {
-                    objects,
-                    resource_version: chunk.metadata.resource_version.unwrap_or_default(),
-                });
+                return Ok(List { resource_version: metadata.resource_version.unwrap_or_default(), ..list });
             }
         }
     }
@@ -99,9 +113,9 @@ impl Cluster {
     }
 
     pub async fn namespace_names(&self) -> Result<Vec<String>, ClusterError> {
-        let (api, everything) = (Api::<Namespace>::all(self.client.clone()), ListParams::default());
-        let namespaces = self.call(|| api.list_metadata(&everything)).await?;
-        Ok(namespaces.into_iter().filter_map(|namespace| namespace.metadata.name).collect())
+        let list = self.list_now::<objects::Namespace>(&Selection::all(None)).await?;
+        let readable = list.objects.iter().filter_map(|it| it.metadata.name.clone());
+        Ok(readable.chain(list.unreadable.into_iter().map(|it| it.name)).collect())
     }
 
     pub async fn namespace(&self, name: &str) -> Result<ObjectMeta, ClusterError> {

@@ -15,7 +15,12 @@ use kube::core::{Request, Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Cluster, ClusterError, Listed, Selection, contents::Contents, lock, selection::Identity};
+use super::{
+    Cluster, ClusterError, Listed, Selection,
+    contents::Contents,
+    list::{self, Identity},
+    lock,
+};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -44,7 +49,7 @@ impl<T: Listed> Reflector<T> {
         loop {
             let error = match self.cluster.list_now::<T>(&self.selection).await {
                 Ok(list) => {
-                    lock(&self.contents).replace(list.objects);
+                    lock(&self.contents).replace(list.objects, list.unreadable);
                     pauses = schedule.build();
                     let Err(error) = self.watch(list.resource_version).await;
                     match error {
@@ -95,10 +100,10 @@ impl<T: Listed> Reflector<T> {
             Identity::of(object).map_err(kube::Error::SerdeError)?;
         match *kind {
             "DELETED" => lock(&self.contents).remove(namespace, &name),
-            "ADDED" | "MODIFIED" => {
-                let kept = self.selection.read(object).map_err(kube::Error::SerdeError)?;
-                kept.into_iter().for_each(|object| lock(&self.contents).insert(object));
-            }
+            "ADDED" | "MODIFIED" if self.selection.keeps(object) => match list::read(object) {
+                Ok(object) => lock(&self.contents).insert(object),
+                Err(unreadable) => lock(&self.contents).insert_unreadable(unreadable),
+            },
             _ => {}
         }
         Ok(resource_version)

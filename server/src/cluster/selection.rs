@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use kube::api::{ListParams, WatchParams};
-use serde::Deserialize;
+
 use serde_json::value::RawValue;
 
-use super::Listed;
+use super::{Listed, list::Identity};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selection {
@@ -16,25 +16,6 @@ pub struct Selection {
     pub fields: Option<String>,
     /// Objects of other namespaces are dropped unread. The API server has no selector for a set of them.
     pub among: Option<BTreeSet<String>>,
-}
-
-/// As little of an object as says which one it is.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Identity {
-    pub namespace: String,
-    pub name: String,
-    pub resource_version: String,
-}
-
-impl Identity {
-    pub fn of(object: &RawValue) -> serde_json::Result<Self> {
-        #[derive(Deserialize)]
-        struct Object {
-            metadata: Identity,
-        }
-        serde_json::from_str::<Object>(object.get()).map(|it| it.metadata)
-    }
 }
 
 impl Selection {
@@ -55,12 +36,10 @@ impl Selection {
         Self { fields: Some(selector.to_owned()), ..self }
     }
 
-    /// `None` for an object that is dropped.
-    pub(super) fn read<T: Listed>(&self, object: &RawValue) -> serde_json::Result<Option<T>> {
-        match &self.among {
-            Some(namespaces) if !namespaces.contains(&Identity::of(object)?.namespace) => Ok(None),
-            _ => serde_json::from_str(object.get()).map(Some),
-        }
+    pub(super) fn keeps(&self, object: &RawValue) -> bool {
+        self.among
+            .as_ref()
+            .is_none_or(|namespaces| Identity::of(object).is_ok_and(|it| namespaces.contains(&it.namespace)))
     }
 
     pub(super) fn list_params(&self) -> ListParams {

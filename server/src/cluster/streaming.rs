@@ -3,7 +3,7 @@
 //! Up to Kubernetes 1.33 every page after the first is read from etcd, and scans all the copied CSVs
 //! again. One large page comes from the API server's cache, and would take its full size in memory.
 
-use std::{fmt, io::BufReader, marker::PhantomData, pin::pin, sync::Arc};
+use std::{fmt, io::BufReader, marker::PhantomData, pin::pin};
 
 use futures::AsyncBufReadExt;
 use kube::core::{ListMeta, Request};
@@ -15,15 +15,9 @@ use serde_json::value::RawValue;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::SyncIoBridge;
 
-use super::{Cluster, ClusterError, Listed, Selection};
+use super::{Cluster, ClusterError, Listed, Selection, list::List};
 
 const BUFFER: usize = 256 * 1024;
-
-pub(super) struct List<T> {
-    pub objects: Vec<Arc<T>>,
-    /// For a watch to go on from.
-    pub resource_version: String,
-}
 
 impl Cluster {
     /// The timeout is for each pause in the answer, since a large list is slow without being stuck.
@@ -81,8 +75,8 @@ impl<'de, T: Listed> Visitor<'de> for ListVisitor<'_, T> {
                 _ => _ = members.next_value::<IgnoredAny>()?,
             }
         }
-        let objects = objects.ok_or_else(|| de::Error::missing_field("items"))?;
-        Ok(List { objects, resource_version: metadata.resource_version.unwrap_or_default() })
+        let list = objects.ok_or_else(|| de::Error::missing_field("items"))?;
+        Ok(List { resource_version: metadata.resource_version.unwrap_or_default(), ..list })
     }
 }
 
@@ -91,7 +85,7 @@ struct ItemsVisitor<'a, T> {
 }
 
 impl<'de, T: Listed> DeserializeSeed<'de> for ItemsVisitor<'_, T> {
-    type Value = Vec<Arc<T>>;
+    type Value = List<T>;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
         from.deserialize_any(self)
@@ -99,21 +93,23 @@ impl<'de, T: Listed> DeserializeSeed<'de> for ItemsVisitor<'_, T> {
 }
 
 impl<'de, T: Listed> Visitor<'de> for ItemsVisitor<'_, T> {
-    type Value = Vec<Arc<T>>;
+    type Value = List<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a list's items")
     }
 
     fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Vec::new())
+        Ok(List::default())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let mut objects = Vec::new();
+        let mut list = List::default();
         while let Some(item) = items.next_element::<Box<RawValue>>()? {
-            objects.extend(self.list.selection.read(&item).map_err(de::Error::custom)?.map(Arc::new));
+            if self.list.selection.keeps(&item) {
+                list.push(&item);
+            }
         }
-        Ok(objects)
+        Ok(list)
     }
 }

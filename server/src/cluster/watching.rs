@@ -45,7 +45,7 @@ impl Cluster {
 
     /// For a mirror's own task, which must not keep the mirror alive.
     pub(super) fn unwatched(&self) -> Self {
-        Self { watching: None, ..self.clone() }
+        Self { watching: None, unreadable: None, ..self.clone() }
     }
 
     /// Waits for as long as the first list takes. That has timeouts of its own.
@@ -65,6 +65,8 @@ impl Cluster {
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }
-        mirror.loaded().await
+        let listing = mirror.loaded().await;
+        self.note(mirror.unreadable());
+        listing
     }
 }

@@ -49,6 +49,7 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
     let enqueue = |message, pause| {
         _ = sender.unbounded_send(ScheduleRequest { message, run_at: Instant::now() + pause })
     };
+    let mut unreadable = Vec::new();
     let mut histories: HashMap<String, NamespaceHistory> = HashMap::new();
     let (mut running, mut busy) = (FuturesUnordered::new(), HashSet::new());
 
@@ -59,6 +60,15 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
         // Work waits while a watch is down, rather than be planned from a copy known to be old.
         let has_room = phase == Phase::Active && busy.len() < NAMESPACES_AT_ONCE;
         status.set(phase);
+        let known = std::mem::replace(&mut unreadable, mirrors.unreadable());
+        for object in unreadable.iter().filter(|it| !known.contains(it)) {
+            tracing::warn!(
+                kind = object.kind,
+                namespace = object.namespace,
+                name = object.name,
+                "leaving out an object that can't be read"
+            );
+        }
         if mirrors.is_any_forbidden() {
             berth.refusals.notify_one();
         }
@@ -71,8 +81,8 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
                     METRICS.passes.inc();
                     busy.insert(namespace.clone());
                     let mut history = histories.remove(&namespace).unwrap_or_default();
-                    running.push(async move {
-                        let requeue = berth.reconcile(&namespace, &snapshot, &mut history).await;
+                    let unreadable = mirrors.unreadable(); running.push(async move {
+                        let requeue = berth.reconcile(&namespace, &snapshot, &unreadable, &mut history).await;
                         (namespace, history, requeue)
                     });
                 }

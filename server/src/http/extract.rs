@@ -114,13 +114,15 @@ pub struct WriteQuery {
     fit: Option<String>,
     /// `true`, in a dry run, adds the change as manifests, a Kustomize patch and commands.
     export: Option<String>,
+    /// A dry run's `confirmationTag`. The save is refused with 409 if it now takes other confirmations.
+    confirmed: Option<String>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for WriteOptions {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Parameters(WriteQuery { dry_run, fit, export }) =
+        let Parameters(WriteQuery { dry_run, fit, export, confirmed }) =
             Parameters::from_request_parts(parts, state).await?;
         let switch = |name: &str, typed: Option<String>, default: bool| match typed {
             None => Ok(default),
@@ -132,6 +134,7 @@ impl<S: Send + Sync> FromRequestParts<S> for WriteOptions {
             dry_run: switch("dryRun", dry_run, false)?,
             with_fit: switch("fit", fit, true)?,
             with_export: switch("export", export, false)?,
+            confirmed,
         };
         if options.with_export && !options.dry_run {
             Err(ApiError::bad_request("export needs dryRun=true."))

@@ -22,12 +22,15 @@ const STREAMS_IN_ALL: usize = 2000;
 /// Until the reply begins, so it covers a slow body and not a live route's stream.
 pub async fn time(State(longest): State<Duration>, request: Request, next: Next) -> Response {
     let (route, start) = (request.extensions().get::<MatchedPath>().cloned(), Instant::now());
+    let may_write = !request.method().is_safe();
     let response = tokio::time::timeout(longest, next.run(request)).await.unwrap_or_else(|_| {
         let detail = format!(
             "The request took more than {}. A save that had begun goes on.",
             humantime::format_duration(longest)
         );
-        ApiError::new(StatusCode::GATEWAY_TIMEOUT, "Too slow", detail).into_response()
+        let mut error = ApiError::new(StatusCode::GATEWAY_TIMEOUT, "Too slow", detail);
+        error.problem.outcome_unknown = may_write;
+        error.into_response()
     });
     METRICS.count_request(
         route.as_ref().map_or("page", MatchedPath::as_str),

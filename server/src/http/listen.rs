@@ -1,24 +1,31 @@
 //! Accepting connections, with or without TLS.
 
-use std::{
-    net::{SocketAddr, TcpListener},
-    path::PathBuf,
-    time::Duration,
-};
+use std::{net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::Router;
 use axum_server::{
-    Handle,
-    accept::NoDelayAcceptor,
+    accept::Accept,
     tls_rustls::{RustlsAcceptor, RustlsConfig},
 };
-use hyper_util::rt::TokioTimer;
-use tokio_util::sync::CancellationToken;
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo},
+    server::conn::auto,
+    service::TowerToHyperService,
+};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+};
+use tokio_util::{either::Either, sync::CancellationToken, task::TaskTracker};
+use tower::ServiceExt;
 
-/// How long open connections get after a signal. Saves don't depend on theirs, and always finish.
+use super::connections::{Connection, Connections, Idle};
+
+/// How long a connection gets to close. Saves don't depend on theirs, and always finish.
 const GRACE: Duration = Duration::from_secs(5);
-const LONGEST_WAIT_FOR_HEADERS: Duration = Duration::from_secs(30);
+/// After `accept` fails, as it does while the process is out of files.
+const PAUSE: Duration = Duration::from_millis(50);
 /// The files are compared, not watched: Kubernetes rotates them by swapping a link two levels up.
 const CERTIFICATE_CHECK: Duration = Duration::from_secs(2);
 
@@ -67,10 +74,10 @@ impl Listener {
                 .context("can't use the certificate and its key")?;
             tls = Some((files, config, pem));
         }
-        let socket = tokio::net::TcpListener::bind(address)
+        let socket = TcpListener::bind(address)
             .await
             .with_context(|| format!("can't listen on {address} (choose another with --listen)"))?;
-        Ok(Self { socket: socket.into_std()?, tls })
+        Ok(Self { socket, tls })
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
@@ -78,24 +85,75 @@ impl Listener {
     }
 
     pub async fn serve(self, router: Router, stop: CancellationToken) -> Result<()> {
-        let handle = Handle::new();
-        let mut server = axum_server::from_tcp(self.socket)?.handle(handle.clone());
-        server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(LONGEST_WAIT_FOR_HEADERS);
-        let serving = async {
-            let service = router.into_make_service();
-            let Some((files, config, pem)) = self.tls else {
-                return server.acceptor(NoDelayAcceptor).serve(service).await;
-            };
-            tokio::select! {
-                ended = server.acceptor(RustlsAcceptor::new(config.clone()).acceptor(NoDelayAcceptor)).serve(service) => ended,
-                () = files.follow(config, pem) => Ok(()),
+        let tls = self.tls.as_ref().map(|(_, config, _)| RustlsAcceptor::new(config.clone()));
+        let (server, tasks) =
+            (Arc::new(Server { router, tls, connections: Connections::new(), stop }), TaskTracker::new());
+        let accepting = async {
+            loop {
+                let Ok((stream, _)) = self.socket.accept().await else {
+                    tokio::time::sleep(PAUSE).await;
+                    continue;
+                };
+                let (permit, server) = (server.connections.admit().await, server.clone());
+                tasks.spawn(async move {
+                    server.answer(stream).await;
+                    drop(permit);
+                });
             }
         };
-        let stopping = async {
-            stop.cancelled().await;
-            handle.graceful_shutdown(Some(GRACE));
-            Ok(())
+        let rotating = async {
+            if let Some((files, config, pem)) = self.tls {
+                files.follow(config, pem).await;
+            }
         };
-        Ok(tokio::try_join!(serving, stopping).map(drop)?)
+        server.stop.run_until_cancelled(futures::future::join(accepting, rotating)).await;
+        drop(self.socket);
+        tasks.close();
+        tasks.wait().await;
+        Ok(())
+    }
+}
+
+struct Server {
+    router: Router,
+    tls: Option<RustlsAcceptor>,
+    connections: Connections,
+    stop: CancellationToken,
+}
+
+impl Server {
+    async fn answer(&self, stream: TcpStream) {
+        let connection = Connection::default();
+        let mut idle = pin!(self.stop.run_until_cancelled(connection.idle(&self.connections)));
+        let stream = tokio::select! {
+            stream = self.handshake(stream) => stream,
+            _ = &mut idle => return,
+        };
+        let (Ok(stream), noted) = (stream, connection.clone()) else { return };
+        let service = self.router.clone().map_request(move |mut request| {
+            noted.receive(&mut request);
+            request
+        });
+        let builder = auto::Builder::new(TokioExecutor::new());
+        let mut serving =
+            pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(service)));
+        tokio::select! {
+            _ = &mut serving => {}
+            end = idle => if !matches!(end, Some(Idle::Evicted)) {
+                serving.as_mut().graceful_shutdown();
+                _ = tokio::time::timeout(GRACE, serving).await;
+            },
+        }
+    }
+
+    async fn handshake(
+        &self,
+        stream: TcpStream,
+    ) -> std::io::Result<impl AsyncRead + AsyncWrite + Unpin + use<>> {
+        stream.set_nodelay(true)?;
+        Ok(match &self.tls {
+            Some(tls) => Either::Left(tls.accept(stream, ()).await?.0),
+            None => Either::Right(stream),
+        })
     }
 }

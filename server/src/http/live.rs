@@ -10,7 +10,7 @@ use futures::{Stream, StreamExt};
 use serde::Serialize;
 use shared::api::Update;
 
-use super::{App, problem::ApiError};
+use super::{App, access::SignedInUntil, problem::ApiError};
 use crate::usecases::{self, Berth};
 
 /// A stream of views of type `T`.
@@ -28,10 +28,11 @@ impl<T> IntoResponse for Events<T> {
 pub fn events<T: Serialize>(
     app: &App,
     caller: &Berth,
+    until: SignedInUntil,
     views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
     let (permit, mut last) =
-        (app.streams.admit(caller.cluster.known_user().unwrap_or_default())?, String::new());
+        (app.streams.admit(&caller.cluster.known_user().unwrap_or_default())?, String::new());
     let events = views.filter_map(move |view| {
         // The stream holds the permit.
         let _ = &permit;
@@ -43,7 +44,8 @@ pub fn events<T: Serialize>(
         }))
     });
     let stream =
-        Sse::new(events.take_until(app.stop.clone().cancelled_owned())).keep_alive(KeepAlive::default());
+        Sse::new(events.take_until(app.stop.clone().cancelled_owned()).take_until(until.ended(app.clone())))
+            .keep_alive(KeepAlive::default());
     // nginx would otherwise hold events back.
     Ok(Events { response: ([("x-accel-buffering", "no")], stream).into_response(), view: PhantomData })
 }

@@ -11,8 +11,10 @@ use serde_json::{Value, json};
 use shared::api::{Problem, Report, Update};
 
 use super::{
+    access::SignedInUntil,
     extract::{Body, InNamespace, Named, Parameters, Scope, WriteQuery},
     live::Events,
+    probes::Metrics,
     problem::ApiError,
     views::Tagged,
 };
@@ -21,11 +23,20 @@ use crate::{
     usecases::{Berth, Saved, Target, WriteOptions},
 };
 
-/// Adds what holds for every route: the parameters that its path names, and the bearer token.
+/// Adds what holds for every route: the parameters that its path names, its errors, and the bearer token.
 pub fn document(api: &OpenApi) -> Value {
     let mut document = json!(api);
+    let problem = json!({"description": "Why the request failed.", "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}});
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         let names = path.split('/').filter_map(|step| step.strip_prefix('{')?.strip_suffix('}'));
+        for operation in item
+            .as_object_mut()
+            .into_iter()
+            .flat_map(|item| item.values_mut())
+            .filter(|it| it["responses"].is_object())
+        {
+            operation["responses"]["default"] = problem.clone();
+        }
         item["parameters"] = names
             .map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}))
             .collect();
@@ -39,6 +50,7 @@ impl OperationInput for Named {}
 impl OperationInput for Scope {}
 impl OperationInput for InNamespace {}
 impl OperationInput for Berth {}
+impl OperationInput for SignedInUntil {}
 
 impl OperationInput for WriteOptions {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
@@ -83,6 +95,7 @@ macro_rules! reply {
 
 reply!(ApiError: None, "application/problem+json", Problem);
 reply!(Saved: Some(200), "application/json", Report);
+reply!(Metrics: Some(200), "application/openmetrics-text", String);
 reply!(Image: Some(200), "image/*", String);
 reply!(Tagged<V> where V: Some(200), "application/json", V);
 reply!(Events<V> where V: Some(200), "text/event-stream", Update<V>);

@@ -27,7 +27,18 @@ pub async fn ready(State(probes): State<Probes>) -> Result<&'static str, ApiErro
     })
 }
 
-pub async fn metrics() -> Response {
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], METRICS.text())
-        .into_response()
+pub struct Metrics;
+
+pub async fn metrics() -> Metrics {
+    Metrics
+}
+
+impl IntoResponse for Metrics {
+    fn into_response(self) -> Response {
+        (
+            [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+            METRICS.text(),
+        )
+            .into_response()
+    }
 }

@@ -35,6 +35,11 @@ impl From<Error> for ApiError {
                 let problem = Problem { detail: error.to_string(), ..*Self::from((**cause).clone()).problem };
                 return Self { problem: problem.into() };
             }
+            Error::OutcomeUnknown(cause) => {
+                let problem = Problem { detail: error.to_string(), ..*Self::from((**cause).clone()).problem };
+                return Self { problem: problem.with_unknown_outcome().into() };
+            }
+            Error::PlanChanged => (StatusCode::CONFLICT, Problem::PLAN_CHANGED),
             Error::Blocked(blocker) => (StatusCode::CONFLICT, blocker.title.as_str()),
             Error::NotFound(_) | Error::Cluster(NotFound(_)) => (StatusCode::NOT_FOUND, "Not found"),
             Error::Stale => (StatusCode::PRECONDITION_FAILED, "Changed in the meantime"),
@@ -53,6 +58,7 @@ impl From<Error> for ApiError {
         let mut problem = Problem::new(status.as_u16(), title, &error);
         match error {
             Error::Blocked(blocker) => problem.existing = blocker.existing,
+            Error::Interrupted => problem.outcome_unknown = true,
             Error::Invalid(errors) => problem.errors = errors,
             Error::Cluster(Refused { message, .. }) => problem.errors = vec![FieldError::new("", message)],
             _ => {}

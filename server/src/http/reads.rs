@@ -20,7 +20,7 @@ use shared::{
 };
 
 use super::{
-    Access, App,
+    App,
     extract::{Body, InNamespace, Named, Parameters, Scope},
     problem::ApiError,
 };
@@ -32,8 +32,8 @@ pub async fn openapi(Extension(document): Extension<Arc<Value>>) -> Json<Arc<Val
     Json(document)
 }
 
-pub async fn sign_in_offer(State(app): State<App>) -> Json<SignInOffer> {
-    Json(SignInOffer { by_token: matches!(*app.access, Access::Token(_)) })
+pub async fn sign_in_offer(State(app): State<App>, headers: HeaderMap) -> Json<SignInOffer> {
+    Json(SignInOffer { by_token: app.access.uses_sign_in(&headers) })
 }
 
 pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -> Json<Session> {
@@ -42,10 +42,10 @@ pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -
     let user = user.ok().flatten();
     Json(Session {
         cluster: cluster.address.clone(),
-        user: user.map(str::to_owned),
-        default_namespace: home_namespace(user, cluster.default_namespace()).to_owned(),
+        default_namespace: home_namespace(user.as_deref(), cluster.default_namespace()).to_owned(),
+        user,
         banner: app.banner.clone(),
-        can_sign_out: app.access.can_sign_out(&headers),
+        can_sign_out: app.access.uses_sign_in(&headers),
         no_controller,
     })
 }

@@ -139,7 +139,9 @@ pub fn open() -> ApiRouter<App> {
     let sign_in = post_with(access::sign_in, |it| {
         it.summary("Trade a Kubernetes token for a cookie").response::<200, Json<SignedIn>>()
     })
-    .delete_with(access::sign_out, |it| it.summary("Drop the cookie").response::<200, Json<SignedIn>>())
+    .delete_with(access::sign_out, |it| {
+        it.summary("End the cookie's sign-in").response::<200, Json<SignedIn>>()
+    })
     .get_with(reads::sign_in_offer, |it| it.summary("How callers prove who they are"));
     probes()
         .api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document"))
@@ -156,8 +158,5 @@ where
             "/readyz",
             route!(get_with, probes::ready, "Whether the cluster answers, and the controller can work"),
         )
-        .api_route(
-            "/metrics",
-            get_with(probes::metrics, |it| it.summary("Prometheus metrics").response::<200, String>()),
-        )
+        .api_route("/metrics", route!(get_with, probes::metrics, "Prometheus metrics"))
 }

@@ -16,6 +16,7 @@ use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools,
 
 use super::{
     App,
+    access::SignedInUntil,
     extract::{Named, Scope},
     live::events,
     problem::ApiError,
@@ -47,8 +48,8 @@ impl<V: View> IntoResponse for Tagged<V> {
 /// `path`, and the same under `/v1/live`. A suffix would hide an object that is named "live".
 pub fn routes<V: View>(path: &str, summary: &str) -> ApiRouter<App> {
     let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged { view: V::read(berth, of).await? });
-    let live = async |State(app): State<App>, berth: Berth, of: V::Of| {
-        events(&app, &berth, berth.follow(move |berth| V::read(berth, of.clone())))
+    let live = async |State(app): State<App>, berth: Berth, until: SignedInUntil, of: V::Of| {
+        events(&app, &berth, until, berth.follow(move |berth| V::read(berth, of.clone())))
     };
     ApiRouter::new().api_route(path, get_with(once, |it| it.summary(summary))).api_route(
         &path.replacen("/v1", "/v1/live", 1),

@@ -34,10 +34,11 @@ pub async fn install(
     options: WriteOptions,
     Body(request): Body<Install>,
 ) -> Reply<(StatusCode, Json<Report>)> {
+    let status = if options.dry_run { StatusCode::OK } else { StatusCode::CREATED };
     let target =
         Target { namespace, name: request.package.name.clone(), is_current: Box::new(|_| true), options };
     let report = berth.save(target, request).await?.report;
-    Ok((if options.dry_run { StatusCode::OK } else { StatusCode::CREATED }, Json(report)))
+    Ok((status, Json(report)))
 }
 
 pub async fn approve(berth: Berth, plan: Named, options: WriteOptions) -> Reply<Json<Approved>> {

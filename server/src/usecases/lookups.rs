@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use shared::{
-    api::{CsvView, Namespaces, NodeTraits},
+    api::{ChangedKind, CsvView, Namespaces, NodeTraits, RecentEvent},
     health::Survey,
     objects::{Csv, CsvDetails},
     views,
@@ -14,6 +14,16 @@ use crate::cluster::{ClusterError, Image};
 impl Berth {
     pub async fn namespaces(&self) -> Result<Namespaces> {
         Ok(Namespaces { names: self.cluster.namespace_names().await? })
+    }
+
+    /// `None` where they can't be listed, which spoils no page.
+    pub(super) async fn recent_events(
+        &self,
+        kind: ChangedKind,
+        namespace: &str,
+        name: &str,
+    ) -> Option<Vec<RecentEvent>> {
+        Some(views::recent_events(&self.cluster.events_of(kind, namespace, name).await.ok()?))
     }
 
     pub async fn node_traits(&self) -> Result<NodeTraits> {

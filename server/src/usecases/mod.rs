@@ -17,7 +17,7 @@ mod write;
 use std::{sync::Arc, time::Instant};
 
 use futures::StreamExt;
-use shared::{lifecycle::Blocker, validate::FieldError};
+use shared::{lifecycle::Blocker, objects::Unreadable, validate::FieldError};
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
@@ -56,15 +56,32 @@ pub enum Error {
     Blocked(Blocker),
     #[error("{0} Nothing was written. Send confirmRollout to go ahead.")]
     Unconfirmed(String),
+    #[error("It would now do more than was confirmed, or something else. Nothing was written.")]
+    PlanChanged,
+    /// A write got no answer, and reading back didn't show it.
+    #[error("It is not known whether the change was made. {}", open_outcome(.0))]
+    OutcomeUnknown(Box<Error>),
     #[error("{cause} {done}")]
     Partial { done: String, cause: Box<Error> },
     #[error("The request was interrupted. Repeating it is safe.")]
     Interrupted,
 }
 
+fn open_outcome(cause: &Error) -> String {
+    match cause {
+        Error::Stale => "Its reply was lost, and somebody else has changed the object too.".to_owned(),
+        cause => format!("{cause} Look at the object, or repeat the request, which is safe."),
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    /// For a write that is not read back.
+    fn of_write(error: ClusterError) -> Self {
+        if error.leaves_outcome_open() { Self::OutcomeUnknown(Box::new(error.into())) } else { error.into() }
+    }
+
     fn no_subscription(namespace: &str, name: &str) -> Self {
         Self::NotFound(format!("The namespace {namespace} has no Subscription {name}."))
     }
@@ -85,6 +102,26 @@ impl Berth {
     /// The same, acting through `cluster`.
     pub fn through(&self, cluster: Cluster) -> Self {
         Self { cluster, ..self.clone() }
+    }
+
+    /// The same, remembering from now on which objects its lists leave out.
+    fn noting_unreadable(&self) -> Self {
+        self.through(self.cluster.noting_unreadable())
+    }
+
+    /// Fails where a list has left out an object that nothing can be done without.
+    fn require_readable(&self, is_needed: impl Fn(&Unreadable) -> bool) -> Result<()> {
+        let blocker = |it: Unreadable| Blocker {
+            title: "An object can't be read".to_owned(),
+            detail: it.to_string(),
+            existing: None,
+        };
+        self.cluster
+            .unreadable()
+            .into_iter()
+            .find(is_needed)
+            .map(blocker)
+            .map_or(Ok(()), |it| Err(Error::Blocked(it)))
     }
 
     /// Waits for saves and Events that are under way.

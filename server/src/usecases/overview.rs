@@ -7,7 +7,7 @@ use shared::{
     api::{Finding, Overview},
     doctor::{Survey, overview},
     environment::has_references,
-    objects::Object,
+    objects::{Namespace, Object, Unreadable},
 };
 
 use super::{
@@ -19,7 +19,7 @@ use crate::cluster::{ClusterError, Selection, optional, visible};
 impl Berth {
     /// `None` means all namespaces.
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
-        let mut overview = overview(&self.survey_everything(scope).await?);
+        let mut overview = overview(&self.noting_unreadable().survey_everything(scope).await?);
         let mut fixes: Vec<_> = overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect();
         for kind in fixes.iter().map(|fix| fix.kind).collect::<BTreeSet<_>>() {
             let namespaces =
@@ -62,8 +62,11 @@ impl Berth {
             Some(pods) => survey.unscheduled_pods = pods,
             None => survey.pods = None,
         }
+        survey.unreadable = self.cluster.unreadable();
         if let Some(name) = scope.filter(|name| {
-            !survey.unseen.contains(Survey::NAMESPACES) && !survey.namespaces.contains_key(*name)
+            survey.unreadable::<Namespace>("", name).is_none()
+                && !survey.unseen.contains(Survey::NAMESPACES)
+                && !survey.namespaces.contains_key(*name)
         }) {
             return Err(Error::NotFound(format!("There is no namespace {name}.")));
         }
@@ -72,6 +75,9 @@ impl Berth {
         let referring =
             names(subscriptions.filter(|it| has_references(it.config())).map(|it| it.namespace()));
         let sources = try_join_all(referring.iter().map(|namespace| self.env_sources(namespace))).await?;
-        Ok(Survey { sources, rivals, controller_faults, ..survey })
+        // All namespaces are listed, whatever the scope.
+        let is_relevant = |it: &Unreadable| !it.is::<Namespace>() || scope.is_none_or(|name| it.name == name);
+        let unreadable = self.cluster.unreadable().into_iter().filter(is_relevant).collect();
+        Ok(Survey { sources, rivals, controller_faults, unreadable, ..survey })
     }
 }

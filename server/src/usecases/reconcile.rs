@@ -2,14 +2,14 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use k8s_openapi::jiff::Timestamp;
 use shared::{
     graph::Id,
-    objects::{Object, Snapshot, Subscription},
-    propagation::{Family, INHERITED, Move, NoteKind, PROPAGATE, Rivalry},
+    objects::{Object, Snapshot, Subscription, Unreadable},
+    propagation::{Family, INHERITED, ImportWait, Move, NoteKind, PROPAGATE, Rivalry},
     save, unstick,
     write::{self, Write},
 };
@@ -18,22 +18,26 @@ use super::{Berth, side_by_side, write::NotApplied};
 use crate::cluster::{ClusterError, Event, MANAGER};
 
 const WAIT_FOR_SAVES: Duration = Duration::from_millis(50);
+/// So that one save after another can't keep the controller from a namespace.
+const LONGEST_WAIT_FOR_SAVES: Duration = Duration::from_secs(5);
 
 /// What the controller remembers about one namespace. Losing it costs a few repeated tries, and never an entry.
 #[derive(Default)]
 pub struct NamespaceHistory {
     by_uid: HashMap<String, History>,
+    waiting_since: Option<Instant>,
 }
 
 impl NamespaceHistory {
     pub fn is_empty(&self) -> bool {
-        self.by_uid.is_empty()
+        self.by_uid.is_empty() && self.waiting_since.is_none()
     }
 }
 
 #[derive(Default)]
 struct History {
     rivalry: Rivalry,
+    import: ImportWait,
     backing_off: bool,
     failures: u32,
     /// The names of the findings that were last reported.
@@ -55,11 +59,15 @@ impl Berth {
         &self,
         namespace: &str,
         snapshot: &Snapshot,
+        unreadable: &[Unreadable],
         history: &mut NamespaceHistory,
     ) -> Option<Duration> {
-        if self.saves_in_flight.any_in(namespace) {
+        if self.saves_in_flight.any_in(namespace)
+            && history.waiting_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_WAIT_FOR_SAVES
+        {
             return Some(WAIT_FOR_SAVES);
         }
+        history.waiting_since = None;
         self.reinstall_tries.retain(namespace, snapshot);
         let mut histories = std::mem::take(&mut history.by_uid);
         let is_annotated = |subscription: &Subscription| {
@@ -68,7 +76,7 @@ impl Berth {
         if !snapshot.subscriptions.iter().any(|subscription| is_annotated(subscription)) {
             return None;
         }
-        let family = Family::new(snapshot);
+        let family = Family::beside(snapshot, unreadable);
         let uid = |id: Id| family.graph[id].subscription.uid();
         let ids = family.looked_after();
         let work = ids.iter().map(|&id| {
@@ -105,9 +113,17 @@ impl Berth {
         let failures = pass.history.failures;
 
         let stored = match save::propagation_write(operator, &plan.after) {
+            Some(_)
+                if let Some(pause) =
+                    pass.history.import.remaining(operator.subscription, self.started.elapsed()) =>
+            {
+                pass.requeue_after(pause);
+                None
+            }
             Some(write) => self.propagate(&write, operator.subscription, &plan.after, &mut pass).await,
             None => {
                 pass.history.rivalry.at_rest(operator.subscription);
+                pass.history.import.accept(operator.subscription);
                 pass.history.backing_off = false;
                 Some(operator.subscription.clone())
             }
@@ -135,7 +151,7 @@ impl Berth {
                 "ReinstallIneffective",
                 message,
             ))),
-            Err(NotApplied::Failed(error)) => pass.fail(subscription, "ReinstallFailed", &error),
+            Err(NotApplied::Failed(error)) => pass.fail(subscription, &write, "ReinstallFailed", &error),
         }
     }
 
@@ -165,12 +181,13 @@ impl Berth {
             Move::Write => match self.apply(write).await {
                 Ok(stored) => {
                     pass.history.rivalry.wrote(before, after);
+                    pass.history.import.accept(after);
                     pass.history.backing_off = false;
                     pass.events.extend(write.event.as_ref().map(Event::action));
                     stored.parse()
                 }
                 Err(error) => {
-                    pass.fail(before, "PropagationFailed", &error);
+                    pass.fail(before, write, "PropagationFailed", &error);
                     matches!(error, ClusterError::Forbidden(_) | ClusterError::Refused { .. })
                         .then(|| before.clone())
                 }
@@ -184,19 +201,30 @@ impl Pass {
         self.requeue = Some(self.requeue.map_or(pause, |sooner| sooner.min(pause)));
     }
 
-    fn fail(&mut self, subscription: &Subscription, reason: &'static str, error: &ClusterError) {
+    fn fail(
+        &mut self,
+        subscription: &Subscription,
+        write: &Write,
+        reason: &'static str,
+        error: &ClusterError,
+    ) {
         // The object has changed or gone, and the watch is about to say so.
         if matches!(error, ClusterError::Conflict { .. } | ClusterError::NotFound(_)) {
             return;
         }
-        // The cause goes in the Event alone, since a refusal can quote a value.
+        // Without the cause, since a refusal can quote a value.
         tracing::warn!(
             namespace = subscription.namespace(),
             subscription = subscription.name(),
             reason,
             "will try again"
         );
-        self.findings.push(Event::finding(&write::Event::new(subscription, reason, error.to_string())));
+        self.findings.push(Event::finding(&match error {
+            ClusterError::Unreachable(_) | ClusterError::Unauthenticated => {
+                write::Event::new(subscription, reason, error.to_string())
+            }
+            _ => save::failure_event(subscription, write, reason, &error.to_string()),
+        }));
         self.requeue_after(Duration::from_secs(1 << self.history.failures.min(6)));
         self.history.failures += 1;
     }

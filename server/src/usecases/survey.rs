@@ -5,25 +5,27 @@ use std::{collections::BTreeSet, sync::Arc};
 use k8s_openapi::jiff::Timestamp;
 use shared::{
     health::{Clock, Survey},
-    objects::{CATALOG_LABEL, CatalogSource, Hosting, Namespace, Object, Pod, Subscription},
+    objects::{CATALOG_LABEL, CatalogSource, Hosting, Namespace, Object, Pod, Subscription, Unreadable},
     scheduling::Fleet,
     validate::names::dns_label,
 };
 
-use super::{Berth, Result};
+use super::{Berth, Error, Result};
 use crate::cluster::{ClusterError, Listing, Selection, optional, visible};
 
 impl Berth {
     /// `None` means all namespaces.
     pub(super) async fn survey_operators(&self, scope: Option<&str>) -> Result<Survey> {
-        let (operators, nodes) = tokio::join!(self.read_operators(scope), self.read_nodes(scope));
-        Ok(with_nodes(operators?, nodes?))
+        let berth = self.noting_unreadable();
+        let (operators, nodes) = tokio::join!(berth.read_operators(scope), berth.read_nodes(scope));
+        Ok(Survey { unreadable: berth.cluster.unreadable(), ..with_nodes(operators?, nodes?) })
     }
 
     pub(super) async fn survey_pools(&self, scope: Option<&str>) -> Result<Survey> {
         // VMs are in other namespaces than their pools.
-        let (hosting, nodes) = tokio::join!(self.hosting_with_vms(scope), self.read_nodes(None));
-        Ok(Survey { hosting: hosting?, ..nodes? })
+        let berth = self.noting_unreadable();
+        let (hosting, nodes) = tokio::join!(berth.hosting_with_vms(scope), berth.read_nodes(None));
+        Ok(Survey { hosting: hosting?, unreadable: berth.cluster.unreadable(), ..nodes? })
     }
 
     pub(super) async fn read_operators(
@@ -117,6 +119,14 @@ impl Berth {
             listing => listing,
         };
         Ok(Hosting { launchers: optional(launchers)?, ..hosting })
+    }
+}
+
+/// Where the object that a page is for is missing from its list.
+pub(super) fn absence<T: Object>(unreadable: &[Unreadable], namespace: &str, name: &str) -> Error {
+    match unreadable.iter().find(|it| it.is_named::<T>(namespace, name)) {
+        Some(object) => ClusterError::Failed(object.to_string()).into(),
+        None => Error::NotFound(format!("The namespace {namespace} has no {} {name}.", T::KIND)),
     }
 }
 

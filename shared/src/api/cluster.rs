@@ -20,7 +20,7 @@ pub struct Session {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SignInOffer {
-    /// Whether callers bring their own Kubernetes token, rather than the launch token.
+    /// Whether this caller can sign in with a Kubernetes token. Not with the launch token, nor behind a login proxy.
     pub by_token: bool,
 }
 

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod cluster;
+mod event;
 mod install;
 mod nodepool;
 mod operator;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use catalog::*;
 pub use cluster::*;
+pub use event::*;
 pub use install::*;
 pub use nodepool::*;
 pub use operator::*;
@@ -33,5 +35,5 @@ pub use crate::{
     },
     save::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
     scheduling::{Fit, Rejection},
-    write::{Change, ChangedKind, Outcome, Rollout, State},
+    write::{Change, ChangedKind, Confirmation, Outcome, Rollout, State, Undo},
 };

@@ -2,12 +2,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Badge, Health, Notice};
+use super::{Badge, Health, Notice, RecentEvent};
 use crate::{config::Config, objects::Condition};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Pools {
     pub clusters: Vec<ClusterPools>,
+    #[serde(default)]
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +60,9 @@ pub struct PoolView {
     pub guest_taints: Vec<String>,
     pub notices: Vec<Notice>,
     pub conditions: Vec<Condition>,
+    /// The newest first; `None` where they can't be listed.
+    #[serde(default)]
+    pub events: Option<Vec<RecentEvent>>,
     /// `None` where they can't be seen from here.
     pub vms: Option<Vec<VmView>>,
 }

@@ -14,9 +14,15 @@ pub struct Problem {
     /// The namespace and name of a Subscription that is in the way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub existing: Option<(String, String)>,
+    /// Whether a write may have been made all the same.
+    #[serde(default, rename = "outcomeUnknown", skip_serializing_if = "std::ops::Not::not")]
+    pub outcome_unknown: bool,
 }
 
 impl Problem {
+    /// The title where a save takes other confirmations than its preview did.
+    pub const PLAN_CHANGED: &str = "The plan has changed";
+
     pub fn new(status: u16, title: &str, detail: impl ToString) -> Self {
         Self {
             status,
@@ -24,7 +30,18 @@ impl Problem {
             detail: detail.to_string(),
             errors: Vec::new(),
             existing: None,
+            outcome_unknown: false,
         }
+    }
+
+    /// What became of a write that ended with it. `done` is a word such as "saved".
+    pub fn outcome(&self, done: &str) -> String {
+        if self.outcome_unknown { format!("Not known whether it was {done}") } else { format!("Not {done}") }
+    }
+
+    /// The same, for a request that may have had its effect.
+    pub fn with_unknown_outcome(self) -> Self {
+        Self { outcome_unknown: true, ..self }
     }
 
     /// Whether it is an answer about the thing asked for, rather than trouble in getting one.

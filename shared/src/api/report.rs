@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     scheduling::Fit,
-    write::{Change, Rollout},
+    write::{Change, Confirmation, Rollout, Undo},
 };
 
 /// What a save did or, for a dry run, would do.
@@ -15,6 +15,17 @@ pub struct Report {
     /// What a change to a NodePool does to its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,
+    /// What a user should agree to first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub confirmations: Vec<Confirmation>,
+    /// Of a dry run. With it as `confirmed`, a save goes ahead only if it takes the same confirmations.
+    #[serde(default, rename = "confirmationTag", skip_serializing_if = "Option::is_none")]
+    pub confirmation_tag: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo: Option<Undo>,
+    /// The names of failed changes that got no answer, and may have been made all the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<String>,
     /// Where a dry run asks for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub export: Option<Export>,

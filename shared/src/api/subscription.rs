@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Badge, Notice, OperatorSummary, PlacedEntry, TreeRow};
+use super::{Badge, Notice, OperatorSummary, PlacedEntry, RecentEvent, TreeRow};
 use crate::{
     config::{Config, Field, Labels},
     objects::Condition,
@@ -38,6 +38,9 @@ pub struct SubscriptionView {
     pub copies: Vec<Field>,
     /// This Subscription, then its descendants in tree order.
     pub tree: Vec<TreeRow>,
+    /// The newest first; `None` where they can't be listed.
+    #[serde(default)]
+    pub events: Option<Vec<RecentEvent>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

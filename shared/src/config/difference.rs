@@ -1,6 +1,9 @@
 //! How two configs differ, line by line.
 
-use super::{Config, Entry};
+use std::collections::BTreeSet;
+
+use super::{Config, Entry, Part};
+use crate::json::text_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
@@ -30,6 +33,19 @@ impl Line {
 }
 
 impl Config {
+    /// The first entry for each key of `part` that `other` has too.
+    fn order_beside(&self, other: &Self, part: Part) -> Vec<Entry> {
+        let entry = |value: &serde_json::Value| Entry { part, value: value.clone() };
+        let mut keys: BTreeSet<_> = other.values(part).iter().map(|it| entry(it).key()).collect();
+        self.values(part).iter().map(entry).filter(|it| keys.remove(&it.key())).collect()
+    }
+
+    /// Every entry and item, in an admin's words.
+    pub fn text(&self) -> String {
+        let lines = [entry_lines(&Self::default(), self), other_field_lines(&Self::default(), self)].concat();
+        lines.iter().map(|line| format!("{} {}", line.label, line.text)).collect::<Vec<_>>().join(", ")
+    }
+
     /// The entries here that `other` lacks. Each copy of a repeated entry counts.
     pub fn entries_missing_from(&self, other: &Self) -> Vec<Entry> {
         let meaning = |entry: &Entry| (entry.part, entry.meaning());
@@ -55,6 +71,27 @@ pub fn entry_lines(before: &Config, after: &Config) -> Vec<Line> {
         text: entry.text(),
     };
     entries.into_iter().map(line).collect()
+}
+
+/// Where the entries that both have stand in another order: the stretch that differs, before and after.
+pub fn order_lines(before: &Config, after: &Config) -> Vec<Line> {
+    let lists = [
+        (Part::Tolerations, "Order of tolerations"),
+        (Part::Env, "Order of variables"),
+        (Part::EnvFrom, "Order of sources"),
+    ];
+    let lines = |(part, label)| {
+        let (old, new) = (before.order_beside(after, part), after.order_beside(before, part));
+        let differs = |(a, b): (&Entry, &Entry)| a.key() != b.key();
+        let stretch = old.iter().zip(&new).position(differs)?..=old.iter().zip(&new).rposition(differs)?;
+        let name = |entry: &Entry| {
+            if part == Part::Env { text_at(&entry.value, "name").to_owned() } else { entry.text() }
+        };
+        let [old, new] =
+            [old, new].map(|all| all[stretch.clone()].iter().map(name).collect::<Vec<_>>().join(", "));
+        Some(Line::between(label, Some(old), Some(new)))
+    };
+    lists.into_iter().filter_map(lines).flatten().collect()
 }
 
 /// The difference in the rest of the config.

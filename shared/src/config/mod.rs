@@ -4,6 +4,7 @@ mod deprecated;
 mod describe;
 mod difference;
 mod entry;
+mod expansion;
 
 use std::{borrow::Cow, collections::BTreeMap};
 
@@ -16,8 +17,9 @@ use serde_json::{Map, Value, json};
 
 pub use deprecated::*;
 pub use describe::taint_text;
-pub use difference::{Line, Sign, entry_lines, other_field_lines};
+pub use difference::{Line, Sign, entry_lines, order_lines, other_field_lines};
 pub use entry::{Entry, EntryKey, Field, Part, toleration_meaning};
+pub use expansion::refers_to;
 
 use crate::json;
 
@@ -99,6 +101,12 @@ impl Config {
         let mut config = self.clone();
         changes.0.iter().for_each(|(name, value)| config.set(name, value.clone()));
         config
+    }
+
+    /// The fields in which `other` differs, as an edit that gives `other`. Null removes a field.
+    pub fn changes_to(&self, other: &Self) -> Self {
+        let differing = self.0.keys().chain(other.0.keys()).filter(|name| self.get(name) != other.get(name));
+        Self(differing.map(|name| (name.clone(), other.get(name).cloned().unwrap_or_default())).collect())
     }
 
     /// Whether it names a field that bears on which nodes can take a pod.

@@ -24,7 +24,11 @@ pub(super) fn add_findings(operators: &NamespaceOperators, judge: &Judge, findin
         let verdict = judge.lone_csv(csv, operators.snapshot);
         let about =
             About::new(ChangedKind::ClusterServiceVersion, operators.namespace, csv.name(), csv.title());
-        verdict.causes.iter().for_each(|cause| add(findings, Some(of_cause(about.clone(), cause, &verdict))));
+        verdict
+            .causes
+            .iter()
+            .filter(|cause| cause.kind != FindingKind::Unreadable)
+            .for_each(|cause| add(findings, Some(of_cause(about.clone(), cause, &verdict))));
     }
 }
 
@@ -50,7 +54,10 @@ fn of_operator(operators: &NamespaceOperators, id: Id, cause: &Cause) -> Option<
     let catalog_namespace = &operators.family.graph[id].subscription.spec.source_namespace;
     let about = match cause.kind {
         // These have findings of their own, which know their fixes.
-        FindingKind::Pending | FindingKind::NotApplied | FindingKind::OperatorGroups => return None,
+        FindingKind::Pending
+        | FindingKind::NotApplied
+        | FindingKind::OperatorGroups
+        | FindingKind::Unreadable => return None,
         FindingKind::UnpackStuck => About::namespace(catalog_namespace),
         FindingKind::CatalogDown => About::other("CatalogSource", catalog_namespace, &cause.object),
         _ => operators.about(id),

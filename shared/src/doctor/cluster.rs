@@ -1,4 +1,4 @@
-//! Faults that belong to no one operator: of OperatorGroups, of catalogs and of Berth's own controller.
+//! Faults that belong to no one operator: of OperatorGroups, catalogs, Berth's controller and unreadable objects.
 
 use super::{Survey, finding};
 use crate::{
@@ -12,7 +12,7 @@ pub(super) const MEND_CATALOG: &str = "Its operators keep running, but none can 
 pub(super) fn findings(survey: &Survey) -> Vec<Finding> {
     let subscribed = survey.snapshots.iter().filter(|(_, it)| !it.subscriptions.is_empty());
     let groups = subscribed.filter_map(|(namespace, _)| {
-        let cause = group_fault(namespace, survey.groups.as_ref()?.iter().map(AsRef::as_ref))?;
+        let cause = group_fault(namespace, survey.groups_knowing(namespace)?)?;
         let advice = if cause.object.is_empty() { "Create an OperatorGroup." } else { "Delete all but one." };
         Some(finding(cause.kind, About::namespace(namespace), cause.message, advice))
     });
@@ -29,5 +29,9 @@ pub(super) fn findings(survey: &Survey) -> Vec<Finding> {
         let advice = "Give its service account the ClusterRole from Berth's chart.";
         finding(FindingKind::ControllerRights, About::namespace(namespace), fault, advice)
     });
-    groups.chain(catalogs).chain(controllers).collect()
+    let unreadable = survey.unreadable.iter().map(|object| {
+    let advice = "Correct or delete it. Until then it is in doubt: Berth removes nothing on its account, and can't judge what depends on it.";
+    finding(FindingKind::Unreadable, About::other(&object.kind, &object.namespace, &object.name), object.to_string(), advice)
+});
+    groups.chain(catalogs).chain(controllers).chain(unreadable).collect()
 }

@@ -32,6 +32,9 @@ impl About {
         match self.kind {
             Some(ChangedKind::Namespace) => format!("Namespace {}", self.name),
             Some(kind) => format!("{kind} {}/{}", self.namespace, self.name),
+            None if self.namespace.is_empty() => {
+                format!("{} {}", self.other_kind.as_deref().unwrap_or_default(), self.name)
+            }
             None => format!(
                 "{} {}/{}",
                 self.other_kind.as_deref().unwrap_or("Deployment"),

@@ -26,7 +26,7 @@ pub(super) struct NamespaceOperators<'a> {
 
 impl<'a> NamespaceOperators<'a> {
     pub fn new(judge: &Judge<'a>, namespace: &'a str, snapshot: &'a Snapshot) -> Self {
-        let family = Family::new(snapshot);
+        let family = Family::beside(snapshot, &judge.survey.unreadable);
         let graph = &family.graph;
         let names = |id: Id| {
             graph[id]

@@ -128,6 +128,18 @@ impl AffinityRow {
 }
 
 impl Row for AffinityRow {
+    /// A term goes by the labels that it asks about, and another kind of affinity by its name.
+    fn key(&self) -> String {
+        match self.stored.as_ref().and_then(Value::as_object).filter(|_| !self.is_term()) {
+            Some(members) => members.keys().cloned().collect(),
+            None => self.requirements.iter().map(|it| it.key.trim()).collect::<Vec<_>>().join(","),
+        }
+    }
+
+    fn competes_with(&self, other: &Self) -> bool {
+        !self.is_term() && self.key() == other.key()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         let required = items(&field[NODE][REQUIRED][TERMS])
             .iter()

@@ -12,6 +12,10 @@ pub struct AnnotationRow {
 }
 
 impl Row for AnnotationRow {
+    fn key(&self) -> String {
+        self.key.trim().to_owned()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         pair_rows(field, |key, value, stored| Self { key, value, stored })
     }

@@ -21,7 +21,7 @@ pub use install::InstallForm;
 pub use node_selector::SelectorRow;
 pub use passing::{Draft, drafted, passed_on_install, passes_on, propagate_after, with_urged};
 pub use resources::ResourceRow;
-pub use rows::{Row, RowId, Rows, Suggestible};
+pub use rows::{Conflict, Row, RowId, Rows, Side, Suggestible};
 pub use section::Section;
 pub use sources::SourceRow;
 pub use tolerations::TolerationRow;

@@ -37,6 +37,10 @@ impl SelectorRow {
 }
 
 impl Row for SelectorRow {
+    fn key(&self) -> String {
+        self.pair().0.to_owned()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         pair_rows(field, |key, value, stored| Self { key, value, stored })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Row, Rows};
+use super::{DotenvError, Row, Rows, VariableRow, parse_dotenv};
 use crate::{
     config::{Config, ENVIRONMENT, Field, PLACEMENT},
     json,
@@ -25,6 +25,17 @@ impl<R: Row> Rows<R> {
     pub fn draft(&self, field: &'static str, stored: &Config) -> Draft {
         let change = Some(self.value()).filter(|value| *value != Self::new(stored.get(field)).value());
         Draft { field, change, is_valid: self.is_valid() }
+    }
+}
+
+impl Rows<VariableRow> {
+    /// With the lines that are still in the box for pasting.
+    pub fn draft_with_pasted(&self, pasted: &str, stored: &Config) -> Draft {
+        let (mut rows, parsed) = (self.clone(), parse_dotenv(pasted));
+        let is_read = matches!(parsed, Ok(_) | Err(DotenvError::Empty));
+        rows.insert(None, parsed.unwrap_or_default());
+        let draft = rows.draft(Field::Env.name(), stored);
+        Draft { is_valid: draft.is_valid && is_read, ..draft }
     }
 }
 

@@ -59,6 +59,21 @@ impl ResourceRow {
 }
 
 impl Row for ResourceRow {
+    fn key(&self) -> String {
+        self.tidy_name().to_owned()
+    }
+
+    fn combined(&self, base: &Self, other: &Self) -> Option<Self> {
+        let merged = |input: fn(&Self) -> &String| match [self, base, other]
+            .map(|row| quantity::respelt(input(row)))
+        {
+            [mine, base, theirs] if mine == base => Some(theirs),
+            [mine, base, theirs] => (theirs == base || theirs == mine).then_some(mine),
+        };
+        let (request, limit) = (merged(|row| &row.request)?, merged(|row| &row.limit)?);
+        (self.key() == other.key() && self.kept().is_none()).then(|| Self { request, limit, ..other.clone() })
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         let names: std::collections::BTreeSet<&String> =
             SIDES.iter().filter_map(|side| field[side].as_object()).flat_map(|all| all.keys()).collect();
@@ -104,9 +119,8 @@ impl Row for ResourceRow {
     }
 
     fn remark(&self) -> Option<&'static str> {
-        let is_tiny = |typed: &String| {
-            quantity::parse(&quantity::respelt(typed)).is_some_and(|bytes| bytes > 0.0 && bytes < 1e6)
-        };
+        let is_tiny =
+            |typed: &String| quantity::parse(&quantity::respelt(typed)).is_some_and(quantity::is_tiny_size);
         (self.name.trim().eq_ignore_ascii_case("memory") && [&self.request, &self.limit].into_iter().any(is_tiny))
             .then_some("That is less than a megabyte. Write Mi or Gi: a bare number is bytes, and m is thousandths of one.")
     }

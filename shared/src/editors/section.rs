@@ -1,9 +1,12 @@
 use serde_json::Value;
 
+use super::with_urged;
 use crate::{
     config::{Config, DECIDING, Field, PREFERRED, Part, REQUIRED},
     json::items,
+    propagation::PropagateChange,
     text::count,
+    write::Undo,
 };
 
 /// A part of config that has an editor of its own.
@@ -37,6 +40,15 @@ impl Section {
             .copied()
             .filter(|it| it.fields().iter().any(|name| config.0.contains_key(*name)))
             .collect()
+    }
+
+    /// Those that show what an undo changes, in config or in what is passed on.
+    pub fn for_undo(undo: &Undo) -> Vec<Self> {
+        let changed = match undo.propagate() {
+            PropagateChange::Single { added, removed } => &added | &removed,
+            PropagateChange::Whole(fields) => fields,
+        };
+        Self::for_fields(&with_urged(undo.fields(), &Vec::from_iter(changed)))
     }
 
     pub fn decides_nodes(self) -> bool {

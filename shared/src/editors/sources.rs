@@ -46,6 +46,10 @@ impl SourceRow {
 }
 
 impl Row for SourceRow {
+    fn key(&self) -> String {
+        format!("{} {}", self.kind.name(), self.object.trim())
+    }
+
     /// Later sources win, so a repeat has a meaning.
     const ORDER_MATTERS: bool = true;
 

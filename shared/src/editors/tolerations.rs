@@ -138,6 +138,10 @@ impl TolerationRow {
 }
 
 impl Row for TolerationRow {
+    fn key(&self) -> String {
+        self.key.trim().to_owned()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         items(field).iter().map(Self::from_stored).collect()
     }

@@ -4,7 +4,7 @@ use super::Row;
 use super::dotenv::{DotenvError, assignments};
 use crate::{
     api::SourceKind,
-    config::{Entry, Part},
+    config::{Entry, Part, refers_to},
     json::{canonical, items, text_at},
     validate::{self, FieldError},
 };
@@ -163,6 +163,18 @@ impl VariableRow {
 }
 
 impl Row for VariableRow {
+    fn key(&self) -> String {
+        self.name.trim().to_owned()
+    }
+
+    fn competes_with(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+
+    fn depends_on(&self, other: &Self) -> bool {
+        refers_to(&self.variable(), &other.variable())
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         items(field).iter().map(Self::from_stored).collect()
     }

@@ -106,6 +106,10 @@ impl VolumeRow {
 }
 
 impl Row for VolumeRow {
+    fn key(&self) -> String {
+        self.name.trim().to_owned()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         items(field).iter().map(|stored| Self::of(stored, true)).collect()
     }
@@ -169,6 +173,10 @@ impl MountRow {
 }
 
 impl Row for MountRow {
+    fn key(&self) -> String {
+        self.path.trim().to_owned()
+    }
+
     fn read(field: &Value) -> Vec<Self> {
         items(field).iter().map(Self::from_stored).collect()
     }

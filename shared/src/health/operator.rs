@@ -6,7 +6,7 @@ use super::{
     Cause, FindingKind, Health, HealthState, Survey, catalog, group_fault, olm, unpacking,
     workload::{WorkloadCheck, Workloads},
 };
-use crate::objects::{Csv, InstallPlan, Object, Pod, Snapshot, Subscription};
+use crate::objects::{Csv, Deployment, InstallPlan, Object, Pod, Snapshot, Subscription, Unreadable};
 
 /// A survey, with its pods sorted by namespace.
 pub struct Judge<'a> {
@@ -37,6 +37,13 @@ impl<'a> Judge<'a> {
             return Health::new(HealthState::Deleting, Vec::new());
         }
 
+        let own_csvs = [&status.installed_csv, &status.current_csv]
+            .map(|name| self.survey.unreadable::<Csv>(subscription.namespace(), name));
+        if let Some(object) =
+            own_csvs.into_iter().flatten().next().or_else(|| self.unreadable_deployment(csv?))
+        {
+            return Health::new(HealthState::Unknown, vec![Cause::unreadable(object)]);
+        }
         let plan = status.install_plan_ref.as_ref().and_then(|plan| snapshot.install_plan(&plan.name));
         let is_unseen = snapshot.csvs.is_none();
         let lacks_next_csv = status.installed_csv.is_empty() && csv.is_none()
@@ -115,6 +122,9 @@ impl<'a> Judge<'a> {
         if csv.is_being_deleted() || phase == "Deleting" {
             return Health::new(HealthState::Deleting, Vec::new());
         }
+        if let Some(object) = self.unreadable_deployment(csv) {
+            return Health::new(HealthState::Unknown, vec![Cause::unreadable(object)]);
+        }
         if phase == "Replacing" && snapshot.successor_of(csv.name()).is_none() {
             let message = format!(
                 "{} waits to be replaced, but its successor and its Subscription are gone.",
@@ -148,13 +158,14 @@ impl<'a> Judge<'a> {
         plan: Option<&InstallPlan>,
         csv: Option<&Csv>,
     ) -> Vec<Cause> {
-        let groups = self
-            .survey
-            .groups
-            .as_ref()
-            .and_then(|all| group_fault(subscription.namespace(), all.iter().map(AsRef::as_ref)));
+        let namespace = subscription.namespace();
+        let groups = self.survey.groups_knowing(namespace).and_then(|all| group_fault(namespace, all));
         let own = olm::plan_failure(subscription, plan).or_else(|| olm::csv_fault(csv?, self.survey.clock));
         groups.into_iter().chain(own).collect()
+    }
+
+    fn unreadable_deployment(&self, csv: &Csv) -> Option<&Unreadable> {
+        csv.deployments.iter().find_map(|it| self.survey.unreadable::<Deployment>(csv.namespace(), &it.name))
     }
 
     fn workloads(&self, csv: &Csv, subscription: Option<&Subscription>, snapshot: &Snapshot) -> Workloads {

@@ -57,5 +57,8 @@ pub fn pod_fault(pod: &Pod, owner: &str, clock: Clock) -> Option<Cause> {
 
 fn restarted(pod: &str, exit: &Exit, what: &str) -> String {
     let times = text::count(exit.restarts.try_into().unwrap_or_default(), "time");
-    format!("The container {} of the pod {pod} {what}. It has been restarted {times}.", exit.container)
+    format!(
+        "The container {} of the pod {pod} {what}. It has been restarted {times}.",
+        text::quote(&exit.container)
+    )
 }

@@ -9,8 +9,8 @@ use super::Clock;
 use crate::{
     config::Labels,
     objects::{
-        CatalogSource, ControlPlanePod, EnvSources, Hosting, OperatorGroup, Pod, Snapshot, UnpackPod,
-        VirtualMachine,
+        CatalogSource, ControlPlanePod, EnvSources, Hosting, Namespace, Node, Object, OperatorGroup, Pod,
+        Snapshot, UnpackPod, Unreadable, VirtualMachine,
     },
     scheduling::{Admission, Fleet},
 };
@@ -43,6 +43,7 @@ pub struct Survey {
     pub namespaces: BTreeMap<String, Labels>,
     /// The kinds that are left out for want of rights, beyond those that are `None` above.
     pub unseen: BTreeSet<&'static str>,
+    pub unreadable: Vec<Unreadable>,
 }
 
 impl Survey {
@@ -55,10 +56,21 @@ impl Survey {
         self.admission.in_namespace(self.namespaces.get(namespace))
     }
 
-    /// The nodes, where there are any and what admission adds to pods is known too.
+    /// The nodes, where there are any, all of them are known, and so is what admission adds to pods.
     pub fn fleet_to_predict_on(&self) -> Option<&Fleet> {
-        self.fleet
-            .as_ref()
-            .filter(|fleet| !fleet.groups.is_empty() && !self.unseen.contains(Self::NAMESPACES))
+        let is_partial = self.unseen.contains(Self::NAMESPACES)
+            || self.unreadable.iter().any(|it| it.is::<Node>() || it.is::<Namespace>());
+        self.fleet.as_ref().filter(|fleet| !fleet.groups.is_empty() && !is_partial)
+    }
+
+    pub fn unreadable<T: Object>(&self, namespace: &str, name: &str) -> Option<&Unreadable> {
+        self.unreadable.iter().find(|it| it.is_named::<T>(namespace, name))
+    }
+
+    /// Those of all namespaces, where every one in `namespace` is known.
+    pub fn groups_knowing(&self, namespace: &str) -> Option<impl Iterator<Item = &OperatorGroup>> {
+        let is_partial =
+            self.unreadable.iter().any(|it| it.is::<OperatorGroup>() && it.namespace == namespace);
+        self.groups.as_ref().filter(|_| !is_partial).map(|all| all.iter().map(AsRef::as_ref))
     }
 }

@@ -75,6 +75,8 @@ pub enum FindingKind {
     Rival,
     Held,
     NotPropagated,
+    /// Berth can't read an object, and so can't tell what depends on it.
+    Unreadable,
     /// A pod that belongs to no operator or NodePool.
     Unschedulable,
     AwaitingApproval,
@@ -97,6 +99,10 @@ pub enum Severity {
 impl Cause {
     pub fn new(kind: FindingKind, object: &str, message: impl Into<String>) -> Self {
         Self { kind, object: object.to_owned(), message: message.into() }
+    }
+
+    pub fn unreadable(object: &crate::objects::Unreadable) -> Self {
+        Self::new(FindingKind::Unreadable, &object.name, object.to_string())
     }
 
     pub fn is_fault(&self) -> bool {

@@ -2,7 +2,7 @@
 
 mod deprecated;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 pub use deprecated::*;
 
@@ -12,7 +12,9 @@ use crate::{
         Badge, Installation, Notice, PlanView, PlannedBundle, PlannedResource, Stage, SubscriptionView, Tone,
         TreeRow,
     },
+    config::Config,
     health::{Cause, FindingKind, Health, HealthState, Judge, Survey},
+    lifecycle::Install,
     objects::{Object, OperatorGroup, PlanDetails, Snapshot, UnpackPod},
 };
 
@@ -127,6 +129,18 @@ fn plan_view(plan: &PlanDetails) -> PlanView {
     PlanView {
         name: plan.name().to_owned(),
         bundles: plan.spec.cluster_service_version_names.iter().map(bundle).collect(),
+    }
+}
+
+impl Install {
+    /// Whether a Subscription is the one that this request creates.
+    pub fn has_created(&self, view: &SubscriptionView) -> bool {
+        let passed = view.propagate.iter().flat_map(|it| &it.fields).map(|field| field.name());
+        view.details.catalog == self.package.catalog
+            && self.channel.as_ref().is_none_or(|channel| view.updates.channel.as_ref() == Some(channel))
+            && self.approval.is_none_or(|approval| view.updates.approval == approval)
+            && view.own.canonical() == Config::default().overlaid(&self.config).canonical()
+            && passed.collect::<BTreeSet<_>>() == self.propagate.iter().map(String::as_str).collect()
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn first(
     site.terminating
         .then(terminating)
         .or_else(|| unfit_groups(site, mode))
-        .or_else(|| subscribed(request, site))
+        .or_else(|| subscribed(request, site, mode))
         .or_else(|| leftover(request, site, csvs))
         .or_else(|| conflict(site, channel, mode))
 }
@@ -79,14 +79,15 @@ fn unfit_groups(site: &Site, mode: InstallMode) -> Option<Blocker> {
     }
 }
 
-fn subscribed(request: &Install, site: &Site) -> Option<Blocker> {
+fn subscribed(request: &Install, site: &Site, mode: InstallMode) -> Option<Blocker> {
     let name = &request.package.name;
     let is_in_the_way = |other: &Subscription| match other.namespace() == site.namespace {
         // From whichever catalog: two Subscriptions to one package fail the namespace's resolution.
         true => other.spec.package == *name || other.name() == name,
         false => {
             other.is_to(&request.package)
-                && site.groups_in(other.namespace()).any(|group| group.covers(&site.namespace))
+                && (mode == InstallMode::AllNamespaces
+                    || site.groups_in(other.namespace()).any(|group| group.covers(&site.namespace)))
         }
     };
     let other = site.subscriptions.iter().find(|other| is_in_the_way(other))?;

@@ -21,7 +21,7 @@ use crate::{
     save::{self, Approval, ConfigEdit, Edit},
     text::{self, quote},
     validate::{FieldError, names, tolerance_warning},
-    write::{Attempt, ChangedKind, Plan, Write},
+    write::{Attempt, ChangedKind, Confirmation, Plan, Write},
 };
 
 /// The body of a POST that installs an operator. What is absent gets the form's default.
@@ -170,7 +170,8 @@ pub fn plan_install_beside(
     });
     writes.push(objects::subscription(&site.namespace, &package.tile, spec, &configured));
     let warnings = tolerance_warning(&request.config.entries()).into_iter().collect();
-    Ok(Plan { writes, warnings, ..Plan::default() })
+    let confirmations = Confirmation::of_sizes(&Config::default(), &request.config);
+    Ok(Plan { writes, warnings, confirmations, ..Plan::default() })
 }
 
 /// An empty Subscription with the request's config saved on it, by the rules of any other save.

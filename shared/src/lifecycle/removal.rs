@@ -9,12 +9,12 @@ use serde_json::json;
 use super::Blocker;
 use crate::{
     graph::{Graph, Id},
-    objects::{Csv, Object, Snapshot},
+    objects::{Csv, Object, Snapshot, Subscription, Unreadable},
     odf, text,
     write::{ChangedKind, etag},
 };
 
-const ALWAYS_STAYS: &str = "Its CRDs and their instances, the OperatorGroup and the namespace.";
+const ALWAYS_STAYS: &str = "Its CRDs and their instances, whatever it has created itself, its Operator object, the OperatorGroup and the namespace.";
 
 /// What an uninstall removes, and what it leaves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,28 @@ pub struct Removed {
     pub uid: String,
     /// Kubernetes deletes it along with its owner, rather than Berth.
     pub owned: bool,
+}
+
+impl Removal {
+    /// Whether all that goes also goes in `other`.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.goes.iter().all(|gone| other.goes.iter().any(|it| it.uid == gone.uid))
+    }
+
+    /// Takes in the objects that its snapshot lacked.
+    pub fn beside(mut self, unreadable: &[Unreadable]) -> Result<Self, Blocker> {
+        let is_of_lone_csv =
+            self.goes.first().is_some_and(|it| it.kind == ChangedKind::ClusterServiceVersion);
+        if let Some(subscription) = unreadable.iter().find(|it| is_of_lone_csv && it.is::<Subscription>()) {
+            let detail = format!("{subscription} It may be this operator's.");
+            return Err(Blocker { title: "It may have a Subscription".to_owned(), detail, existing: None });
+        }
+        let in_doubt = unreadable.iter().filter(|it| it.is::<Subscription>() || it.is::<Csv>());
+        self.warnings.extend(in_doubt.map(|it| {
+            format!("{it} Berth doesn't delete it, and can't tell whether it goes with an owner.")
+        }));
+        Ok(self)
+    }
 }
 
 fn removed(kind: ChangedKind, object: &impl Object, owned: bool) -> Removed {
@@ -85,7 +107,16 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
         unsubscribed.map(|csv| format!("{}, which goes on running without its Subscription.", csv.name())),
     );
 
-    let mut warnings = Vec::new();
+    let of_package = snapshot
+        .lone_csvs()
+        .filter(|csv| csv.is_of_package(&subscription.spec.package) && !is_gone(csv.uid()));
+    stays.extend(
+        of_package
+            .map(|csv| format!("{}, which no Subscription names. It blocks a new install.", csv.name())),
+    );
+
+    let mut warnings =
+        Vec::from_iter(odf::uninstall_warning(&subscription.spec.package, subscription.namespace()));
     for id in graph.ids().filter(|&id| leaves(id)) {
         let left: Vec<_> = graph[id]
             .parents
@@ -106,7 +137,7 @@ pub fn removal(snapshot: &Snapshot, name: &str) -> Option<Removal> {
             ));
         }
     }
-    Some(finish(goes, stays, warnings))
+    Some(finish(snapshot, goes, stays, warnings))
 }
 
 /// Deleting a CSV that has no Subscription.
@@ -120,7 +151,8 @@ pub fn lone_csv_removal(snapshot: &Snapshot, csv: &Csv) -> Result<Removal, Block
     }
     let mut goes = vec![removed(ChangedKind::ClusterServiceVersion, csv, false)];
     collect_garbage(snapshot, &mut goes);
-    Ok(finish(goes, vec![ALWAYS_STAYS.to_owned()], Vec::new()))
+    let warning = odf::uninstall_warning(csv.package(), csv.namespace());
+    Ok(finish(snapshot, goes, vec![ALWAYS_STAYS.to_owned()], warning.into_iter().collect()))
 }
 
 fn collect_garbage(snapshot: &Snapshot, goes: &mut Vec<Removed>) {
@@ -143,7 +175,23 @@ fn next_collected(snapshot: &Snapshot, goes: &[Removed]) -> Option<Removed> {
         .or_else(|| csv().map(|it| removed(ChangedKind::ClusterServiceVersion, it.as_ref(), true)))
 }
 
-fn finish(goes: Vec<Removed>, stays: Vec<String>, warnings: Vec<String>) -> Removal {
+fn finish(
+    snapshot: &Snapshot,
+    goes: Vec<Removed>,
+    mut stays: Vec<String>,
+    mut warnings: Vec<String>,
+) -> Removal {
+    let csvs = || snapshot.csvs.iter().flatten().filter(|csv| goes.iter().any(|gone| gone.uid == csv.uid()));
+    let messages: BTreeSet<String> = csvs()
+        .filter(|csv| !csv.uninstall_message.is_empty())
+        .map(|csv| format!("{} says: {}", csv.title(), csv.uninstall_message))
+        .collect();
+    warnings.splice(..0, messages);
+    let plugins: BTreeSet<&String> = csvs().flat_map(|csv| &csv.console_plugins).collect();
+    stays.extend((!plugins.is_empty()).then(|| {
+        format!("The OpenShift console's entry for {}, where that plugin is enabled.", text::list(plugins))
+    }));
+
     let etag = etag(&json!(goes.iter().map(|gone| &gone.uid).collect::<BTreeSet<_>>()));
     Removal { goes, stays, warnings, etag }
 }

@@ -69,7 +69,7 @@ pub enum OperationError {
     ReadsBeyondPlacement,
     #[error("Berth can't evaluate a path in other letter case")]
     OtherLetterCase,
-    #[error("it copies more than Berth evaluates")]
+    #[error("it builds or copies more than Berth evaluates")]
     CopiesTooMuch,
     #[error("Berth evaluates no index above {MOST_ENTRIES}")]
     IndexTooHigh,

@@ -6,15 +6,13 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{
+    budget::{Budget, MAP_BYTES, VALUE_BYTES},
     error::{OperationError, PatchError},
     patch::{Operation, SPEC, Verb},
 };
 use crate::{json::items, validate::MOST_ENTRIES};
 
 pub const FIELDS: [&str; 3] = ["tolerations", "nodeSelector", "affinity"];
-/// In bytes, for all `copy` operations together: each can double the document.
-const MOST_COPIED: usize = 1 << 18;
-const MOST_COPIES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Author {
@@ -53,8 +51,7 @@ pub struct Evaluation {
     pub found: BTreeMap<Origin, Value>,
     /// By the operation's number.
     pub roles: BTreeMap<usize, Role>,
-    copies: usize,
-    copied_bytes: usize,
+    budget: Budget,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +94,10 @@ fn child<'a>(parent: &'a mut Value, step: &str) -> Option<&'a mut Value> {
     }
 }
 
+fn find<'a>(document: &'a mut Value, path: &[String]) -> Option<&'a mut Value> {
+    path.iter().try_fold(document, |parent, step| child(parent, step))
+}
+
 impl Evaluation {
     pub fn new(spec: Value) -> Self {
         let mut evaluation =
@@ -131,7 +132,8 @@ impl Evaluation {
         if (target, source) == (Reach::Opaque, Reach::Opaque) {
             return Ok(());
         }
-        self.note(origin, operation, target);
+        self.pay_for(operation, target)?;
+        self.note(origin, operation, target)?;
         match (verb, target, source) {
             (Verb::Add, ..) => {
                 self.make_parents(path, origin)?;
@@ -140,8 +142,8 @@ impl Evaluation {
             (Verb::Remove, ..) => self.remove(path).map(drop),
             (Verb::Replace, ..) => self.replace(path, value.clone(), origin),
             (Verb::Test, Reach::Placement, _) => {
-                let found = self.at(path).cloned().unwrap_or_default();
-                return if found == *value { Ok(()) } else { Err(OperationError::TestFails) };
+                let found = self.at(path).map_or(&Value::Null, |found| found);
+                return if found == value { Ok(()) } else { Err(OperationError::TestFails) };
             }
             (Verb::Copy, Reach::Opaque, Reach::Parent) => Some(()),
             (Verb::Copy, Reach::Opaque, _) => self.at(from).map(drop),
@@ -151,16 +153,30 @@ impl Evaluation {
             }
             (Verb::Copy, Reach::Placement, Reach::Placement) => {
                 let value = self.at(from).ok_or(OperationError::MissingPath)?.clone();
-                self.copies += 1;
-                self.copied_bytes += value.to_string().len();
-                if self.copies > MOST_COPIES || self.copied_bytes > MOST_COPIED {
-                    return Err(OperationError::CopiesTooMuch);
-                }
                 self.add(path, value, origin)
             }
             _ => return Err(OperationError::ReadsBeyondPlacement),
         }
-        .ok_or(OperationError::MissingPath)
+        .ok_or(OperationError::MissingPath)?;
+        if self.tolerations().len() > MOST_ENTRIES { Err(OperationError::CopiesTooMuch) } else { Ok(()) }
+    }
+
+    /// For the value that it puts into the placement, and for the items that it shifts there.
+    fn pay_for(
+        &mut self,
+        Operation { verb, path, from, value, .. }: &Operation,
+        target: Reach,
+    ) -> Result<(), OperationError> {
+        for above in [path, from].into_iter().filter_map(|path| Some(path.split_last()?.1)) {
+            self.budget.spend(find(&mut self.document, above).map_or(0, |parent| items(parent).len()))?;
+        }
+        let put = if matches!(verb, Verb::Move | Verb::Copy) {
+            find(&mut self.document, from).map(|it| &*it)
+        } else {
+            Some(value)
+        };
+        put.filter(|_| target != Reach::Opaque)
+            .map_or(Ok(()), |value| self.budget.spend_on(value, path.len()))
     }
 
     fn note(
@@ -168,8 +184,8 @@ impl Evaluation {
         origin: Origin,
         Operation { verb, path, from, number, .. }: &Operation,
         target: Reach,
-    ) {
-        let Some(number) = *number else { return };
+    ) -> Result<(), OperationError> {
+        let Some(number) = *number else { return Ok(()) };
         let below = in_list(path);
         let read = match (verb, below) {
             (Verb::Move | Verb::Copy, _) => Some(&from[..]),
@@ -184,8 +200,9 @@ impl Evaluation {
             _ => None,
         };
         if let Some(read) = read {
-            let found = self.at(read).cloned().unwrap_or_default();
-            self.found.insert(origin, found);
+            let found = find(&mut self.document, read).map_or(&Value::Null, |found| found);
+            self.budget.spend_on(found, 0)?;
+            self.found.insert(origin, found.clone());
         }
         let is_inherited = |step: &str| {
             index(step, self.origins.len(), 0).is_some_and(|at| self.origins[at].0 == Author::Cluster)
@@ -197,13 +214,14 @@ impl Evaluation {
             (Verb::Add | Verb::Replace | Verb::Remove, Some([step, ..])) if !is_inherited(step) => {
                 Role::Amends
             }
-            _ => return,
+            _ => return Ok(()),
         };
         self.roles.extend((origin.0 == Author::Pool).then_some((number, role)));
+        Ok(())
     }
 
     fn at(&mut self, path: &[String]) -> Option<&mut Value> {
-        path.iter().try_fold(&mut self.document, |parent, step| child(parent, step))
+        find(&mut self.document, path)
     }
 
     /// A parent is a list where the next step is an index, and is padded up to that index.
@@ -215,6 +233,9 @@ impl Evaluation {
                 parsed => Ok(parsed.ok()),
             };
             if child(parent, step).is_none_or(|found| found.is_null()) {
+                self.budget.spend(
+                    MAP_BYTES + VALUE_BYTES * (position(step)?.unwrap_or(0) + position(next)?.unwrap_or(0)),
+                )?;
                 let made = match position(next)? {
                     Some(at) => vec![Value::Null; at].into(),
                     None if next == "-" || next == "-1" => json!([]),

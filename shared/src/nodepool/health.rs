@@ -4,7 +4,7 @@ use super::JSON_PATCH;
 use crate::{
     config::Part,
     health::{Cause, FindingKind, Grace, Health, HealthState, Survey, pod_fault},
-    objects::{Condition, Demand, Launcher, NodePool, Object, time_of},
+    objects::{Condition, Demand, HostedCluster, Launcher, NodePool, Object, time_of},
     scheduling::Fleet,
     text,
 };
@@ -14,6 +14,9 @@ const READINESS: [&str; 3] = ["AllMachinesReady", "AllNodesHealthy", "Ready"];
 pub fn pool_health(pool: &NodePool, survey: &Survey) -> Health {
     if pool.is_being_deleted() {
         return Health::new(HealthState::Deleting, Vec::new());
+    }
+    if let Some(cluster) = survey.unreadable::<HostedCluster>(pool.namespace(), &pool.spec.cluster_name) {
+        return Health::new(HealthState::Unknown, vec![Cause::unreadable(cluster)]);
     }
     let is = |kind, status| pool.condition(kind).is_some_and(|it| it.status == status);
     let launchers: Vec<&Launcher> = survey.hosting.launchers().filter(|it| pool.has(*it)).collect();

@@ -1,6 +1,7 @@
 //! Placing a KubeVirt NodePool's VMs. The NodePool API has no tolerations, so they go through
 //! HyperShift's JSON patch annotation, which other people write too.
 
+mod budget;
 mod decode;
 mod deprecated;
 mod edit;

@@ -21,17 +21,34 @@ pub fn rollout(pool: &NodePool, cluster: Option<&HostedCluster>, now: Timestamp)
         (_, "OnDelete") => (0, "Only new VMs get this: an OnDelete pool replaces a node when you delete its Machine.".to_owned()),
         _ => (nodes, format!("HyperShift replaces {}: each is drained and its VM deleted.", text::count(nodes as usize, "node"))),
     };
-    let pauses = || [&spec.paused_until].into_iter().chain(cluster.map(|it| &it.spec.paused_until)).flatten();
-    let until =
-        pauses().filter_map(|pause| pause.parse::<Timestamp>().ok()).filter(|until| *until > now).max();
-    let is_open_ended = pauses().any(|pause| ["true", "t", "1"].contains(&pause.to_lowercase().as_str()));
-    let message = match until {
-        _ if is_open_ended => {
-            format!("The pool is paused, so nothing happens now. Once it is resumed: {effect}")
-        }
-        Some(until) => format!("The pool is paused until {until}. Then: {effect}"),
-        None => effect,
-    };
-    // A pause with a date ends by itself, with nobody there to confirm.
-    Rollout { replaced: if is_open_ended { 0 } else { replaced }, message }
+    let pause = spec.paused_until.as_deref();
+    let message =
+        match (pause_end(pause, now), cluster.and_then(|it| pause_end(it.spec.paused_until.as_deref(), now)))
+        {
+            (Some(PauseEnd::Never), _) => {
+                let message =
+                    format!("The pool is paused, so nothing happens now. Once it is resumed: {effect}");
+                return Rollout { replaced: 0, message };
+            }
+            // A pause with a date ends by itself, with nobody there to confirm.
+            (Some(PauseEnd::At(until)), _) => format!("The pool is paused until {until}. Then: {effect}"),
+            (None, Some(_)) => format!(
+                "Only the HostedCluster is paused, which doesn't stop a pool up to HyperShift 4.17. {effect}"
+            ),
+            (None, None) => effect,
+        };
+    Rollout { replaced, message }
+}
+
+enum PauseEnd {
+    Never,
+    At(Timestamp),
+}
+
+/// `None` where `pausedUntil` pauses nothing now.
+fn pause_end(paused_until: Option<&str>, now: Timestamp) -> Option<PauseEnd> {
+    match paused_until? {
+        word if ["true", "t", "1"].contains(&word.to_lowercase().as_str()) => Some(PauseEnd::Never),
+        date => date.parse().ok().filter(|until| *until > now).map(PauseEnd::At),
+    }
 }

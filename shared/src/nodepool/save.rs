@@ -11,7 +11,7 @@ use crate::{
     objects::{HostedCluster, NodePool, Object},
     text,
     validate::{FieldError, tolerance_warning},
-    write::{self, Attempt, ChangedKind, Event, Plan, Request, State, Write},
+    write::{self, Attempt, ChangedKind, Confirmation, Event, Plan, Request, State, Undo, Write},
 };
 
 /// Covers what a save can write, so that neither status nor scaling makes one stale.
@@ -66,6 +66,14 @@ pub fn plan_edit(
         writes: vec![Write { change, request: Request::Patch(patch), event: Some(event) }],
         warnings,
         unconfirmed: (rollout.replaced > 0 && !edit.confirm_rollout).then(|| rollout.message.clone()),
+        confirmations: (rollout.replaced > 0)
+            .then(|| Confirmation {
+                effect: rollout.message.clone(),
+                consent: format!("Yes, replace {}", text::count(rollout.replaced as usize, "node")),
+            })
+            .into_iter()
+            .collect(),
+        undo: Undo::new(ChangedKind::NodePool, pool, after.state(), before.state()),
         rollout: Some(rollout),
         ..Plan::default()
     })

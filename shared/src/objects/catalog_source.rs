@@ -6,7 +6,7 @@ use super::{identity, resource};
 use crate::json::text_at;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(from = "Value")]
+#[serde(from = "Stored")]
 pub struct CatalogSource {
     pub metadata: ObjectMeta,
     /// The state of OLM's gRPC connection to it, such as `READY`.
@@ -17,12 +17,19 @@ pub struct CatalogSource {
 
 resource!(CatalogSource, olm "CatalogSource", "catalogsources");
 
-impl From<Value> for CatalogSource {
-    fn from(stored: Value) -> Self {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Stored {
+    metadata: ObjectMeta,
+    status: Value,
+}
+
+impl From<Stored> for CatalogSource {
+    fn from(Stored { metadata, status }: Stored) -> Self {
         Self {
-            metadata: identity(ObjectMeta::deserialize(&stored["metadata"]).unwrap_or_default()),
-            connection: text_at(&stored["status"]["connectionState"], "lastObservedState").to_owned(),
-            error: text_at(&stored["status"], "message").to_owned(),
+            metadata: identity(metadata),
+            connection: text_at(&status["connectionState"], "lastObservedState").to_owned(),
+            error: text_at(&status, "message").to_owned(),
         }
     }
 }

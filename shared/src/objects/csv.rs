@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Bundle, Condition, Definitions, Object, identity, lenient, resource};
-use crate::{config::Config, json::canonical_of};
+use crate::{
+    config::Config,
+    json::{canonical_of, items, text_at},
+};
 
 /// What placing and listing an operator take from a ClusterServiceVersion: a few kB of an
 /// object that often has a hundred.
@@ -29,6 +32,10 @@ pub struct Csv {
     /// `None` where the recorded requirements can't be read.
     pub bundle: Option<Bundle>,
     pub deployments: Vec<BundleDeployment>,
+    /// The Deployments that serve a webhook or an API, and so get certificates from OLM.
+    pub serving_deployments: BTreeSet<String>,
+    pub uninstall_message: String,
+    pub console_plugins: Vec<String>,
     pub status: Status,
 }
 
@@ -93,6 +100,7 @@ struct StoredSpec {
     replaces: String,
     customresourcedefinitions: Value,
     apiservicedefinitions: Value,
+    webhookdefinitions: Value,
     #[serde(deserialize_with = "lenient")]
     install: Nested<Strategy>,
 }
@@ -150,11 +158,28 @@ impl From<StoredCsv> for Csv {
                 .map(|names| names.split(',').map(str::to_owned).collect()),
             provided_apis,
             bundle: apis.and_then(|(crds, services)| Bundle::read(properties, &crds, &services)),
+            serving_deployments: serving_deployments(&spec.webhookdefinitions, &spec.apiservicedefinitions),
+            uninstall_message: annotations
+                .get("operator.openshift.io/uninstall-message")
+                .cloned()
+                .unwrap_or_default(),
+            console_plugins: annotations
+                .get("console.openshift.io/plugins")
+                .and_then(|list| serde_json::from_str(list).ok())
+                .unwrap_or_default(),
             annotation_keys: annotations.into_keys().collect(),
             deployments: deployments.collect(),
             status,
         }
     }
+}
+
+pub(crate) fn serving_deployments(webhooks: &Value, api_services: &Value) -> BTreeSet<String> {
+    items(webhooks)
+        .iter()
+        .chain(items(&api_services["owned"]))
+        .map(|it| text_at(it, "deploymentName").to_owned())
+        .collect()
 }
 
 impl Csv {
@@ -164,11 +189,13 @@ impl Csv {
     }
 
     /// By its recorded properties or, without them, by the usual form of a CSV's name.
+    pub fn package(&self) -> &str {
+        let named = || self.name().split_once(".v").map(|(package, _)| package);
+        self.bundle.as_ref().and_then(Bundle::package).or_else(named).unwrap_or_default()
+    }
+
     pub fn is_of_package(&self, package: &str) -> bool {
-        match self.bundle.as_ref().and_then(Bundle::package) {
-            Some(own) => own == package,
-            None => self.name().strip_prefix(package).is_some_and(|rest| rest.starts_with(".v")),
-        }
+        !package.is_empty() && self.package() == package
     }
 
     /// The requests and limits of the bundle's containers, a line for each.

@@ -193,7 +193,7 @@ impl HostedCluster {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(from = "Value")]
+#[serde(try_from = "Value")]
 pub struct VirtualMachine {
     pub metadata: ObjectMeta,
     pub placement: Config,
@@ -201,13 +201,15 @@ pub struct VirtualMachine {
 }
 namespaced!(VirtualMachine, "kubevirt.io", "v1", "VirtualMachine", "virtualmachines");
 
-impl From<Value> for VirtualMachine {
-    fn from(stored: Value) -> Self {
-        Self {
-            metadata: labelled(&stored),
+impl TryFrom<Value> for VirtualMachine {
+    type Error = serde_json::Error;
+
+    fn try_from(stored: Value) -> Result<Self, Self::Error> {
+        Ok(Self {
+            metadata: labelled(&stored)?,
             placement: Config::placement_in(&stored["spec"]["template"]["spec"]),
             state: crate::json::text_at(&stored["status"], "printableStatus").to_owned(),
-        }
+        })
     }
 }
 
@@ -229,7 +231,7 @@ impl TryFrom<Value> for Launcher {
     fn try_from(stored: Value) -> Result<Self, Self::Error> {
         let pod = StoredPod::deserialize(&stored)?;
         Ok(Self {
-            metadata: labelled(&stored),
+            metadata: labelled(&stored)?,
             vm: crate::json::text_at(&stored["metadata"]["annotations"], "kubevirt.io/domain").to_owned(),
             affinity: stored["spec"]["affinity"].clone(),
             demand: Demand::of_pod(&pod.spec),
@@ -264,7 +266,7 @@ impl From<StoredPod> for ControlPlanePod {
     }
 }
 
-fn labelled(stored: &Value) -> ObjectMeta {
-    let mut metadata = ObjectMeta::deserialize(&stored["metadata"]).unwrap_or_default();
-    ObjectMeta { labels: metadata.labels.take(), ..identity(metadata) }
+fn labelled(stored: &Value) -> serde_json::Result<ObjectMeta> {
+    let mut metadata = Option::<ObjectMeta>::deserialize(&stored["metadata"])?.unwrap_or_default();
+    Ok(ObjectMeta { labels: metadata.labels.take(), ..identity(metadata) })
 }

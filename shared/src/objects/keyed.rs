@@ -8,14 +8,14 @@ use k8s_openapi::{
 };
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-use super::{EnvSource, Object, identity, resource};
+use super::{EnvSource, Object, resource};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, bound = "Kind: Default")]
 pub struct Keyed<Kind> {
     #[serde(skip)]
     kind: PhantomData<Kind>,
-    #[serde(deserialize_with = "without_annotations")]
+    #[serde(deserialize_with = "name_only")]
     metadata: ObjectMeta,
     data: BTreeMap<String, IgnoredAny>,
 }
@@ -35,7 +35,17 @@ where
     }
 }
 
-/// `kubectl apply` keeps a copy of the values in an annotation.
-fn without_annotations<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectMeta, D::Error> {
-    ObjectMeta::deserialize(from).map(identity)
+/// `kubectl apply` keeps a copy of the values in an annotation. Nothing else is read either, so that
+/// no odd member can make an object that exists look missing.
+fn name_only<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectMeta, D::Error> {
+    #[derive(Deserialize)]
+    struct Named {
+        name: Option<String>,
+        namespace: Option<String>,
+    }
+    Named::deserialize(from).map(|Named { name, namespace }| ObjectMeta {
+        name,
+        namespace,
+        ..ObjectMeta::default()
+    })
 }

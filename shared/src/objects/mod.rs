@@ -20,6 +20,7 @@ mod node;
 mod operator_group;
 mod pod;
 mod subscription;
+mod unreadable;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -32,6 +33,7 @@ pub use bundle::{Bundle, Definition, Definitions, Link};
 pub use catalog::{BundleDescription, Channel, PackageChannel, PackageId, PackageManifest, Version};
 pub use catalog_source::CatalogSource;
 pub use condition::Condition;
+pub(crate) use csv::serving_deployments;
 pub use csv::{BundleDeployment, Csv, CsvDetails, Icon};
 pub use demand::Demand;
 pub use deployment::Deployment;
@@ -49,6 +51,7 @@ pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
 pub use pod::{CATALOG_LABEL, Exit, Pod, PodOwner, UnpackPod};
 pub use subscription::{ARGO_MANAGER, Subscription};
+pub use unreadable::Unreadable;
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
 pub const HYPERSHIFT_GROUP: &str = "hypershift.openshift.io";

@@ -9,13 +9,15 @@ use crate::{
     config::{Entry, EntryKey, Field},
     graph::{Doubt, Graph, Id},
     json,
-    objects::{Object, Snapshot, Subscription},
+    objects::{Object, Snapshot, Subscription, Unreadable},
     validate,
 };
 
 pub struct Family<'a> {
     pub graph: Graph<'a>,
     members: Vec<Member>,
+    /// The names of Subscriptions that can't be read. Any of them may be a parent, or link two others.
+    unreadable: Vec<&'a str>,
 }
 
 pub(super) struct Member {
@@ -43,13 +45,22 @@ impl<'a> Family<'a> {
         Self::over(Graph::new(snapshot))
     }
 
+    /// For a snapshot that lacks those of `unreadable` that are in its namespace.
+    pub fn beside(snapshot: &'a Snapshot, unreadable: &'a [Unreadable]) -> Self {
+        let namespace = snapshot.subscriptions.first().map(|it| it.namespace());
+        let missing = unreadable
+            .iter()
+            .filter(|it| it.is::<Subscription>() && Some(it.namespace.as_str()) == namespace);
+        Self { unreadable: missing.map(|it| it.name.as_str()).collect(), ..Self::new(snapshot) }
+    }
+
     pub(crate) fn over(graph: Graph<'a>) -> Self {
         let mut members: Vec<_> =
             graph.operators.iter().map(|operator| Member::new(operator.subscription)).collect();
         for id in graph.ids() {
             members[id].inheritors = graph.reach(id, |other| members[other].inherit == Inherit::Yes);
         }
-        Self { graph, members }
+        Self { graph, members, unreadable: Vec::new() }
     }
 
     pub(super) fn member(&self, id: Id) -> &Member {
@@ -91,6 +102,10 @@ impl<'a> Family<'a> {
     }
 
     pub(super) fn standing(&self, source: &Source, child: Id, entry: &Entry) -> Standing {
+        let unreadable = |name: &str| format!("the Subscription {name} can't be read");
+        if self.unreadable.contains(&source.name.as_str()) {
+            return Standing::Unclear(unreadable(&source.name));
+        }
         let Some(id) = self.graph.find(&source.name) else { return Standing::Gone("was deleted") };
         let (parent, member) = (self.graph[id].subscription, &self.members[id]);
         let key = entry.key();
@@ -103,6 +118,7 @@ impl<'a> Family<'a> {
             let could_hide_a_link = self.graph[id].descendants.iter().copied().chain([id, child]);
             return self
                 .doubt_among(could_hide_a_link)
+                .or_else(|| self.unreadable.first().map(|name| unreadable(name)))
                 .map_or(Standing::Gone("no longer requires it"), Standing::Unclear);
         }
         if let Some(cause) = member.unsure.get(&entry.part.field()) {

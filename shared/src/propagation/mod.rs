@@ -2,7 +2,9 @@
 
 mod deprecated;
 mod family;
+mod import;
 mod note;
+mod order;
 mod plan;
 mod record;
 mod rivalry;
@@ -10,11 +12,12 @@ mod settings;
 
 pub use deprecated::*;
 pub use family::Family;
+pub use import::ImportWait;
 pub use note::{Note, NoteKind, Offer};
 pub use plan::Plan;
 pub use record::{RecordError, Source, SourcedEntries, SourcedEntry};
 pub use rivalry::{BACK_OFF, Move, Rivalry};
-pub use settings::{Inherit, Propagate};
+pub use settings::{Inherit, Propagate, PropagateChange};
 
 /// The fields that a Subscription passes on. Written by users.
 pub const PROPAGATE: &str = "berth.console/propagate";

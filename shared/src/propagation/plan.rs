@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     Family, INHERIT, INHERITED, Inherit, Note, NoteKind, Offer, Source, SourcedEntries, SourcedEntry,
-    family::Standing,
+    family::Standing, order,
 };
 use crate::{
     config::{Entry, EntryKey, Field, Part},
@@ -88,21 +88,37 @@ impl<'a> Planner<'a> {
             if own.is_some() || (erases_affinity && key.part.field() == Field::Affinity) {
                 self.note_override(own.copied(), offers);
             } else if let Choice::Take(entry, from) = self.choose(offers) {
-                let at = position_for(entry, &planned, &by_key);
+                let at = position_for(entry, &planned);
                 planned.insert(at, SourcedEntry { entry: entry.clone(), from });
             }
         }
+        self.follow_ancestors_order(&mut planned);
         SourcedEntries(planned)
     }
 
-    /// Farther ancestors come first, so that a nearer one's `envFrom` ends up later, and wins.
+    fn follow_ancestors_order(&self, entries: &mut Vec<SourcedEntry>) {
+        let ranks =
+            order::ranks(self.ancestors().into_iter().map(|id| self.family.member(id).offers.as_slice()));
+        order::follow(entries, Part::EnvFrom, &ranks);
+        // odf-operator would sort them again.
+        if !odf::sorts_env(&self.family.graph, self.child) {
+            order::follow(entries, Part::Env, &ranks);
+        }
+    }
+
+    /// The farthest first, so that a nearer one's `envFrom` ends up later, and wins.
+    fn ancestors(&self) -> Vec<Id> {
+        let graph = &self.family.graph;
+        let mut ancestors: Vec<Id> =
+            graph.ids().filter(|&id| self.family.member(id).inheritors.contains(&self.child)).collect();
+        ancestors.sort_by_key(|&id| Reverse(graph[id].descendants.len()));
+        ancestors
+    }
+
     fn offers_by_key(&mut self) -> BTreeMap<EntryKey, Offers<'a>> {
         let (family, graph) = (self.family, &self.family.graph);
-        let mut ancestors: Vec<Id> =
-            graph.ids().filter(|&id| family.member(id).inheritors.contains(&self.child)).collect();
-        ancestors.sort_by_key(|&id| Reverse(graph[id].descendants.len()));
         let mut by_key = BTreeMap::new();
-        for id in ancestors {
+        for id in self.ancestors() {
             for (key, entry) in &family.member(id).offers {
                 if odf::would_blank(graph, self.child, entry) {
                     let (what, from) = (entry.mention(), graph.name(id));
@@ -221,14 +237,10 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// New entries go last, except sources: later sources win, so a new one goes before the child's
-/// own, and among the inherited ones where its parent has it.
-fn position_for(entry: &Entry, entries: &[SourcedEntry], by_key: &BTreeMap<EntryKey, Offers>) -> usize {
-    let rank = |entry: &Entry| by_key.get(&entry.key()).map(|offers| offers.rank);
+/// New entries go last, except sources: later sources win, so a new one goes before the child's own.
+fn position_for(entry: &Entry, entries: &[SourcedEntry]) -> usize {
     let must_follow = |other: &SourcedEntry| {
-        entry.part == Part::EnvFrom
-            && other.entry.part == Part::EnvFrom
-            && (other.is_own() || rank(&other.entry) > rank(entry))
+        entry.part == Part::EnvFrom && other.entry.part == Part::EnvFrom && other.is_own()
     };
     entries.iter().position(must_follow).unwrap_or(entries.len())
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use super::{Note, NoteKind};
 use crate::{
-    config::{Entry, Field},
+    config::{Config, ENVIRONMENT, Entry, Field},
     objects::{Object, Subscription},
     text,
 };
@@ -33,6 +33,8 @@ struct Write {
 enum Step {
     Add(Entry),
     Remove(Entry),
+    /// The entries of a list, in their new order.
+    Reorder(Field, Vec<Entry>),
     RecordOnly,
 }
 
@@ -86,6 +88,7 @@ impl Rivalry {
         let holds = |step: &Step| match step {
             Step::Add(entry) => has(entry),
             Step::Remove(entry) => !has(entry),
+            Step::Reorder(field, entries) => in_order(stored.config(), *field) == *entries,
             Step::RecordOnly => true,
         };
         if self.last.as_ref().is_some_and(|last| !last.steps.iter().all(holds)) {
@@ -99,6 +102,7 @@ impl Rivalry {
             .iter()
             .filter_map(|step| match step {
                 Step::Add(entry) | Step::Remove(entry) => Some(entry.part.field()),
+                Step::Reorder(field, _) => Some(*field),
                 Step::RecordOnly => None,
             })
             .collect();
@@ -120,6 +124,15 @@ fn steps(before: &Subscription, after: &Subscription) -> Vec<Step> {
     let (before, after) = (before.config(), after.config());
     let added = after.entries_missing_from(before).into_iter().map(|entry| Step::Add(entry.canonical()));
     let removed = before.entries_missing_from(after).into_iter().map(|entry| Step::Remove(entry.canonical()));
-    let steps: Vec<Step> = added.chain(removed).collect();
+    let mut steps: Vec<Step> = added.chain(removed).collect();
+    if steps.is_empty() {
+        let reordered =
+            ENVIRONMENT.iter().copied().filter(|field| in_order(before, *field) != in_order(after, *field));
+        steps.extend(reordered.map(|field| Step::Reorder(field, in_order(after, field))));
+    }
     if steps.is_empty() { vec![Step::RecordOnly] } else { steps }
+}
+
+fn in_order(config: &Config, field: Field) -> Vec<Entry> {
+    config.entries().iter().filter(|entry| entry.part.field() == field).map(Entry::canonical).collect()
 }

@@ -10,6 +10,7 @@ use crate::{
     config::Field,
     objects::{Object, Subscription},
     text,
+    validate::FieldError,
 };
 
 const NONE: &str = "none";
@@ -57,6 +58,64 @@ impl Propagate {
         match fields.is_empty() {
             true => NONE.to_owned(),
             false => fields.iter().map(|field| field.name()).collect::<Vec<_>>().join(","),
+        }
+    }
+}
+
+/// A value of `--propagate`: the whole list, or words such as `+env` and `env-` that change one field each.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PropagateChange {
+    Whole(BTreeSet<Field>),
+    Single { added: BTreeSet<Field>, removed: BTreeSet<Field> },
+}
+
+impl PropagateChange {
+    pub fn parse(typed: &str) -> Result<Self, FieldError> {
+        let fault = |message| FieldError::new("propagate", message);
+        let checked = |parsed: Propagate| parsed.fault.map_or(Ok(parsed.fields), |cause| Err(fault(cause)));
+        let words: Vec<&str> = typed.split(',').map(str::trim).filter(|word| !word.is_empty()).collect();
+        let added: Vec<&str> = words.iter().filter_map(|word| word.strip_prefix('+')).collect();
+        let removed: Vec<&str> = words.iter().filter_map(|word| word.strip_suffix('-')).collect();
+        match added.len() + removed.len() {
+            0 => checked(Propagate::parse(typed)).map(Self::Whole),
+            marked if marked < words.len() => {
+                Err(fault("Give the whole list, or only words such as +env and env-.".to_owned()))
+            }
+            _ => Ok(Self::Single {
+                added: checked(Propagate::from_words(&added))?,
+                removed: checked(Propagate::from_words(&removed))?,
+            }),
+        }
+    }
+
+    /// The change from one list to another, field by field.
+    pub fn between(from: &BTreeSet<Field>, to: &BTreeSet<Field>) -> Self {
+        Self::Single { added: to - from, removed: from - to }
+    }
+
+    /// A stored list that can't be understood has to be replaced whole.
+    pub fn applied_to(&self, stored: Option<&Propagate>) -> Result<BTreeSet<Field>, FieldError> {
+        match (self, stored.cloned().unwrap_or_default()) {
+            (Self::Whole(fields), _) => Ok(fields.clone()),
+            (_, Propagate { fault: Some(fault), .. }) => Err(FieldError::new(
+                "propagate",
+                format!("The stored list can't be understood, so give the whole list. {fault}"),
+            )),
+            (Self::Single { added, removed }, stored) => Ok(&(&stored.fields | added) - removed),
+        }
+    }
+
+    /// As it is typed; empty where it changes nothing.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Whole(fields) => Propagate::annotation(fields),
+            Self::Single { added, removed } => {
+                let added = added.iter().map(|field| format!("+{}", field.name()));
+                added
+                    .chain(removed.iter().map(|field| format!("{}-", field.name())))
+                    .collect::<Vec<_>>()
+                    .join(",")
+            }
         }
     }
 }

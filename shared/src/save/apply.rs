@@ -8,6 +8,7 @@ use super::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit};
 use crate::{
     config::{Config, Entry, Field},
     json,
+    merge::CERTIFICATE_VOLUMES,
     objects::{Object, Snapshot, Subscription},
     propagation::{INHERIT, Inherit, PROPAGATE, Propagate, SourcedEntries, SourcedEntry},
     validate::{self, FieldError},
@@ -125,11 +126,16 @@ fn updates(subscription: &mut Subscription, edit: &UpdatesEdit) -> Result<(), Ve
 }
 
 /// The volumes that every one of the bundle's Deployments has: config's mounts go on them all.
+/// Of an operator that has no CSV yet, only those that OLM may add are known.
 fn bundle_volumes<'a>(subscription: &Subscription, snapshot: &'a Snapshot) -> BTreeSet<&'a str> {
-    let csv = subscription.csv_name().and_then(|name| snapshot.csv(name));
-    let pods =
-        csv.into_iter().flat_map(|csv| &csv.deployments).filter_map(|it| it.template.as_ref()?.spec.as_ref());
-    let names = pods
-        .map(|pod| pod.volumes.iter().flatten().map(|volume| volume.name.as_str()).collect::<BTreeSet<_>>());
+    let Some(csv) = subscription.csv_name().and_then(|name| snapshot.csv(name)) else {
+        return CERTIFICATE_VOLUMES.into();
+    };
+    let names = csv.deployments.iter().filter_map(|deployment| {
+        let own = deployment.template.as_ref()?.spec.as_ref()?.volumes.iter().flatten();
+        let added =
+            CERTIFICATE_VOLUMES.into_iter().filter(|_| csv.serving_deployments.contains(&deployment.name));
+        Some(own.map(|volume| volume.name.as_str()).chain(added).collect::<BTreeSet<_>>())
+    });
     names.reduce(|common, names| &common & &names).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Edit, apply, planned::Planned, warnings};
+use super::{Edit, apply, confirmations, planned::Planned, undo, warnings};
 use crate::{
     graph::{Id, Operator},
     health::{Clock, is_rolling},
@@ -24,13 +24,15 @@ pub fn plan_edit(
     attempt: &Attempt,
 ) -> Result<Plan, Vec<FieldError>> {
     let edited = if attempt.edit_is_stored { snapshot.clone() } else { with_edit(snapshot, stored, edit)? };
-    let family = Family::new(&edited);
+    let family = Family::beside(&edited, &attempt.unreadable);
     let Some(id) = family.graph.find(stored.name()) else { return Ok(Plan::default()) };
     let root = plan_root(&family, id, stored, edit, attempt);
+    let undo = undo::of(edit, stored, &root.after);
     if let Edit::Updates(_) = edit {
-        let warnings = root.write.iter().filter_map(|_| crate::gitops::warning(stored)).collect();
-        return Ok(Plan { writes: root.write.into_iter().collect(), warnings, ..Plan::default() });
+        let warnings = warnings::of_updates(&family, &root);
+        return Ok(Plan { writes: root.write.into_iter().collect(), warnings, undo, ..Plan::default() });
     }
+
     let dependents = plan_dependents(&family, id);
     let mut warnings = warnings::of(&family, &root, &dependents);
 
@@ -43,6 +45,8 @@ pub fn plan_edit(
     Ok(Plan {
         reinstalls: results.iter().filter_map(reinstall).collect(),
         findings: looked_after().flat_map(|it| findings(it.before, &it.notes)).collect(),
+        confirmations: confirmations::of(&root, &dependents),
+        undo,
         writes: root.write.into_iter().collect(),
         dependents: dependents.into_iter().filter_map(|planned| planned.write).collect(),
         warnings,
@@ -82,6 +86,21 @@ pub fn findings(subscription: &Subscription, notes: &[Note]) -> Vec<Event> {
         .iter()
         .filter_map(|note| Some(Event::new(subscription, note.kind.event_reason()?, &note.message)))
         .collect()
+}
+
+/// For a write that the cluster refused. Admission can quote any part of the objects, so its `cause` is
+/// left out where they hold variables or annotations. Anybody who may read Events could read those.
+pub fn failure_event(subscription: &Subscription, write: &Write, reason: &'static str, cause: &str) -> Event {
+    let configs = [subscription.config(), &write.change.after.config];
+    let has_values =
+        configs.iter().any(|config| config.get("env").is_some() || config.get("annotations").is_some());
+    let message = match has_values {
+        true => {
+            "The cluster refused the write. Its reason is left out, since it could quote a value. Save the parent in Berth to see it."
+        }
+        false => cause,
+    };
+    Event::new(subscription, reason, message)
 }
 
 /// `family` has the edit in it, and `stored` doesn't.

@@ -72,6 +72,13 @@ pub(super) fn of(family: &Family, edited: &Planned, dependents: &[Planned]) -> V
     warnings
 }
 
+/// For a change of channel or approval.
+pub(super) fn of_updates(family: &Family, edited: &Planned) -> Vec<String> {
+    let changes_channel = edited.before.spec.channel != edited.after.spec.channel;
+    let of_odf = odf::channel_warning(&family.graph, edited.id).filter(|_| changes_channel);
+    gitops::warning(edited.before).filter(|_| edited.write.is_some()).into_iter().chain(of_odf).collect()
+}
+
 /// Where the user's rights hide whether one of `subscriptions` is stuck.
 pub(super) fn of_unsticking(snapshot: &Snapshot, subscriptions: &[Subscription]) -> Option<String> {
     let may_be_stuck = subscriptions

@@ -1,6 +1,10 @@
 //! A verdict in words, the same on every page.
 
-use crate::api::{Badge, Cause, FindingKind, Health, HealthState, Notice, Severity, Tone};
+use crate::{
+    api::{Badge, Cause, FindingKind, Health, HealthState, Notice, Severity, Tone},
+    health::Survey,
+    objects::Unreadable,
+};
 
 impl HealthState {
     fn word(self) -> &'static str {
@@ -131,9 +135,18 @@ impl FindingKind {
             Self::Rival => ("Rival manager", "rival manager"),
             Self::Held => ("Propagation on hold", "propagation on hold"),
             Self::NotPropagated => ("Config is not passed on", "config not passed on"),
+            Self::Unreadable => ("Can't be read", "an object can't be read"),
             Self::Unschedulable => ("Unschedulable", "unschedulable"),
             Self::AwaitingApproval => ("Waiting for approval", "waiting for approval"),
             Self::Unchecked => ("Berth can't check this pool", "not checked"),
         }
     }
+}
+
+/// For a page that lacks these objects.
+pub(super) fn unreadable_notices(survey: &Survey, is_missed: impl Fn(&Unreadable) -> bool) -> Vec<Notice> {
+    const SHOWN: usize = 5;
+    let notice =
+        |it: &Unreadable| Notice::new(Tone::Warning, &format!("A {} is left out", it.kind), it.to_string());
+    survey.unreadable.iter().filter(|it| is_missed(it)).take(SHOWN).map(notice).collect()
 }

@@ -4,6 +4,7 @@
 mod awaited;
 mod csv;
 mod deprecated;
+mod events;
 mod health;
 mod isolation;
 mod namespaces;
@@ -22,6 +23,7 @@ use std::{collections::BTreeSet, sync::Arc};
 pub use awaited::{awaited_in, awaited_operators, awaited_vms, awaited_vms_in};
 pub use csv::{csv, csv_in};
 pub use deprecated::*;
+pub use events::recent_events;
 pub use isolation::{isolation, isolation_in};
 pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;

@@ -1,9 +1,12 @@
-use super::status::{csv_summary, summary};
+use super::{
+    health::unreadable_notices,
+    status::{csv_summary, summary},
+};
 use crate::{
     api::{Notice, OperatorRow, Operators, Tone},
     graph::Graph,
     health::{Judge, Survey},
-    objects::Snapshot,
+    objects::{Csv, Snapshot, Subscription},
 };
 
 /// The Installed Operators of these namespaces. A shared child stands under each of its roots.
@@ -18,6 +21,7 @@ pub fn operators_in(survey: &Survey) -> Operators {
         let detail = "The status is OLM's alone, and can miss an operator that is down.";
         operators.notices.push(Notice::new(Tone::Info, "You may not list both Deployments and Pods", detail));
     }
+    operators.notices.extend(unreadable_notices(survey, |it| it.is::<Subscription>() || it.is::<Csv>()));
     operators
 }
 
@@ -56,11 +60,12 @@ pub fn search<'a>(rows: &'a [OperatorRow], query: &str) -> Vec<&'a OperatorRow> 
     let matches = |OperatorRow { operator, .. }: &OperatorRow| {
         let subscription = operator.subscription.as_deref().unwrap_or_default();
         let text = [
-            &operator.title,
+            operator.title.as_str(),
             &operator.package,
             subscription,
             &operator.status.text,
             &operator.verdict.badge().text,
+            operator.upgrade.as_ref().map_or("", |badge| &badge.text),
         ]
         .join(" ")
         .to_lowercase();

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::progress::pod_state;
+use super::{health::unreadable_notices, progress::pod_state};
 use crate::{
     api::{Badge, ClusterPools, Notice, PoolSummary, PoolView, Pools, Tone, VmView},
     config::{Config, taint_text},
     health::Survey,
     nodepool::{self, AnnotationError, EXTERNAL, Rendered},
-    objects::{Hosting, KUBEVIRT, NodePool, Object, VirtualMachine},
+    objects::{HostedCluster, Hosting, KUBEVIRT, NodePool, Object, VirtualMachine},
     write::State,
 };
 
@@ -40,15 +40,21 @@ pub fn pools_in(survey: &Survey) -> Pools {
     }
     for pool in &hosting.pools {
         let (namespace, name) = (pool.namespace(), pool.spec.cluster_name.as_str());
-        let missing =
-            || row(namespace, name, hosting.clusters.as_ref().map(|_| "This HostedCluster doesn't exist."));
+        let remark = match survey.unreadable::<HostedCluster>(namespace, name) {
+            Some(_) => "Berth can't read this HostedCluster.",
+            None => "This HostedCluster doesn't exist.",
+        };
+        let missing = || row(namespace, name, hosting.clusters.as_ref().map(|_| remark));
         clusters.entry((namespace, name)).or_insert_with(missing).pools.push(summary(
             pool,
             survey,
             &hosting.template(pool).evaluate(),
         ));
     }
-    Pools { clusters: clusters.into_values().collect() }
+    Pools {
+        clusters: clusters.into_values().collect(),
+        notices: unreadable_notices(survey, |it| it.is::<NodePool>()),
+    }
 }
 
 fn summary(pool: &NodePool, survey: &Survey, rendered: &Result<Rendered, AnnotationError>) -> PoolSummary {
@@ -73,7 +79,10 @@ fn summary(pool: &NodePool, survey: &Survey, rendered: &Result<Rendered, Annotat
                 .as_ref()
                 .err()
                 .map(ToString::to_string)
-                .or(survey.hosting.missing_right().map(str::to_owned)),
+                .or(survey.hosting.missing_right().map(str::to_owned))
+                .or(survey
+                    .unreadable::<HostedCluster>(pool.namespace(), &spec.cluster_name)
+                    .map(ToString::to_string)),
             false => Some(pool.why_not_editable()),
         },
     }
@@ -113,6 +122,7 @@ pub fn pool_in(
             .flat_map(nodepool::warnings)
             .map(|warning| Notice::new(Tone::Warning, "Check its placement", warning)),
     );
+    notices.extend(unreadable_notices(survey, |it| it.namespace == pool.vm_namespace()));
     notices.extend(external.then(|| Notice::new(Tone::Info, "External infrastructure", EXTERNAL)));
 
     let condition = |kind| pool.condition(kind).cloned();
@@ -130,6 +140,7 @@ pub fn pool_in(
             .map(|it| taint_text(&it.key, it.value.as_deref().unwrap_or_default(), &it.effect))
             .collect(),
         notices,
+        events: None,
         conditions: CONDITIONS.into_iter().filter_map(condition).collect(),
         vms: vms.map(|vms| {
             vms.iter().filter(|vm| pool.has(vm.as_ref())).map(|vm| vm_view(vm, hosting, effective)).collect()

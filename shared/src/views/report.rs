@@ -11,6 +11,11 @@ impl Report {
         self.changes.iter().filter(|change| change.outcome == Outcome::Failed)
     }
 
+    /// Whether it has a change to this object.
+    pub fn changes_object(&self, kind: ChangedKind, name: &str) -> bool {
+        self.changes.iter().any(|change| change.kind == kind && change.name == name)
+    }
+
     /// The CSVs that are set back to `Pending`.
     pub fn reinstalls(&self) -> impl Iterator<Item = &Change> {
         self.updated(ChangedKind::ClusterServiceVersion)
@@ -35,10 +40,11 @@ impl Report {
             let kind = self.changes.first().map_or(ChangedKind::NodePool, |edited| edited.kind);
             return format!("Saved the {kind}. {}", rollout.message);
         }
-        let saved = format!(
-            "Saved {}.",
-            text::count(self.updated(ChangedKind::Subscription).count(), "Subscription")
-        );
+        let saved = match self.updated(ChangedKind::Subscription).count() {
+            0 if self.failures().next().is_none() => "Already saved.".to_owned(),
+            0 => "Nothing more was saved.".to_owned(),
+            count => format!("Saved {}.", text::count(count, "Subscription")),
+        };
         match self.reinstalls().count() {
             0 => saved,
             stuck => format!("{saved} Asked OLM to reinstall {}.", text::count(stuck, "stuck operator")),
@@ -59,17 +65,22 @@ impl Report {
         [
             scheduling::unschedulable_warning(&unschedulable).filter(|_| moves_pods),
             validate::tolerance_warning(&added),
-            self.rollout.as_ref().filter(|it| it.replaced > 0).map(|it| it.message.clone()),
         ]
         .into_iter()
         .flatten()
+        .chain(self.confirmations.iter().map(|it| it.effect.clone()))
         .collect()
     }
 
     /// The failures and warnings, a line each.
     pub fn remarks(&self) -> Vec<String> {
         let failure = |change: &Change| {
-            format!("{} was not written: {}", change.name, change.reason.as_deref().unwrap_or_default())
+            let outcome = if self.unanswered.contains(&change.name) {
+                "may not have been written"
+            } else {
+                "was not written"
+            };
+            format!("{} {outcome}: {}", change.name, change.reason.as_deref().unwrap_or_default())
         };
         self.failures().map(failure).chain(self.warnings.iter().cloned()).collect()
     }

@@ -34,7 +34,7 @@ pub fn subscription_in(
     name: &str,
     context: &SubscriptionContext,
 ) -> Option<SubscriptionView> {
-    let family = Family::new(snapshot);
+    let family = Family::beside(snapshot, &survey.unreadable);
     let graph = &family.graph;
     let id = graph.find(name)?;
     let subscription = graph[id].subscription;
@@ -68,6 +68,7 @@ pub fn subscription_in(
         cautions: Field::ALL.into_iter().filter_map(caution).collect(),
         copies: odf::copies_tolerations(graph, id).then_some(Field::Tolerations).into_iter().collect(),
         tree,
+        events: None,
     })
 }
 

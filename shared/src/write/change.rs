@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ChangedKind;
 use crate::{
-    config::{Config, Entry, Line, entry_lines, other_field_lines},
+    config::{Config, Entry, Line, entry_lines, order_lines, other_field_lines},
     objects::Object,
 };
 
@@ -137,7 +137,7 @@ impl State {
         [entry_lines(&self.config, &after.config), self.other_lines_to(after)].concat()
     }
 
-    /// The difference in all but the entries that can be propagated.
+    /// The difference in all but the content of the entries that can be propagated.
     pub fn other_lines_to(&self, after: &Self) -> Vec<Line> {
         let [isolated, to_be_isolated] = [self, after]
             .map(|state| state.isolate.filter(|on| *on).map(|_| "from other hosted clusters".to_owned()));
@@ -152,7 +152,8 @@ impl State {
         let settings = settings
             .into_iter()
             .flat_map(|(label, before, after)| Line::between(label, before.clone(), after.clone()));
-        other_field_lines(&self.config, &after.config).into_iter().chain(settings).collect()
+        let order = order_lines(&self.config, &after.config);
+        order.into_iter().chain(other_field_lines(&self.config, &after.config)).chain(settings).collect()
     }
 }
 

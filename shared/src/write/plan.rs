@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use k8s_openapi::jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{ChangedKind, Event, ObjectId, Rollout, Write};
-use crate::config::Labels;
+use super::{ChangedKind, Confirmation, Event, ObjectId, Rollout, Undo, Write};
+use crate::{config::Labels, objects::Unreadable};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -20,6 +20,9 @@ pub struct Plan {
     /// What is wrong with any of the objects, to record as Events.
     pub findings: Vec<Event>,
     pub rollout: Option<Rollout>,
+    /// What the console and the command line have the user agree to.
+    pub confirmations: Vec<Confirmation>,
+    pub undo: Option<Undo>,
     /// What the edit would do that the caller has not confirmed. It can then only be previewed.
     pub unconfirmed: Option<String>,
 }
@@ -36,6 +39,8 @@ pub struct Attempt {
     pub unknown_fields: BTreeSet<String>,
     /// The dependents that won't be written.
     pub given_up: BTreeSet<ObjectId>,
+    /// What is missing from the lists that it plans from.
+    pub unreadable: Vec<Unreadable>,
 }
 
 impl Plan {

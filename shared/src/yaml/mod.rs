@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use tree::LONGEST;
 
 use crate::{
-    config::Config,
+    config::{Config, Entry},
     editors::parse_dotenv,
     flags,
     json::without_nulls,
@@ -61,6 +61,11 @@ pub struct Reading {
     pub propagate: Option<Propagate>,
     /// Fields that were there, and are not wanted.
     pub left_out: Vec<String>,
+    /// Of a whole object that has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
     /// While there are any, nothing else counts.
     pub errors: Vec<YamlError>,
 }
@@ -71,13 +76,62 @@ pub struct Written {
 }
 
 pub fn write(value: &impl Serialize) -> String {
+    write_with(value, true)
+}
+
+/// With every text on one line, so that trimming the document changes none.
+pub fn write_without_blocks(value: &Value) -> String {
+    write_with(value, false)
+}
+
+fn write_with(value: &impl Serialize, with_blocks: bool) -> String {
     // Folding long lines would make values harder to copy, and to compare.
-    let options = serde_saphyr::ser_options! { min_fold_chars: usize::MAX, folded_wrap_chars: usize::MAX, compact_list_indent: false };
+    let options = serde_saphyr::ser_options! { min_fold_chars: usize::MAX, folded_wrap_chars: usize::MAX, compact_list_indent: false, prefer_block_scalars: with_blocks };
     serde_saphyr::to_string_with_options(value, options).unwrap_or_default()
 }
 
 pub fn read(pasted: &Pasted) -> Reading {
-    try_read(pasted).unwrap_or_else(|error| Reading { errors: vec![error], ..Reading::default() })
+    let reading =
+        try_read(pasted).unwrap_or_else(|error| Reading { errors: vec![error], ..Reading::default() });
+    match template_line(&pasted.text).filter(|_| !reading.errors.is_empty()) {
+        Some(line) => {
+            let message =
+                "This is a template, not YAML. Render it first, such as with helm template.".to_owned();
+            Reading { errors: vec![YamlError { line: Some(line), message }], ..Reading::default() }
+        }
+        None => reading,
+    }
+}
+
+/// The first line on which `{{ … }}` stands outside quotes and comments.
+fn template_line(text: &str) -> Option<u64> {
+    let is_action = |line: &str| {
+        line.split_once("{{")
+            .is_some_and(|(before, after)| !before.contains(['"', '\'', '#']) && after.contains("}}"))
+    };
+    text.lines().zip(1..).find(|(line, _)| is_action(line)).map(|(_, number)| number)
+}
+
+impl Reading {
+    /// What saving a file's config on this object would do that its user may not expect.
+    pub fn warnings_for(&self, namespace: &str, name: &str, own: &Config) -> Vec<String> {
+        let others = [(&self.name, name, "named"), (&self.namespace, namespace, "in the namespace")];
+        let other = others.into_iter().filter_map(|(found, wanted, words)| {
+            Some(format!(
+                "The file's object is {words} {}, not {wanted}.",
+                found.as_ref().filter(|it| *it != wanted)?
+            ))
+        });
+        let kept: Vec<_> = own.overlaid(&self.config).entries().iter().map(Entry::key).collect();
+        let dropped = own.entries().into_iter().filter(|it| it.part.is_list() && !kept.contains(&it.key()));
+        let dropped = text::list(dropped.map(|it| it.mention()));
+        other
+            .chain(
+                (!dropped.is_empty())
+                    .then(|| format!("The file's lists replace the stored ones, which drops the {dropped}.")),
+            )
+            .collect()
+    }
 }
 
 fn try_read(Pasted { text, fields, stored }: &Pasted) -> Result<Reading, YamlError> {
@@ -94,8 +148,16 @@ fn try_read(Pasted { text, fields, stored }: &Pasted) -> Result<Reading, YamlErr
     let wanted: Vec<&str> = fields.iter().map(String::as_str).collect();
     let at_start = |message| YamlError { line: document.lines.get(&path).copied(), message };
     let found = shape::find(&document.value, text, &wanted).map_err(at_start)?;
-    let (mut reading, mut errors) =
-        (Reading { propagate: found.propagate, ..Reading::default() }, Vec::new());
+    let metadata = |member: &str| document.value["metadata"][member].as_str().map(str::to_owned);
+    let (mut reading, mut errors) = (
+        Reading {
+            propagate: found.propagate,
+            name: metadata("name"),
+            namespace: metadata("namespace"),
+            ..Reading::default()
+        },
+        Vec::new(),
+    );
     for (name, value) in found.config.0 {
         if !wanted.is_empty()
             && !wanted.contains(&name.as_str())

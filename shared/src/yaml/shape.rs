@@ -127,6 +127,14 @@ pub fn find(value: &Value, text: &str, expected: &[&str]) -> Result<Found, Strin
         }
         _ if value["spec"]["config"].is_object() => at("\nspec\nconfig", &value["spec"]["config"]),
         _ if value["config"].is_object() => at("\nconfig", &value["config"]),
+        // A label can be named like a field, and its value is text where a field's is not.
+        _ if let [field @ ("nodeSelector" | "annotations")] = expected
+            && !members.contains_key(*field)
+            && members.values().all(|it| !it.is_array() && !it.is_object())
+            && members.values().any(|it| !it.is_null()) =>
+        {
+            bare(field, tree::labels(text).unwrap_or_else(|| value.clone()))
+        }
         _ if members.is_empty() || members.keys().any(is_field) => at("", value),
         _ => {
             let is_misspelt = members.iter().any(|(name, value)| {

@@ -34,6 +34,10 @@ const TEXT_MEMBERS: [&str; 12] = [
     "sizeLimit",
 ];
 
+/// The reverse: Kubernetes wants a number or a boolean, though people put it in quotes.
+const UNQUOTED_MEMBERS: [&str; 7] =
+    ["tolerationSeconds", "weight", "defaultMode", "mode", "expirationSeconds", "optional", "readOnly"];
+
 pub enum Node {
     Scalar(Value),
     List(Vec<Spanned<Node>>),
@@ -98,6 +102,7 @@ fn as_copied(text: &str) -> String {
 enum Place {
     Plain,
     Text,
+    Unquoted,
     /// A map whose keys are the user's, and whose values are text.
     Labels,
     Label,
@@ -124,6 +129,12 @@ fn convert(
         {
             spelling().map_or(value.clone(), Value::from)
         }
+        Node::Scalar(value @ Value::String(text)) if place == Place::Unquoted => {
+            serde_json::from_str(&text.to_lowercase())
+                .ok()
+                .filter(|it: &Value| it.is_i64() || it.is_boolean())
+                .unwrap_or(value.clone())
+        }
         Node::Scalar(value) => value.clone(),
         Node::List(items) => items
             .iter()
@@ -138,6 +149,7 @@ fn convert(
                     "requests" | "limits" => Place::Labels,
                     _ if STRING_MAPS.contains(&name) => Place::Labels,
                     _ if TEXT_MEMBERS.contains(&name) => Place::Text,
+                    _ if UNQUOTED_MEMBERS.contains(&name) => Place::Unquoted,
                     _ => Place::Plain,
                 };
                 let path = format!("{path}\n{name}");

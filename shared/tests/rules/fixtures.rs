@@ -239,3 +239,35 @@ impl World {
         self
     }
 }
+
+/// From "A=1 B=$(A)".
+pub fn variables(list: &str) -> Value {
+    list.split_whitespace()
+        .map(|pair| pair.split_once('=').unwrap())
+        .map(|(name, value)| json!({"name": name, "value": value}))
+        .collect()
+}
+
+/// What a container sees, as the kubelet expands it: each value from the variables before it.
+pub fn expanded(env: &Value) -> BTreeMap<String, String> {
+    let mut seen = BTreeMap::<String, String>::new();
+    for variable in shared::json::items(env) {
+        let [name, value] = ["name", "value"].map(|key| variable[key].as_str().unwrap().to_owned());
+        let mut parts = value.split("$(");
+        let start = parts.next().unwrap().to_owned();
+        let value = parts.map(|part| part.split_once(')').unwrap()).fold(start, |text, (name, rest)| {
+            text + &seen.get(name).cloned().unwrap_or(format!("$({name})")) + rest
+        });
+        seen.insert(name, value);
+    }
+    seen
+}
+
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -5,7 +5,7 @@ use shared::{
     api::{Approval, InstallMode, InstallSite, PackageView},
     catalog::{self, Inventory},
     editors::InstallForm,
-    lifecycle::{Refusal, Site, plan_install, removal},
+    lifecycle::{Refusal, Site, plan_install, plan_install_beside, removal},
     write::{Attempt, Write},
 };
 
@@ -180,4 +180,46 @@ fn an_uninstall_names_owned_children_and_what_stays() {
     assert!(removal.stays[1].ends_with("inherited from it: kept."), "{:?}", removal.stays);
     assert_eq!(removal.stays[2], "deep.v1, which goes on running without its Subscription.");
     assert_eq!(removal.warnings, ["deep is required by other, so OLM may install it again."]);
+}
+
+#[test]
+fn an_uninstall_during_an_upgrade_takes_both_csvs_and_a_leftover_blocks_an_install() {
+    let mut world = World::of("p");
+    world.patch_csv("p", json!({"metadata": {"uid": "old"}, "status": {"phase": "Replacing"}}));
+    world.csvs.insert(
+        "next".into(),
+        json!({"metadata": {"name": "p.v2", "uid": "new"}, "spec": {"replaces": "p.v1"}}),
+    );
+    let snapshot =
+        world.patch("p", json!({"status": {"installedCSV": "p.v2", "currentCSV": "p.v2"}})).snapshot();
+    assert_eq!(
+        removal(&snapshot, "p").unwrap().goes.iter().map(|it| &it.name).collect::<Vec<_>>(),
+        ["p", "p.v1", "p.v2"]
+    );
+
+    let request = parse(json!({"package": {"name": "p", "catalog": "c", "catalogNamespace": "olm"}}));
+    let csvs = [Arc::new(snapshot.csv("p.v1").unwrap().clone())];
+    let refusal =
+        plan_install_beside(&request, &site(json!([]), json!([])), &csvs, &Attempt::default()).unwrap_err();
+    assert!(matches!(refusal, Refusal::Blocked(blocker) if blocker.detail.contains("p.v1")));
+}
+
+#[test]
+fn only_a_first_install_can_be_denied() {
+    let waiting = json!([{"type": "InstallPlanPending", "status": "True", "reason": "RequiresApproval"}]);
+    for (waits, is_installed, can_be_denied) in
+        [("a", false, true), ("a", true, false), ("b", true, false), ("b", false, false)]
+    {
+        let mut world = World::of("a>b");
+        world.patch(waits, json!({"status": {"currentCSV": "next.v2", "conditions": waiting}}));
+        if !is_installed {
+            world.patch(waits, json!({"status": {"installedCSV": null}})).csvs.remove(waits);
+        }
+        let snapshot = world.snapshot();
+        let view = shared::views::subscription(&snapshot, "a", &Default::default()).unwrap();
+        assert_eq!(
+            shared::install::installation(view, &snapshot, &Default::default()).is_first_install,
+            can_be_denied
+        );
+    }
 }

@@ -103,7 +103,9 @@ fn what_cannot_be_edited_safely_is_refused_with_its_cause() {
     let whole =
         json!({"op": "replace", "path": "/spec/template/spec", "value": {"tolerations": [toleration("a")]}});
     let copy = |from: &str, path: &str| json!({"op": "copy", "from": from, "path": path});
-    let doubling = vec![copy("/spec/template/spec/affinity", "/spec/template/spec/affinity/x"); 40];
+    let doubling = (0..40)
+        .map(|at| copy("/spec/template/spec/affinity", &format!("/spec/template/spec/affinity/x{at}")))
+        .collect();
     for (before, cause) in [
         (json!({"op": "add"}), "is not a JSON list"),
         (json!([{"op": "append", "path": "/a"}]), "is no operation"),

@@ -158,7 +158,7 @@ fn a_go_clients_rewrite_is_no_change() {
     let mut world = World::of("a>b");
     let limit = |more: Value| json!({"name": "B", "valueFrom": {"resourceFieldRef": {"resource": "limits.cpu", "divisor": more}}});
     world.offer("a", json!({"tolerations": [{"key": "k", "value": "", "effect": ""}], "env": [limit(Value::Null), {"name": "A", "value": ""}]})).reconcile();
-    world.configure("b", json!({"tolerations": [{"key": "k"}], "env": [{"name": "A"}, limit("0".into())]}));
+    world.configure("b", json!({"tolerations": [{"key": "k"}], "env": [limit("0".into()), {"name": "A"}]}));
     assert_eq!(world.reconcile(), [""; 0]);
     world.configure("a", json!({})).reconcile();
     assert_eq!(world.config("b"), Value::Null);

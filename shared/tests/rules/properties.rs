@@ -5,7 +5,6 @@ use proptest::{
     option,
     prelude::*,
     sample::{select, subsequence},
-    test_runner::RngSeed,
 };
 use serde_json::{Value, json};
 use shared::{
@@ -13,7 +12,7 @@ use shared::{
     propagation::{INHERIT, PROPAGATE, SourcedEntries},
 };
 
-use crate::fixtures::{World, toleration};
+use crate::fixtures::{World, seeded, toleration};
 
 const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
 
@@ -94,7 +93,7 @@ fn own(world: &World, name: &str) -> Value {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn a_second_run_changes_nothing(mut world in world(), events in events()) {

@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone},
+    api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone, Undo},
     config::{Config, Field},
     editors::{Section, passes_on, propagate_after, with_urged},
     environment::Setting,
+    propagation::Propagate,
     text,
 };
 
@@ -20,13 +21,14 @@ use crate::{
     widgets::{Editors, FitPreview, NodeFitPanel, SectionEditor, UnschedulableAlert},
 };
 
-/// `fix` is filled in from the start.
+/// `fix` or `undo` is filled in from the start.
 #[component]
 pub fn ConfigForm(
     subject: Subject,
     view: SubscriptionView,
     sections: Vec<Section>,
     fix: Option<Fix>,
+    undo: Option<Undo>,
 ) -> impl IntoView {
     let needs_sources =
         sections.iter().any(|section| [Section::Environment, Section::Volumes].contains(section));
@@ -43,14 +45,29 @@ pub fn ConfigForm(
     editors.bundle_resources.set_value(view.bundle_resources.clone());
     let sections = RwSignal::new(sections);
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
-    let passes = move |base: &Baseline| passes_on(base.propagate.as_ref(), &fields.get_untracked());
+    let undone = StoredValue::new(undo.as_ref().map(Undo::propagate));
+    // What is passed on, unless the user turns the switch.
+    let start = move |base: &Baseline| match undone
+        .get_value()
+        .and_then(|it| it.applied_to(base.propagate.as_ref()).ok())
+    {
+        Some(fields) => Some(Propagate { fields, fault: None }),
+        None => base.propagate.clone(),
+    };
+    let passes = move |base: &Baseline| passes_on(start(base).as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
+    undo.iter().for_each(|undo| editors.load_undo(undo));
     editors.load(&fix.as_ref().map(Fix::filled).unwrap_or_default());
     let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
     pass.update(|pass| *pass |= !urged.is_empty());
     let propagate = Memo::new(move |_| {
+        let start = start(&subject.base.read());
+        if undone.read_value().is_some() {
+            return propagate_after(start.as_ref(), &fields.read(), pass.get(), &Config::default())
+                .or(start.map(|it| it.fields));
+        }
         let changes = with_urged(editors.changes().unwrap_or_default(), &urged);
-        propagate_after(subject.base.read().propagate.as_ref(), &fields.read(), pass.get(), &changes)
+        propagate_after(start.as_ref(), &fields.read(), pass.get(), &changes)
     });
     let edit = Signal::derive(move || {
         Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into())

@@ -1,18 +1,18 @@
 //! The dialogs that edit a Subscription.
 
 mod config;
-mod inheritance;
+mod fixed;
 mod updates;
 
 use leptos::prelude::*;
 use shared::{
-    api::{Fix, InheritanceEdit, SubscriptionView},
+    api::{Edit, Fix, InheritanceEdit, SubscriptionView, Undo},
     config::Entry,
     editors::Section,
 };
 
 use config::ConfigForm;
-use inheritance::InheritanceForm;
+use fixed::FixedForm;
 use updates::{ApprovalForm, ChannelForm};
 
 use super::{
@@ -29,6 +29,7 @@ pub enum SubscriptionDialog {
     Inherit(bool),
     Keep(Entry),
     Drop(Entry),
+    Undo(Box<Undo>),
 }
 
 impl SubscriptionDialog {
@@ -44,6 +45,10 @@ impl Form for SubscriptionDialog {
         Self::Config(Section::for_fields(&fix.fields), Some(fix))
     }
 
+    fn undoing(undo: Undo) -> Self {
+        Self::Undo(undo.into())
+    }
+
     fn title(&self) -> String {
         match self {
             Self::Config(sections, _) if sections.len() == 1 => {
@@ -57,12 +62,13 @@ impl Form for SubscriptionDialog {
             Self::Inherit(false) => "Stop inheriting",
             Self::Keep(_) => "Keep orphaned entry",
             Self::Drop(_) => "Drop orphaned entry",
+            Self::Undo(_) => "Undo the save",
         }
         .to_owned()
     }
 
     fn is_wide(&self) -> bool {
-        matches!(self, Self::Config(..))
+        matches!(self, Self::Config(..) | Self::Undo(_))
     }
 
     fn baseline(view: &SubscriptionView) -> Baseline {
@@ -76,10 +82,15 @@ impl Form for SubscriptionDialog {
 
     fn show(self, subject: Subject, view: SubscriptionView) -> AnyView {
         let nothing = InheritanceEdit::default();
-        let inheritance =
-            |edit, explanation| view! { <InheritanceForm subject edit explanation /> }.into_any();
+        let fixed = |edit, explanation| view! { <FixedForm subject edit explanation /> }.into_any();
+        let inheritance = |edit, explanation| fixed(Edit::Inheritance(edit), explanation);
         match self {
-            Self::Config(sections, fix) => view! { <ConfigForm subject view sections fix /> }.into_any(),
+            Self::Config(sections, fix) => view! { <ConfigForm subject view sections fix undo=None /> }.into_any(),
+Self::Undo(undo) => match undo.edit_beside_config() {
+    Some(edit @ Edit::Updates(_)) => fixed(edit, "This goes back to the earlier setting. OLM doesn't undo an upgrade that has begun."),
+    Some(edit) => fixed(edit, "This goes back to the earlier setting."),
+    None => view! { <ConfigForm subject view sections=Section::for_undo(&undo) fix=None undo=Some(*undo) /> }.into_any(),
+},
             Self::Channel => view! { <ChannelForm subject updates=view.updates /> }.into_any(),
             Self::Approval => view! { <ApprovalForm subject updates=view.updates /> }.into_any(),
             Self::Inherit(true) => inheritance(

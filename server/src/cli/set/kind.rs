@@ -5,6 +5,7 @@ use shared::{
     api::{ChangedKind, Report},
     config::Config,
     flags::Flags,
+    propagation::Propagate,
     yaml::Reading,
 };
 
@@ -17,6 +18,11 @@ pub trait Kind: Args + Sync {
     const FIELDS: &[&str];
     type Edit: Saveable + Clone;
 
+    /// The object that a typed name stands for.
+    fn name(_: &Berth, _namespace: &str, typed: &str) -> impl Future<Output = Result<String>> {
+        async { Ok(typed.to_owned()) }
+    }
+
     fn current(berth: &Berth, namespace: &str, name: &str) -> impl Future<Output = Result<Current>>;
 
     /// Those of its flags that change config.
@@ -25,7 +31,7 @@ pub trait Kind: Args + Sync {
     }
 
     /// `fields` are what the flags and the file have changed. `None` where nothing is asked for.
-    fn edit(&self, fields: Config, file: &Reading) -> Result<Option<Self::Edit>>;
+    fn edit(&self, fields: Config, file: &Reading, current: &Current) -> Result<Option<Self::Edit>>;
 
     /// What doesn't run yet after a save.
     fn awaited(
@@ -39,5 +45,6 @@ pub trait Kind: Args + Sync {
 /// What the flags are applied to.
 pub struct Current {
     pub own: Config,
+    pub propagate: Option<Propagate>,
     pub etag: String,
 }

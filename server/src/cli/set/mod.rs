@@ -24,9 +24,10 @@ pub enum Command {
     Nodepool(Set<nodepool::NodePoolFlags>),
 }
 
-pub async fn run(berth: &Berth, command: Command) -> Result<Exit> {
+/// `connection` has the flags that chose the cluster.
+pub async fn run(berth: &Berth, command: Command, connection: &[String]) -> Result<Exit> {
     match command {
-        Command::Subscription(set) => set.run(berth).await,
-        Command::Nodepool(set) => set.run(berth).await,
+        Command::Subscription(set) => set.run(berth, connection).await,
+        Command::Nodepool(set) => set.run(berth, connection).await,
     }
 }

@@ -26,10 +26,14 @@ impl Kind for NodePoolFlags {
     type Edit = PlacementEdit;
 
     async fn current(berth: &Berth, namespace: &str, name: &str) -> Result<Current> {
-        berth.pool(namespace, name).await.map(|view| Current { own: view.own, etag: view.etag })
+        berth.pool(namespace, name).await.map(|view| Current {
+            own: view.own,
+            propagate: None,
+            etag: view.etag,
+        })
     }
 
-    fn edit(&self, fields: Config, _: &Reading) -> Result<Option<PlacementEdit>> {
+    fn edit(&self, fields: Config, _: &Reading, _: &Current) -> Result<Option<PlacementEdit>> {
         let has_changes = !fields.is_empty() || self.isolate.is_some();
         // The command has asked already, or was told not to.
         Ok(has_changes.then_some(PlacementEdit { fields, isolate: self.isolate, confirm_rollout: true }))

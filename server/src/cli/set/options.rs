@@ -28,7 +28,7 @@ pub struct Common {
     /// The report's format
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
     pub output: Format,
-    /// Don't ask before replacing nodes, tolerating every taint or leaving a pod with no node
+    /// Don't ask before a risky change, such as replacing nodes or leaving a pod with no node
     #[arg(short, long)]
     pub yes: bool,
     /// Show progress until the pods run; with no change, only wait

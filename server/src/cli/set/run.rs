@@ -8,7 +8,7 @@ use shared::{api::Report, flags::Flags, text};
 
 use super::{
     file,
-    kind::{Current, Kind},
+    kind::Kind,
     options::{Common, DryRun, Form},
 };
 use crate::{
@@ -34,6 +34,7 @@ pub struct Set<K: Kind> {
 
 struct Request<'a, K> {
     berth: &'a Berth,
+    connection: &'a [String],
     common: Common,
     kind: K,
     file: Option<String>,
@@ -47,13 +48,19 @@ struct Drafted<E> {
 }
 
 impl<K: Kind> Set<K> {
-    pub async fn run(self, berth: &Berth) -> Result<Exit> {
-        let Self { common, kind } = self;
-        let request =
-            Request { berth, file: common.filename.as_deref().map(file::text).transpose()?, common, kind };
+    pub async fn run(self, berth: &Berth, connection: &[String]) -> Result<Exit> {
+        let Self { mut common, kind } = self;
+        common.object.name = K::name(berth, common.object.namespace(berth), &common.object.name).await?;
+        let request = Request {
+            berth,
+            connection,
+            file: common.filename.as_deref().map(file::text).transpose()?,
+            common,
+            kind,
+        };
         for _ in 1..ATTEMPTS {
             match request.attempt().await {
-                Err(error) if matches!(error.downcast_ref(), Some(Error::Stale)) => {}
+                Err(error) if matches!(error.downcast_ref(), Some(Error::Stale | Error::PlanChanged)) => {}
                 outcome => return outcome,
             }
         }
@@ -78,7 +85,12 @@ impl<K: Kind> Request<'_, K> {
         let preview = self
             .send(
                 &drafted,
-                WriteOptions { dry_run: true, with_fit: true, with_export: common.export.is_some() },
+                WriteOptions {
+                    dry_run: true,
+                    with_fit: true,
+                    with_export: common.export.is_some(),
+                    confirmed: None,
+                },
             )
             .await?;
         if let Some(form) = common.export {
@@ -94,15 +106,25 @@ impl<K: Kind> Request<'_, K> {
         if common.dry_run == DryRun::Server {
             return self.show(&preview, "Dry run: nothing was written.".to_owned());
         }
-        if !common.yes && !confirm(&preview)? {
+        if !common.yes && !self.is_confirmed(&drafted, &preview).await? {
             return Ok(Exit::Unconfirmed);
         }
         // An interrupted save would leave some children without their parent's config.
         let stop = stop_on_signal()?;
-        let saved = self.send(&drafted, WriteOptions { with_fit: true, ..WriteOptions::default() }).await?;
+        let confirmed = preview.confirmation_tag.filter(|_| !common.yes);
+        let saved =
+            self.send(&drafted, WriteOptions { with_fit: true, confirmed, ..WriteOptions::default() }).await;
+        let saved = saved.map_err(|error| match error {
+            Error::Cluster(_) => anyhow::Error::new(error).context("nothing was saved"),
+            other => other.into(),
+        })?;
         let summary =
             if saved.changes.is_empty() { "Nothing to change.".to_owned() } else { saved.summary() };
-        match self.show(&saved, summary)? {
+        let exit = self.show(&saved, summary)?;
+        if let Some(undo) = &saved.undo {
+            eprintln!("To undo it: {}", undo.command(self.connection));
+        }
+        match exit {
             Exit::Done if common.wait => {
                 Ok(stop.run_until_cancelled(self.wait(&saved)).await.unwrap_or(Exit::TimedOut))
             }
@@ -110,14 +132,33 @@ impl<K: Kind> Request<'_, K> {
         }
     }
 
+    /// An answer holds only for the risks that were shown, and a question can stay open for long.
+    async fn is_confirmed(&self, drafted: &Drafted<K::Edit>, preview: &Report) -> Result<bool> {
+        if preview.risks().is_empty() {
+            return Ok(true);
+        }
+        if !ask(preview)? {
+            return Ok(false);
+        }
+        let now = self
+            .send(drafted, WriteOptions { dry_run: true, with_fit: true, ..WriteOptions::default() })
+            .await?;
+        if now.risks().iter().any(|risk| !preview.risks().contains(risk)) {
+            eprintln!("The plan has changed.");
+            return Err(Error::PlanChanged.into());
+        }
+        Ok(true)
+    }
+
     /// `None` where no change was asked for.
     async fn draft(&self) -> Result<Option<Drafted<K::Edit>>> {
         let (namespace, name) = self.address();
-        let Current { own, etag } = K::current(self.berth, &namespace, &name).await?;
+        let current = K::current(self.berth, &namespace, &name).await?;
+        let own = &current.own;
         let reading = self
             .file
             .as_deref()
-            .map(|text| file::read(text, K::FIELDS, &own))
+            .map(|text| file::read(text, K::FIELDS, own))
             .transpose()?
             .unwrap_or_default();
         let flags = Flags {
@@ -125,7 +166,8 @@ impl<K: Kind> Request<'_, K> {
             node_selector: self.common.node_selector.clone(),
             ..self.kind.config_flags()
         };
-        let (fields, mut warnings) = flags.edit(&own, &reading.config).map_err(Error::Invalid)?;
+        let (fields, mut warnings) = flags.edit(own, &reading.config).map_err(Error::Invalid)?;
+        warnings.extend(reading.warnings_for(&namespace, &name, own));
         if !reading.left_out.is_empty() {
             warnings.push(format!(
                 "A {} has no {}, so that is left out.",
@@ -133,7 +175,11 @@ impl<K: Kind> Request<'_, K> {
                 text::list(&reading.left_out)
             ));
         }
-        Ok(self.kind.edit(fields, &reading)?.map(|edit| Drafted { edit, etag, warnings }))
+        Ok(self.kind.edit(fields, &reading, &current)?.map(|edit| Drafted {
+            edit,
+            etag: current.etag,
+            warnings,
+        }))
     }
 
     async fn send(&self, drafted: &Drafted<K::Edit>, options: WriteOptions) -> Result<Report, Error> {
@@ -167,14 +213,10 @@ impl<K: Kind> Request<'_, K> {
     }
 }
 
-/// Asks on a terminal, where there is something to ask.
-fn confirm(preview: &Report) -> Result<bool> {
-    let risks = preview.risks();
-    if risks.is_empty() {
-        return Ok(true);
-    }
+/// Asks on a terminal. Without one, the answer is no.
+fn ask(preview: &Report) -> Result<bool> {
     report::lines(preview).iter().for_each(|line| anstream::eprintln!("{line}"));
-    risks.iter().for_each(|risk| eprintln!("{}", plain(risk)));
+    preview.risks().iter().for_each(|risk| eprintln!("{}", plain(risk)));
     let mut answer = String::new();
     if std::io::stdin().is_terminal() {
         eprint!("Go ahead? [y/N] ");

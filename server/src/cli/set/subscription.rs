@@ -5,7 +5,7 @@ use shared::{
     api::{ChangedKind, ConfigEdit, Edit, Report},
     config::Config,
     flags::Flags,
-    propagation::Propagate,
+    propagation::PropagateChange,
     validate::FieldError,
     yaml::Reading,
 };
@@ -29,9 +29,9 @@ pub struct SubscriptionFlags {
     /// Take all keys of secret/NAME or configmap/NAME as variables; a trailing - removes it
     #[arg(long, value_name = "KIND/NAME", help_heading = "Changes")]
     env_from: Vec<String>,
-    /// All that dependent operators get: any of nodeSelector, tolerations, affinity, env and envFrom; or none
+    /// All that dependent operators get: any of nodeSelector, tolerations, affinity, env and envFrom; or none. +env and env- change one
     #[arg(long, value_name = "FIELDS", value_parser = propagate, help_heading = "Changes")]
-    propagate: Option<Propagate>,
+    propagate: Option<PropagateChange>,
 }
 
 impl Kind for SubscriptionFlags {
@@ -39,20 +39,33 @@ impl Kind for SubscriptionFlags {
     const FIELDS: &[&str] = &[];
     type Edit = Edit;
 
+    async fn name(berth: &Berth, namespace: &str, typed: &str) -> Result<String> {
+        berth.subscription_name(namespace, typed).await
+    }
+
     async fn current(berth: &Berth, namespace: &str, name: &str) -> Result<Current> {
-        berth.subscription(namespace, name).await.map(|view| Current { own: view.own, etag: view.etag })
+        berth.subscription(namespace, name).await.map(|view| Current {
+            own: view.own,
+            propagate: view.propagate,
+            etag: view.etag,
+        })
     }
 
     fn config_flags(&self) -> Flags {
         Flags { env: self.env.clone(), env_from: self.env_from.clone(), ..Flags::default() }
     }
 
-    fn edit(&self, fields: Config, file: &Reading) -> Result<Option<Edit>> {
-        let propagate = self.propagate.as_ref().or(file.propagate.as_ref());
-        if let Some(fault) = propagate.and_then(|it| it.fault.as_ref()) {
-            return Err(Error::Invalid(vec![FieldError::new("propagate", fault)]));
-        }
-        let edit = ConfigEdit { fields, propagate: propagate.map(|it| it.fields.clone()) };
+    fn edit(&self, fields: Config, file: &Reading, current: &Current) -> Result<Option<Edit>> {
+        let of_file = file
+            .propagate
+            .clone()
+            .map(|it| it.fault.map_or(Ok(it.fields), |fault| Err(FieldError::new("propagate", fault))));
+        let propagate =
+            self.propagate.as_ref().map(|it| it.applied_to(current.propagate.as_ref())).or(of_file);
+        let edit = ConfigEdit {
+            fields,
+            propagate: propagate.transpose().map_err(|error| Error::Invalid(vec![error]))?,
+        };
         Ok((edit != ConfigEdit::default()).then(|| edit.into()))
     }
 
@@ -61,7 +74,6 @@ impl Kind for SubscriptionFlags {
     }
 }
 
-fn propagate(typed: &str) -> std::result::Result<Propagate, String> {
-    let parsed = Propagate::parse(typed);
-    parsed.fault.clone().map_or(Ok(parsed), Err)
+fn propagate(typed: &str) -> std::result::Result<PropagateChange, String> {
+    PropagateChange::parse(typed).map_err(|error| error.message)
 }

@@ -2,11 +2,14 @@
 
 mod launch;
 mod origin;
+mod session;
 mod tokens;
 
+use std::convert::Infallible;
+
 use axum::{
-    extract::{Request, State},
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    extract::{FromRequestParts, Request, State},
+    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -15,7 +18,7 @@ pub use launch::LaunchToken;
 pub use origin::{Origins, refuse_foreign};
 pub use tokens::{Tokens, sign_in, sign_out};
 
-use super::{App, problem::ApiError};
+use super::{App, connections::Connection, problem::ApiError};
 use crate::usecases::Berth;
 
 pub enum Access {
@@ -26,30 +29,74 @@ pub enum Access {
 }
 
 impl Access {
-    async fn caller(&self, own: &Berth, headers: &HeaderMap) -> Result<Berth, ApiError> {
-        match self {
-            Self::Local(token) if token.admits(headers) => Ok(own.clone()),
-            Self::Local(_) => Err(ApiError::not_signed_in(
-                "Open the link that berth serve printed when it started. A script sends that link's token as Authorization: Bearer.",
-            )),
-            Self::Token(tokens) => tokens.caller(own, headers).await,
-        }
-    }
-
-    pub fn can_sign_out(&self, headers: &HeaderMap) -> bool {
+    /// Whether this caller comes by the sign-in page. A header's token would win over its cookie.
+    pub fn uses_sign_in(&self, headers: &HeaderMap) -> bool {
         matches!(self, Self::Token(_)) && tokens::in_headers(headers).is_none()
     }
 }
 
+/// For a reply that goes on for as long as its caller is signed in.
+#[derive(Clone, Default)]
+pub struct SignedInUntil {
+    /// `None` for the launch token, which lasts.
+    proof: Option<tokens::Proof>,
+}
+
+impl SignedInUntil {
+    pub async fn ended(self, app: App) {
+        match (&*app.access, self.proof) {
+            (Access::Token(tokens), Some(proof)) => tokens.ended(&app.own, &proof).await,
+            _ => std::future::pending().await,
+        }
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for SignedInUntil {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(parts.extensions.get().cloned().unwrap_or_default())
+    }
+}
+
+async fn caller(app: &App, headers: &HeaderMap) -> Result<(Berth, SignedInUntil), ApiError> {
+    match &*app.access {
+        Access::Local(token) if token.admits(headers) => Ok((app.own.clone(), SignedInUntil::default())),
+        Access::Local(_) => Err(ApiError::not_signed_in(
+            "Open the link that berth serve printed when it started. A script sends that link's token as Authorization: Bearer.",
+        )),
+        Access::Token(tokens) => {
+            let proof = tokens.proof(headers, app.origins.is_secure(headers));
+            Ok((
+                app.own.through(tokens.connect(&app.own, &proof.token).await?),
+                SignedInUntil { proof: Some(proof) },
+            ))
+        }
+    }
+}
+
 pub async fn require_caller(State(app): State<App>, mut request: Request, next: Next) -> Response {
-    let response = match app.access.caller(&app.own, request.headers()).await {
-        Ok(caller) => {
+    let is_forwarded =
+        matches!(*app.access, Access::Token(_)) && request.headers().contains_key(tokens::FORWARDED);
+    let response = match caller(&app, request.headers()).await {
+        Ok((caller, until)) => {
             request.extensions_mut().insert(caller);
-            next.run(request).await
+            request.extensions_mut().insert(until);
+            Connection::while_answering(request, next).await
         }
         Err(refusal) => refusal.into_response(),
     };
-    if response.status() == StatusCode::UNAUTHORIZED { unauthorized(response) } else { response }
+    match response.status() {
+        StatusCode::UNAUTHORIZED if is_forwarded => {
+            let detail =
+                "The token that the login proxy forwards has expired. Sign out of the proxy, and in again.";
+            unauthorized(
+                ApiError::new(StatusCode::UNAUTHORIZED, "Credentials refused", detail).into_response(),
+            )
+        }
+        StatusCode::UNAUTHORIZED => unauthorized(response),
+        _ => response,
+    }
 }
 
 /// Pages hold no data, so they load for anybody, to say what to do.

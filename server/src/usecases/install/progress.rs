@@ -7,7 +7,7 @@ use shared::{
 };
 
 use crate::cluster::optional;
-use crate::usecases::{Berth, Result};
+use crate::usecases::{Berth, Error, Result};
 
 impl Berth {
     pub async fn installation(&self, namespace: &str, name: &str) -> Result<Installation> {
@@ -27,6 +27,9 @@ impl Berth {
     }
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<()> {
-        Ok(self.cluster.approve(namespace, plan, dry_run).await?)
+        self.cluster
+            .approve(namespace, plan, dry_run)
+            .await
+            .map_err(|error| if dry_run { error.into() } else { Error::of_write(error) })
     }
 }

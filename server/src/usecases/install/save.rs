@@ -9,7 +9,7 @@ use shared::{
     environment::Setting,
     forecast::WorkloadSource,
     lifecycle::{self, Refusal, Site},
-    objects::Csv,
+    objects::{Csv, OperatorGroup, Subscription},
     write::{Attempt, Plan},
 };
 
@@ -44,6 +44,10 @@ impl Saveable for Install {
             berth.cluster.package(namespace, &self.package),
             berth.env_sources_for(namespace, &self.config)
         );
+        // Beside a second OperatorGroup, or a second Subscription to its package, OLM installs nothing.
+        berth.require_readable(|it| {
+            it.namespace == *namespace && (it.is::<OperatorGroup>() || it.is::<Subscription>())
+        })?;
         let package = manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default()));
         let context =
             Context { site: Site { package, ..site? }, csvs: optional(csvs)?.unwrap_or_default(), sources };

@@ -3,7 +3,9 @@
 use futures::future::try_join_all;
 use shared::{
     api::{ChangedKind, Removal},
-    lifecycle, text,
+    lifecycle,
+    objects::Csv,
+    text,
 };
 
 use crate::cluster::ClusterError;
@@ -12,10 +14,14 @@ use crate::usecases::{Berth, Error, Result, Target, WriteOptions};
 impl Berth {
     /// `kind` is a Subscription, or a ClusterServiceVersion that has none.
     pub async fn uninstall(&self, kind: ChangedKind, target: Target) -> Result<Removal> {
-        let berth = self.clone();
+        let berth = self.noting_unreadable();
         self.to_the_end(async move {
             let Target { namespace, name, is_current, options: WriteOptions { dry_run, .. } } = &target;
-            let removal = berth.plan_removal(kind, namespace, name).await?;
+            let removal = berth
+                .plan_removal(kind, namespace, name)
+                .await?
+                .beside(&berth.cluster.unreadable())
+                .map_err(Error::Blocked)?;
             if !is_current(&removal.etag) {
                 return Err(Error::Stale);
             }
@@ -26,14 +32,14 @@ impl Berth {
             for object in by_hand().filter(|_| !dry_run) {
                 match berth.cluster.delete(namespace, object, false).await {
                     Ok(()) => {}
-                    Err(cause) if deleted.is_empty() => return Err(cause.into()),
+                    Err(cause) if deleted.is_empty() => return Err(Error::of_write(cause)),
                     Err(cause) => {
                         let done = format!(
                             "Berth deleted {}. Delete {} from Installed Operators to finish.",
                             text::list(deleted),
                             object.name
                         );
-                        return Err(Error::Partial { done, cause: Box::new(cause.into()) });
+                        return Err(Error::Partial { done, cause: Box::new(Error::of_write(cause)) });
                     }
                 }
                 deleted.push(format!("{} {}", object.kind, object.name));
@@ -51,6 +57,11 @@ impl Berth {
             )
             .into());
         }
+        let own = snapshot.subscription(name).filter(|_| kind == ChangedKind::Subscription);
+        self.require_readable(|it| {
+            (it.kind == kind.to_string() && it.name == name)
+                || (it.is::<Csv>() && own.is_some_and(|own| own.has_csv(&it.name)))
+        })?;
         if kind == ChangedKind::Subscription {
             return lifecycle::removal(&snapshot, name)
                 .ok_or_else(|| Error::no_subscription(namespace, name));

@@ -8,11 +8,14 @@ use shared::{
     api::{ChangedKind, Isolation, PoolView, Pools},
     forecast::{Forecast, WorkloadSource},
     health::Survey,
-    objects::{Hosting, NodePool, Object, VirtualMachine},
+    objects::{Hosting, NodePool, Object, Unreadable, VirtualMachine},
     views,
 };
 
-use super::{Berth, Error, Result, survey::noting};
+use super::{
+    Berth, Result,
+    survey::{absence, noting},
+};
 use crate::cluster::{ClusterError, optional, visible};
 
 struct PoolWithVms {
@@ -31,9 +34,10 @@ impl Berth {
     pub async fn pool(&self, namespace: &str, name: &str) -> Result<PoolView> {
         let may_edit =
             async { Ok(self.cluster.may_patch(ChangedKind::NodePool, Some(namespace), Some(name)).await?) };
-        let (PoolWithVms { pool, survey, vms }, may_edit) =
-            tokio::try_join!(self.pool_with_vms(namespace, name), may_edit)?;
-        Ok(views::pool_in(&survey, &pool, vms.as_deref(), may_edit))
+        let events = async { Ok(self.recent_events(ChangedKind::NodePool, namespace, name).await) };
+        let (PoolWithVms { pool, survey, vms }, may_edit, events) =
+            tokio::try_join!(self.pool_with_vms(namespace, name), may_edit, events)?;
+        Ok(PoolView { events, ..views::pool_in(&survey, &pool, vms.as_deref(), may_edit) })
     }
 
     pub async fn awaited_vms(&self, namespace: &str, name: &str, replaced: u32) -> Result<Vec<String>> {
@@ -43,13 +47,15 @@ impl Berth {
 
     async fn pool_with_vms(&self, namespace: &str, name: &str) -> Result<PoolWithVms> {
         let mut survey = self.survey_pools(Some(namespace)).await?;
-        let pool = find_pool(&survey.hosting, namespace, name)?;
-        let vm_namespace = pool.vm_namespace();
+        let pool = find_pool(&survey.hosting, &survey.unreadable, namespace, name)?;
+        let (vm_namespace, cluster) = (pool.vm_namespace(), self.cluster.noting_unreadable());
         // A tenant's admin may see its VMs, and not its neighbours'.
         if survey.hosting.launchers.is_none() {
-            survey.hosting.launchers = optional(self.cluster.list(Some(&vm_namespace)).await)?;
+            survey.hosting.launchers = optional(cluster.list(Some(&vm_namespace)).await)?;
         }
-        Ok(PoolWithVms { pool, survey, vms: visible(self.cluster.list(Some(&vm_namespace)).await)? })
+        let vms = visible(cluster.list(Some(&vm_namespace)).await)?;
+        survey.unreadable.extend(cluster.unreadable());
+        Ok(PoolWithVms { pool, survey, vms })
     }
 
     pub async fn pool_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
@@ -61,9 +67,11 @@ impl Berth {
     }
 
     pub async fn isolation(&self) -> Result<Isolation> {
+        let cluster = self.cluster.noting_unreadable();
         let (survey, vms, control_planes) =
-            tokio::join!(self.survey_pools(None), self.cluster.list(None), self.cluster.list(None));
+            tokio::join!(self.survey_pools(None), cluster.list(None), cluster.list(None));
         let mut survey = survey?;
+        survey.unreadable.extend(cluster.unreadable());
         survey.vms = noting(&mut survey, "VirtualMachines", vms)?;
         survey.control_planes = optional(control_planes)?.unwrap_or_default();
         let namespaces = survey.hosting.pools.iter().map(|pool| pool.namespace()).collect();
@@ -83,13 +91,18 @@ impl Berth {
     async fn pool_among_neighbours(&self, namespace: &str, name: &str) -> Result<(Arc<NodePool>, Hosting)> {
         let (hosting, launchers) = tokio::join!(self.hosting(Some(namespace)), self.cluster.list(None));
         let hosting = Hosting { launchers: launchers.ok(), ..hosting? };
-        Ok((find_pool(&hosting, namespace, name)?, hosting))
+        Ok((find_pool(&hosting, &self.cluster.unreadable(), namespace, name)?, hosting))
     }
 }
 
-fn find_pool(hosting: &Hosting, namespace: &str, name: &str) -> Result<Arc<NodePool>> {
+fn find_pool(
+    hosting: &Hosting,
+    unreadable: &[Unreadable],
+    namespace: &str,
+    name: &str,
+) -> Result<Arc<NodePool>> {
     let pool = hosting.pools.iter().find(|pool| pool.name() == name).cloned();
-    pool.ok_or_else(|| Error::NotFound(format!("The namespace {namespace} has no NodePool {name}.")))
+    pool.ok_or_else(|| absence::<NodePool>(unreadable, namespace, name))
 }
 
 fn workload_source(pool: &NodePool, hosting: &Hosting) -> WorkloadSource {

@@ -3,7 +3,7 @@
 use shared::{
     api::PlacementEdit,
     nodepool,
-    objects::{Hosting, NodePool},
+    objects::{HostedCluster, Hosting, NodePool},
     write::{Attempt, Plan},
 };
 
@@ -22,6 +22,9 @@ impl Saveable for PlacementEdit {
 
     async fn read(&self, berth: &Berth, target: &Target, _: Option<&Hosting>) -> Result<Read<Self>> {
         let (object, hosting) = berth.pool_among_neighbours(&target.namespace, &target.name).await?;
+        berth.require_readable(|it| {
+            it.is_named::<HostedCluster>(&target.namespace, &object.spec.cluster_name)
+        })?;
         match hosting.missing_right() {
             Some(cause) => Err(ClusterError::Forbidden(cause.to_owned()).into()),
             None => Ok(Read { object, context: hosting }),

@@ -5,20 +5,43 @@ mod save;
 
 use k8s_openapi::jiff::Timestamp;
 use shared::{
-    api::SubscriptionView,
+    api::{ChangedKind, SubscriptionView},
     forecast::{Forecast, WorkloadSource},
     health::Survey,
-    objects::Object,
+    objects::{Object, Subscription},
     propagation::BACK_OFF,
+    text,
     views::{self, SubscriptionContext},
 };
 
-use super::{Berth, Error, Result};
+use super::{Berth, Error, Result, survey::absence};
 use crate::cluster::RivalEvent;
 
 impl Berth {
     pub async fn subscription(&self, namespace: &str, name: &str) -> Result<SubscriptionView> {
-        Ok(self.subscription_in_survey(namespace, name).await?.0)
+        let (tab, events) = tokio::join!(
+            self.subscription_in_survey(namespace, name),
+            self.recent_events(ChangedKind::Subscription, namespace, name)
+        );
+        Ok(SubscriptionView { events, ..tab?.0 })
+    }
+
+    /// The Subscription with this name or, failing that, the only one to this package.
+    pub async fn subscription_name(&self, namespace: &str, typed: &str) -> Result<String> {
+        let berth = self.noting_unreadable();
+        let all = berth.cluster.list::<Subscription>(Some(namespace)).await?;
+        let of_package: Vec<&str> =
+            all.iter().filter(|it| it.spec.package == typed).map(|it| it.name()).collect();
+        let is_a_name = all.iter().any(|it| it.name() == typed)
+            || berth.cluster.unreadable().iter().any(|it| it.name == typed);
+        match of_package[..] {
+            [only] if !is_a_name => Ok(only.to_owned()),
+            [_, _, ..] if !is_a_name => Err(Error::NotFound(format!(
+                "{} are all Subscriptions to {typed}. Name one of them.",
+                text::list(of_package)
+            ))),
+            _ => Ok(typed.to_owned()),
+        }
     }
 
     pub async fn awaited_operators(&self, namespace: &str, name: &str) -> Result<Vec<String>> {
@@ -41,8 +64,8 @@ impl Berth {
             cluster.may_uninstall(scope),
         );
         let (survey, mut editable) = (survey?, editable?);
-        let snapshot =
-            survey.snapshots.get(namespace).ok_or_else(|| Error::no_subscription(namespace, name))?;
+        let absent = || absence::<Subscription>(&survey.unreadable, namespace, name);
+        let snapshot = survey.snapshots.get(namespace).ok_or_else(absent)?;
         if !editable.all {
             let names: Vec<String> = snapshot.subscriptions.iter().map(|it| it.name().to_owned()).collect();
             editable = cluster.editable(namespace, &names).await?;
@@ -54,7 +77,7 @@ impl Berth {
             may_uninstall: may_uninstall?,
         };
         let view = views::subscription_in(&survey, snapshot, name, &context);
-        Ok((view.ok_or_else(|| Error::no_subscription(namespace, name))?, survey))
+        Ok((view.ok_or_else(absent)?, survey))
     }
 
     pub async fn subscription_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {

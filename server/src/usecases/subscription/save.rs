@@ -16,6 +16,7 @@ use shared::{
 use super::deployments;
 use crate::usecases::{
     Berth, Error, Result, Target,
+    survey::absence,
     write::{Read, Saveable, Workloads},
 };
 
@@ -61,7 +62,11 @@ impl Saveable for Edit {
             }
         };
         let object = context.snapshot.subscriptions.iter().find(|it| it.name() == name).cloned();
-        Ok(Read { object: object.ok_or_else(|| Error::no_subscription(namespace, name))?, context })
+        Ok(Read {
+            object: object
+                .ok_or_else(|| absence::<Subscription>(&berth.cluster.unreadable(), namespace, name))?,
+            context,
+        })
     }
 
     fn etag(&self, subscription: &Subscription) -> String {

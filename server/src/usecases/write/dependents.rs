@@ -75,6 +75,8 @@ impl Dependents {
 
     pub fn add_to(self, report: &mut Report) {
         for Progress { mut change, written, error, is_due } in self.by_object.into_values() {
+            let is_unanswered = error.as_ref().is_some_and(ClusterError::leaves_outcome_open);
+            report.unanswered.extend((is_due && is_unanswered).then(|| change.name.clone()));
             match error {
                 _ if is_due => change.fail(error.unwrap_or(ClusterError::CONFLICT)),
                 Some(ClusterError::NotFound(_)) if written == 0 => continue,

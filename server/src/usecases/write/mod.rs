@@ -74,13 +74,15 @@ pub struct Target {
     pub options: WriteOptions,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct WriteOptions {
     pub dry_run: bool,
     /// Whether the report says which nodes fit, which takes a list of them all.
     pub with_fit: bool,
     /// Whether a dry run's report has the change in forms for other tools.
     pub with_export: bool,
+    /// The `confirmationTag` of the preview that the user has agreed to.
+    pub confirmed: Option<String>,
 }
 
 pub struct Saved {

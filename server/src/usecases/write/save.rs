@@ -7,7 +7,7 @@ use shared::{
     api::{Change, Report},
     config::Labels,
     text,
-    write::{Attempt, Plan, Request, Write},
+    write::{Attempt, Confirmation, Plan, Request, Write},
 };
 
 use super::{
@@ -39,6 +39,10 @@ struct Save<'a, E> {
     /// The warnings of the dry run, once it has passed.
     checked: Option<Vec<String>>,
     in_flight: Option<InFlight>,
+    /// Whether one of the edit's own writes got no answer, and has not been seen to be made.
+    is_outcome_open: bool,
+    /// What ends the save, unless reading back shows that write.
+    failure: Option<Error>,
     dependents: Dependents,
     reinstalls: Reinstalls,
     /// The annotations of the target's namespace, where the edit creates it.
@@ -52,7 +56,7 @@ struct Save<'a, E> {
 impl Berth {
     /// Goes on if the caller hangs up. Nothing is undone after a failure, and the same edit again finishes the job.
     pub async fn save<E: Saveable>(&self, target: Target, edit: E) -> Result<Saved> {
-        let berth = self.clone();
+        let berth = self.noting_unreadable();
         self.to_the_end(async move {
             let first = edit.read(&berth, &target, None).await?;
             let mut save = Save::new(&berth, &target, &edit);
@@ -61,13 +65,16 @@ impl Berth {
                 Ok(berth.node_fit(workloads).await)
             };
             let outcome = tokio::try_join!(save.run(&first), node_fit);
-            berth.publish_later(std::mem::take(&mut save.events));
+            save.publish_events();
             match outcome {
                 Ok(((), node_fit)) => {
                     let new_namespace = save.new_namespace.take();
                     let mut saved = save.finish();
                     node_fit.into_iter().for_each(|it| it.add_to(&mut saved.report, new_namespace.as_ref()));
                     Ok(saved)
+                }
+                Err(cause) if save.is_outcome_open => {
+                    Err(partial(&save.report.changes, Error::OutcomeUnknown(cause.into())))
                 }
                 Err(cause) => Err(partial(&save.report.changes, cause)),
             }
@@ -86,6 +93,8 @@ impl<'a, E: Saveable> Save<'a, E> {
             conflicts: 0,
             checked: None,
             in_flight: None,
+            is_outcome_open: false,
+            failure: None,
             dependents: Dependents::default(),
             reinstalls: Reinstalls::default(),
             new_namespace: None,
@@ -116,14 +125,14 @@ impl<'a, E: Saveable> Save<'a, E> {
                     self.finish_without_reading(&plan, &error).await;
                     return Ok(());
                 }
-                Err(error) => return Err(error),
+                Err(error) => return Err(self.failure.take().unwrap_or(error)),
             }
         }
     }
 
     /// Until the edit is stored, a plan holds only for the object that the caller has seen.
     fn plan(&mut self, read: &Read<E>) -> Result<Plan> {
-        self.attempt.now = Timestamp::now();
+        (self.attempt.now, self.attempt.unreadable) = (Timestamp::now(), self.berth.cluster.unreadable());
         let plan = self.edit.plan(read, &self.attempt);
         if self.attempt.edit_is_stored {
             return plan;
@@ -135,6 +144,10 @@ impl<'a, E: Saveable> Save<'a, E> {
         {
             self.record(&write);
             self.attempt.edit_is_stored = plan.writes.is_empty();
+            self.failure = None;
+        }
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
         }
         if !self.attempt.edit_is_stored && !(self.target.is_current)(&self.etag) {
             return Err(Error::Stale);
@@ -169,6 +182,8 @@ impl<'a, E: Saveable> Save<'a, E> {
         }
         self.report.warnings = plan.warnings.iter().chain(self.checked.iter().flatten()).cloned().collect();
         self.report.rollout.clone_from(&plan.rollout);
+        self.report.confirmations.clone_from(&plan.confirmations);
+        self.report.undo.clone_from(&plan.undo);
         self.new_namespace = self.new_namespace.take().or(plan.created_namespace(&self.target.namespace));
         Ok(())
     }
@@ -181,6 +196,7 @@ impl<'a, E: Saveable> Save<'a, E> {
                 return Ok(Next::PlanAgain);
             }
         }
+        self.report.confirmation_tag = Some(Confirmation::tag(&plan.confirmations));
         self.berth.preview(self.target, plan, &self.attempt.given_up, &mut self.report).await?;
         Ok(Next::Done)
     }
@@ -189,7 +205,20 @@ impl<'a, E: Saveable> Save<'a, E> {
         if let Some(effect) = &plan.unconfirmed {
             return Err(Error::Unconfirmed(effect.clone()));
         }
-        self.in_flight.get_or_insert_with(|| self.berth.saves_in_flight.begin(&self.target.namespace));
+        if !plan.confirmations.is_empty()
+            && self
+                .target
+                .options
+                .confirmed
+                .as_ref()
+                .is_some_and(|tag| *tag != Confirmation::tag(&plan.confirmations))
+        {
+            return Err(Error::PlanChanged);
+        }
+        // Only a user whose dry run has passed can have the controller wait.
+        if self.checked.is_some() {
+            self.in_flight.get_or_insert_with(|| self.berth.saves_in_flight.begin(&self.target.namespace));
+        }
         for write in &plan.writes {
             match self.berth.apply(write).await {
                 Ok(stored) => {
@@ -199,8 +228,8 @@ impl<'a, E: Saveable> Save<'a, E> {
                 Err(ClusterError::Conflict { .. }) if matches!(write.request, Request::CreateIfAbsent(_)) => {
                 }
                 Err(error) => {
-                    let is_unanswered = error == ClusterError::Conflict { after_retry: true };
-                    self.attempt.unanswered = is_unanswered.then(|| write.clone());
+                    self.attempt.unanswered = error.leaves_outcome_open().then(|| write.clone());
+                    self.is_outcome_open |= error.leaves_outcome_open();
                     return Err(error.into());
                 }
             }
@@ -211,6 +240,7 @@ impl<'a, E: Saveable> Save<'a, E> {
     }
 
     fn record(&mut self, write: &Write) {
+        self.is_outcome_open = false;
         self.report.changes.push(write.change.clone());
         self.events.extend(write.event.as_ref().map(Event::action));
     }
@@ -230,8 +260,20 @@ impl<'a, E: Saveable> Save<'a, E> {
                 self.attempt.unknown_fields.extend(unknown_fields.iter().cloned());
                 Ok(Next::PlanAgain)
             }
+            _ if self.attempt.unanswered.is_some() => {
+                self.failure = Some(error);
+                Ok(Next::ReadPatched)
+            }
             _ => Err(error),
         }
+    }
+
+    fn publish_events(&mut self) {
+        let events = std::mem::take(&mut self.events);
+        self.berth.publish_later(match self.berth.cluster.known_user() {
+            Some(user) => events.into_iter().map(|event| event.by(&user)).collect(),
+            None => events,
+        });
     }
 
     /// Goes by the replies alone, and reinstalls only what they show to be written.

@@ -1,6 +1,14 @@
+//! The rows of an editor for one field of config.
+
+mod conflicts;
+mod order;
+mod rebase;
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+
+pub use conflicts::{Conflict, Side};
 
 use crate::{api::NodeTrait, validate::FieldError};
 
@@ -38,6 +46,26 @@ pub trait Row: Clone + Default + PartialEq + Send + Sync + 'static {
         None
     }
 
+    /// What makes a changed row still the same entry, such as a variable's name. Empty where nothing does.
+    fn key(&self) -> String {
+        String::new()
+    }
+
+    /// Whether only one of the two can count.
+    fn competes_with(&self, other: &Self) -> bool {
+        self.clash(other).is_some()
+    }
+
+    /// Whether it has to stand after `other` to mean what it says.
+    fn depends_on(&self, _other: &Self) -> bool {
+        false
+    }
+
+    /// One row with the changes of both, where they changed different inputs of `base`.
+    fn combined(&self, _base: &Self, _other: &Self) -> Option<Self> {
+        None
+    }
+
     /// A fault that it has only beside `other`.
     fn clash(&self, _other: &Self) -> Option<FieldError> {
         None
@@ -67,6 +95,7 @@ pub struct Rows<R> {
     next_id: RowId,
     /// Rows that came whole from somewhere other than the cluster. They count as typed.
     loaded: BTreeSet<RowId>,
+    conflicts: conflicts::Conflicts<R>,
 }
 
 impl<R: Row> Rows<R> {
@@ -82,6 +111,7 @@ impl<R: Row> Rows<R> {
     pub fn load(&mut self, field: Option<&Value>, stored: Option<&Value>) {
         let stored = stored.map(R::read).unwrap_or_default();
         self.rows.clear();
+        self.conflicts = Default::default();
         for row in field.map(R::read).unwrap_or_default() {
             let is_new = stored.iter().all(|other| other.stored() != row.stored());
             let id = self.add(row);
@@ -178,7 +208,8 @@ impl<R: Row> Rows<R> {
 
     /// The faults of a stored entry that nobody touched don't stop a save.
     pub fn is_valid(&self) -> bool {
-        self.rows.iter().all(|(id, row)| self.is_stored(*id, row) || self.faults(*id).is_empty())
+        !self.has_conflicts()
+            && self.rows.iter().all(|(id, row)| self.is_stored(*id, row) || self.faults(*id).is_empty())
     }
 
     /// The field to save. Blank rows are left out, and so are typed ones that repeat another.
@@ -205,23 +236,5 @@ impl<R: Row> Rows<R> {
             .iter()
             .filter(|node_trait| !self.iter().any(|row| !row.is_blank() && row.matches(node_trait)))
             .collect()
-    }
-
-    /// Takes in somebody else's change of the field from `base` to `theirs`, keeping all that
-    /// was typed, and every removal made here.
-    pub fn rebase(&mut self, base: Option<&Value>, theirs: Option<&Value>) {
-        if self.value() == Self::new(base).value() {
-            // Nothing here has changed, so their order stands too.
-            self.rows.clear();
-            return self.insert(None, theirs.map(R::read).unwrap_or_default());
-        }
-        let [base, theirs] = [base, theirs].map(|field| field.map(R::read).unwrap_or_default());
-        let has = |rows: &[R], row: &R| rows.iter().any(|other| other.stored() == row.stored());
-        self.rows.retain(|(id, row)| !row.is_untouched() || self.loaded.contains(id) || has(&theirs, row));
-        for row in theirs.into_iter().filter(|row| !has(&base, row)) {
-            if !self.iter().any(|typed| !typed.is_blank() && typed.duplicates(&row)) {
-                self.add(row);
-            }
-        }
     }
 }

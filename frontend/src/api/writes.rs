@@ -1,0 +1,114 @@
+//! The calls that change the cluster, each with its way to read the result back.
+
+use gloo_net::http::Request;
+use serde::de::IgnoredAny;
+use shared::api::{ChangedKind, Install, Removal, Report, SubscriptionView};
+
+use super::{
+    Patch, Reply, Writing, get, object, of_kind, preview, preview_removal, scoped, subscription, tagged,
+    transport::{body, send_write},
+};
+use crate::paths::segment;
+
+/// An edit, and the preview of it that the user has seen.
+pub struct SaveRequest {
+    pub kind: ChangedKind,
+    pub name: String,
+    pub url: String,
+    pub patch: Patch,
+    pub etag: String,
+    pub previewed: Report,
+}
+
+#[derive(Clone)]
+pub struct Saved {
+    pub title: String,
+    pub report: Report,
+    pub etag: String,
+}
+
+fn query(previewed: &Report) -> String {
+    format!("fit=false&confirmed={}", segment(previewed.confirmation_tag.as_deref().unwrap_or_default()))
+}
+
+impl SaveRequest {
+    pub async fn send(&self, writing: Writing) -> Reply<Saved> {
+        writing.run(async || self.send_once(&self.etag).await, async || self.read_back().await).await
+    }
+
+    async fn send_once(&self, etag: &str) -> Reply<Saved> {
+        let url = format!("{}/{}?{}", self.url, self.patch.route, query(&self.previewed));
+        let (report, etag) = tagged(
+            send_write(|| Request::patch(&url).header("If-Match", etag).json(&self.patch.body)).await?,
+        )
+        .await?;
+        Ok(Saved { title: report.summary(), report, etag })
+    }
+
+    /// The edit is stored once a preview no longer changes the object. Saving it again finishes its dependents.
+    async fn read_back(&self) -> Reply<Option<Saved>> {
+        let (mut report, mut etag) = preview(&self.url, &self.patch, "*").await?;
+        if report.changes_object(self.kind, &self.name) {
+            return Ok(None);
+        }
+        if !report.changes.is_empty() {
+            Saved { report, etag, .. } = self.send_once(&etag).await?;
+        }
+        report.undo.clone_from(&self.previewed.undo);
+        Ok(Some(Saved { title: format!("Saved, as reading the {} back shows.", self.kind), report, etag }))
+    }
+}
+
+/// `None` for an object that doesn't exist.
+fn found<T>(reply: Reply<T>) -> Reply<Option<T>> {
+    reply.map(Some).or_else(|problem| if problem.status == 404 { Ok(None) } else { Err(problem) })
+}
+
+pub async fn install(writing: Writing, namespace: &str, request: &Install, previewed: &Report) -> Reply<()> {
+    let url = format!("{}?{}", scoped(Some(namespace), "subscriptions"), query(previewed));
+    let write = async || {
+        body::<IgnoredAny>(send_write(|| Request::post(&url).json(&serde_json::json!(request))).await?)
+            .await
+            .map(drop)
+    };
+    let read_back = async || {
+        let view = found(get::<SubscriptionView>(subscription(namespace, &request.package.name)).await)?;
+        Ok(view.filter(|view| request.has_created(view)).map(drop))
+    };
+    writing.run(write, read_back).await
+}
+
+/// Approving twice is the same as once, so it is only sent again.
+pub async fn approve(writing: Writing, namespace: &str, plan: &str) -> Reply<IgnoredAny> {
+    let url = object(namespace, "installplans", plan) + "/approval";
+    let is_reachable = async || {
+        body::<IgnoredAny>(super::send(|| Request::post(&format!("{url}?dryRun=true")).build()).await?)
+            .await
+            .map(|_| None)
+    };
+    writing.run(async || body(send_write(|| Request::post(&url).build()).await?).await, is_reachable).await
+}
+
+/// Deletes the object at `url`, and no more than `confirmed` names.
+pub async fn uninstall(writing: Writing, namespace: &str, url: &str, confirmed: &Removal) -> Reply<()> {
+    let delete = async |url: &str, etag: &str| {
+        body::<IgnoredAny>(send_write(|| Request::delete(url).header("If-Match", etag).build()).await?)
+            .await
+            .map(drop)
+    };
+    let read_back = async || {
+        if found(preview_removal(url.to_owned()).await)?.is_some() {
+            return Ok(None);
+        }
+        for object in confirmed.goes.iter().skip(1).filter(|it| !it.owned) {
+            let url = of_kind(object.kind, namespace, &object.name);
+            match found(preview_removal(url.clone()).await)? {
+                Some(rest) if rest.is_within(confirmed) => _ = found(delete(&url, &rest.etag).await)?,
+                Some(_) => return Ok(None),
+                None => {}
+            }
+        }
+        Ok(Some(()))
+    };
+    writing.run(async || delete(url, &confirmed.etag).await, read_back).await
+}
