@@ -30,7 +30,7 @@ async fn a_save_reaches_every_descendant_and_is_taken_back_exactly() -> Result<(
     assert_eq!(saved.body["changes"][1], change);
     assert_eq!(space.config("c").await?["tolerations"], json!([toleration("own"), toleration("k")]));
     assert_eq!(elsewhere.config("b").await?, Value::Null);
-    assert_eq!(space.event("b", "ConfigPropagated").await?, "Set: node selector, toleration k.");
+    assert_eq!(space.event("b", "ConfigPropagated").await?, "Set: node selector, toleration k. By admin.");
 
     assert_eq!(berth.patch(&space.url("a", "/config"), &passed_on(config)).await?.outcomes(), [""; 0]);
     assert_eq!(writes_by_berth(&sandbox)?, ["subscriptions a", "subscriptions b", "subscriptions c"]);

@@ -86,9 +86,14 @@ async fn idle_connections_make_way_and_are_closed_while_a_live_view_stays() -> R
         request(&sandbox, &berth, User::Admin, Method::GET, &space.url("a", "").replace("/v1", "/v1/live"))?;
     let mut live = live.timeout(Duration::from_secs(120)).send().await?;
 
-    let stalled = "POST /api/v1/sign-in HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{";
+    let token = sandbox.control_plane.token(User::Guest)?;
+    let stalled = format!(
+        "POST /api/v1/to-yaml HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{{"
+    );
+    // So that the token is checked once, and not for each connection.
+    request(&sandbox, &berth, User::Guest, Method::GET, "/api/v1/session")?.send().await?;
     let mut idle = Vec::new();
-    for start in [stalled, "", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"] {
+    for start in [&stalled, "", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"] {
         for _ in 0..1030 {
             let mut connection = TcpStream::connect(berth.origin().trim_start_matches("http://")).await?;
             connection.write_all(start.as_bytes()).await?;

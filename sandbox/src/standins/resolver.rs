@@ -57,10 +57,13 @@ pub(super) async fn subscription(context: Arc<Context>, subscription: Value) -> 
     let csv_of = |bundle: Bundle| csvs.iter().find(|csv| name(csv) == bundle.name()).unwrap_or(&Value::Null);
     let installed = context.catalog.bundle(text(&stored["installedCSV"]));
     let target = match installed {
-        // One version at a time, and the next only once this one runs.
+        // One version at a time. The next is installed once this one runs, and offered for approval sooner.
         Some(installed)
             if installed.rank < head.rank
-                && ["Succeeded", "Replacing", ""].contains(&text(&csv_of(installed)["status"]["phase"])) =>
+                && match text(&csv_of(installed)["status"]["phase"]) {
+                    "Installing" => spec["installPlanApproval"] == "Manual",
+                    phase => ["Succeeded", "Replacing", ""].contains(&phase),
+                } =>
         {
             head.package.bundles().nth(installed.rank + 1).unwrap_or(head)
         }

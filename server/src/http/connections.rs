@@ -3,9 +3,19 @@
 //! A connection is busy only while it answers a known caller. hyper's own timeouts won't do: they cover
 //! neither HTTP/2 nor a client that sends nothing.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    task::Poll,
+    time::Duration,
+};
 
-use axum::{body::Body, extract::Request, middleware::Next, response::Response};
+use axum::{
+    body::{Body, HttpBody},
+    extract::Request,
+    middleware::Next,
+    response::Response,
+};
+use futures::{StreamExt, stream};
 use http_body_util::BodyExt;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, watch};
@@ -51,11 +61,20 @@ pub(super) enum Idle {
     Evicted,
 }
 
-struct Answering(Connection);
+struct Answering {
+    connection: Connection,
+}
+
+impl Answering {
+    fn on(connection: Connection) -> Self {
+        connection.answering.send_modify(|count| *count += 1);
+        Self { connection }
+    }
+}
 
 impl Drop for Answering {
     fn drop(&mut self) {
-        self.0.answering.send_modify(|count| *count -= 1);
+        self.connection.answering.send_modify(|count| *count -= 1);
     }
 }
 
@@ -65,11 +84,21 @@ impl Connection {
         request.extensions_mut().insert(self.clone());
     }
 
-    /// Keeps the request's connection busy until the end of the reply's body.
+    /// Keeps the request's connection busy from the end of its body to the end of the reply's.
     pub async fn while_answering(request: Request, next: Next) -> Response {
-        let answering = request.extensions().get::<Self>().cloned().map(|connection| {
-            connection.answering.send_modify(|count| *count += 1);
-            Answering(connection)
+        let (connection, answering) =
+            (request.extensions().get::<Self>().cloned().unwrap_or_default(), Arc::new(OnceLock::new()));
+        let held = answering.clone();
+        let begin = move || _ = held.get_or_init(|| Answering::on(connection.clone()));
+        let request = request.map(|body| {
+            if body.is_end_stream() {
+                begin();
+            }
+            let end = stream::poll_fn(move |_| {
+                begin();
+                Poll::Ready(None)
+            });
+            Body::from_stream(body.into_data_stream().chain(end))
         });
         let holding = move |error| {
             let _ = &answering;

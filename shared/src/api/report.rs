@@ -18,7 +18,7 @@ pub struct Report {
     /// What a user should agree to first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub confirmations: Vec<Confirmation>,
-    /// Of a dry run. With it as `confirmed`, a save goes ahead only if it takes the same confirmations.
+    /// With a dry run's as `confirmed`, a save goes ahead only if it takes the same confirmations.
     #[serde(default, rename = "confirmationTag", skip_serializing_if = "Option::is_none")]
     pub confirmation_tag: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -183,6 +183,7 @@ impl<'a, E: Saveable> Save<'a, E> {
         self.report.warnings = plan.warnings.iter().chain(self.checked.iter().flatten()).cloned().collect();
         self.report.rollout.clone_from(&plan.rollout);
         self.report.confirmations.clone_from(&plan.confirmations);
+        self.report.confirmation_tag = Some(Confirmation::tag(&plan.confirmations));
         self.report.undo.clone_from(&plan.undo);
         self.new_namespace = self.new_namespace.take().or(plan.created_namespace(&self.target.namespace));
         Ok(())
@@ -196,7 +197,7 @@ impl<'a, E: Saveable> Save<'a, E> {
                 return Ok(Next::PlanAgain);
             }
         }
-        self.report.confirmation_tag = Some(Confirmation::tag(&plan.confirmations));
+
         self.berth.preview(self.target, plan, &self.attempt.given_up, &mut self.report).await?;
         Ok(Next::Done)
     }
@@ -205,13 +206,8 @@ impl<'a, E: Saveable> Save<'a, E> {
         if let Some(effect) = &plan.unconfirmed {
             return Err(Error::Unconfirmed(effect.clone()));
         }
-        if !plan.confirmations.is_empty()
-            && self
-                .target
-                .options
-                .confirmed
-                .as_ref()
-                .is_some_and(|tag| *tag != Confirmation::tag(&plan.confirmations))
+        let confirmed = &self.target.options.confirmed;
+        if confirmed.is_some() && *confirmed != self.report.confirmation_tag && !plan.confirmations.is_empty()
         {
             return Err(Error::PlanChanged);
         }
