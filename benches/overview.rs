@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use futures::future::try_join_all;
 use reqwest::{Method, Response};
 use sandbox::{Kind, Objects, kinds::POD};
@@ -20,6 +20,8 @@ const PODS: usize = 10_000;
 const TEAMS: usize = 10;
 /// Each operator's namespace gets as many pods as each of these.
 const APPLICATIONS: usize = 40;
+/// Enough for Berth to list all pods, rather than those of each namespace.
+const MORE_NAMESPACES: usize = 30;
 const USERS: usize = 20;
 const CHANGES: usize = 500;
 /// Berth gives freed memory back every ten seconds.
@@ -32,14 +34,18 @@ pub async fn run() -> Result<()> {
     let (tokens, bare) = (population::tokens(&sandbox, USERS).await?, population::as_admin(&sandbox).await?);
     heading("The Overview on 500 nodes, 100 operators and 10,000 pods");
 
-    let (mut first, mut plain) = (Samples::default(), Samples::default());
-    for _ in 0..7 {
-        plain.time(bare.read_raw("/api/v1/pods")).await?;
-        first.time(open(&Berth::for_team(&sandbox, &[]).await?, &tokens[0])).await?;
-    }
-    figure("the first view", &first);
-    figure("baseline: a plain list of the pods", &plain);
-    figure("times that list (goal: 1.5)", format!("{:.2}", first.median() / plain.median()));
+    let first_view = async |what: &str| {
+        let (mut first, mut plain) = (Samples::default(), Samples::default());
+        for _ in 0..7 {
+            plain.time(bare.read_raw("/api/v1/pods")).await?;
+            first.time(open(&Berth::for_team(&sandbox, &[]).await?, &tokens[0])).await?;
+        }
+        figure(what, &first);
+        figure("baseline: a plain list of the pods", &plain);
+        figure("times that list (goal: 1.5)", format!("{:.2}", first.median() / plain.median()));
+        anyhow::Ok(())
+    };
+    first_view("the first view").await?;
 
     let berth = Berth::for_team(&sandbox, &[]).await?;
     let (idle, start) = (measure::resident(&berth)?, Instant::now());
@@ -70,7 +76,11 @@ pub async fn run() -> Result<()> {
         "CPU for a change that alters no view, each user (goal: 1 ms)",
         format!("{:.2} ms", used / (CHANGES * USERS) as f64),
     );
-    Ok(())
+
+    drop((consoles, berth));
+    each(0..MORE_NAMESPACES, async |at| Space::with(objects, &format!("more-{at}"), "one").await.map(drop))
+        .await?;
+    first_view("the first view, with operators in 40 namespaces").await
 }
 
 async fn open(berth: &Berth, token: &str) -> Result<Response> {
@@ -80,7 +90,12 @@ async fn open(berth: &Berth, token: &str) -> Result<Response> {
         .send()
         .await?
         .error_for_status()?;
-    shows(&mut console, "100 operators").await?;
+    let mut first = Vec::new();
+    while !(first.ends_with(b"\n\n") && first.windows(5).any(|it| it == b"data:")) {
+        first.extend(console.chunk().await?.context("the stream ended")?);
+    }
+    let first = String::from_utf8(first)?;
+    ensure!(first.contains(" operators\""), "the first event is no view: {first}");
     Ok(console)
 }
 

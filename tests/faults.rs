@@ -255,3 +255,18 @@ async fn bad_records_and_malformed_objects_are_reported_and_stop_nothing() -> Re
     );
     Ok(())
 }
+
+#[tokio::test]
+async fn a_list_that_is_too_large_for_one_answer_is_read_in_pages() -> Result<()> {
+    let (sandbox, space) = Space::shared("a").await?;
+    let proxy = Proxy::start(&sandbox).await?;
+    proxy.spoil("GET v1alpha1/clusterserviceversions limit=", Fault::None, 100);
+    proxy.spoil("GET v1alpha1/clusterserviceversions", Fault::Silence, 100);
+    let berth = Berth::serve(&proxy.kubeconfig, &["--no-controller", "--request-timeout", "4s"]).await?;
+    let list = berth.get("/api/v1/operators").await?.body;
+    assert!(
+        items(&list["rows"]).iter().any(|it| it["namespace"] == space.namespace && it["csv"] == "a.v1"),
+        "{list}"
+    );
+    Ok(())
+}

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use axum::http::{Request, header};
-use kube::{api::ListParams, client::Body};
+use kube::client::Body;
 use shared::{
     api::PackageId,
     objects::{Object, PackageManifest},
 };
 
-use super::{Cluster, ClusterError, Listing};
+use super::{Cluster, ClusterError, Listing, Selection, read::CHUNK};
 
 pub struct Image {
     pub media_type: String,
@@ -19,7 +19,7 @@ pub struct Image {
 impl Cluster {
     /// From one namespace, its own catalogs and the global ones; from all, each catalog once.
     pub async fn packages(&self, namespace: Option<&str>) -> Listing<PackageManifest> {
-        Ok(self.readable(self.fetch(namespace, ListParams::default()).await.map_err(explain)?))
+        Ok(self.readable(self.fetch(&Selection::all(namespace), CHUNK).await.map_err(explain)?))
     }
 
     /// One name stands once in each catalog, and a plain get would return any of them.
@@ -28,10 +28,10 @@ impl Cluster {
         namespace: &str,
         id: &PackageId,
     ) -> Result<Option<Arc<PackageManifest>>, ClusterError> {
-        let filter = ListParams::default()
-            .labels(&format!("catalog={},catalog-namespace={}", id.catalog, id.catalog_namespace))
-            .fields(&format!("metadata.name={}", id.name));
-        let found = self.fetch::<PackageManifest>(Some(namespace), filter).await.map_err(explain)?;
+        let selection = Selection::all(Some(namespace))
+            .labelled(&format!("catalog={},catalog-namespace={}", id.catalog, id.catalog_namespace))
+            .with_fields(&format!("metadata.name={}", id.name));
+        let found = self.fetch::<PackageManifest>(&selection, CHUNK).await.map_err(explain)?;
         if let Some(unreadable) = found.unreadable.iter().find(|it| it.name == id.name) {
             return Err(ClusterError::Failed(unreadable.to_string()));
         }

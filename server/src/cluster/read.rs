@@ -1,10 +1,10 @@
-use std::{collections::BTreeSet, fmt::Debug, sync::Arc};
+use std::{collections::BTreeSet, fmt::Debug, sync::Arc, time::Instant};
 
 use futures::future::BoxFuture;
 use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
     Api, Resource,
-    api::{ListParams, ObjectMeta},
+    api::ObjectMeta,
     core::{ListMeta, Request},
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -21,8 +21,11 @@ use super::{
 };
 
 /// As in kubectl. The chunks of one list are all of the same moment, and each has its own timeout.
-const CHUNK: u32 = 500;
-const FEW_NAMESPACES: usize = 8;
+pub(super) const CHUNK: u32 = 500;
+/// A chunk is held whole, and a CSV often has 100 kB.
+const SMALL_CHUNK: u32 = 50;
+/// Each takes a watch, and so a connection. One list of all has the API server send every pod of the cluster.
+const FEW_NAMESPACES: usize = 32;
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
@@ -46,18 +49,19 @@ impl Cluster {
 
     pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {
         let namespace = selection.namespace.as_deref();
+        let start = Instant::now();
         let list = match namespace {
-            Some(_) => self.fetch(namespace, selection.list_params()).await,
-            None => self.stream_list(selection).await,
+            Some(_) => self.fetch(selection, CHUNK).await,
+            None => match self.stream_list(selection).await {
+                // Too large for the API server to answer in one piece.
+                Err(_) if start.elapsed() >= self.timeout => self.fetch(selection, SMALL_CHUNK).await,
+                list => list,
+            },
         };
         list.map_err(|error| T::list_error(error, namespace))
     }
 
-    pub(super) async fn fetch<T>(
-        &self,
-        namespace: Option<&str>,
-        filter: ListParams,
-    ) -> Result<List<T>, ClusterError>
+    pub(super) async fn fetch<T>(&self, selection: &Selection, chunk: u32) -> Result<List<T>, ClusterError>
     where
         T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
     {
@@ -69,13 +73,13 @@ impl Cluster {
             items: Option<Vec<&'a RawValue>>,
         }
 
-        let collection = Request::new(self.api::<T>(namespace).resource_url());
-        let (mut filter, mut list) = (filter.limit(CHUNK), List::default());
+        let collection = Request::new(self.api::<T>(selection.namespace.as_deref()).resource_url());
+        let (mut filter, mut list) = (selection.list_params().limit(chunk), List::default());
         loop {
             let request = || collection.list(&filter).map_err(kube::Error::BuildRequest);
             let text = self.call(|| async { self.client.request_text(request()?).await }).await?;
             let Chunk { metadata, items } = serde_json::from_str(&text).map_err(kube::Error::SerdeError)?;
-            items.into_iter().flatten().for_each(|item| list.push(item));
+            items.into_iter().flatten().filter(|item| selection.keeps(item)).for_each(|item| list.push(item));
             filter.continue_token = metadata.continue_.filter(|token| !token.is_empty());
             if filter.continue_token.is_none() {
                 return Ok(List { resource_version: metadata.resource_version.unwrap_or_default(), ..list });

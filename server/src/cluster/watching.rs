@@ -7,16 +7,29 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
+use tokio::sync::{Semaphore, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
 use super::{Changes, Cluster, Listed, Listing, Mirror, Selection, lock};
+
+const LOADING_AT_ONCE: usize = 4;
+static LOADING: Semaphore = Semaphore::const_new(LOADING_AT_ONCE);
 
 /// A kind, and which of its objects.
 type Key = (TypeId, Selection);
 type AnyMirror = dyn Any + Send + Sync;
 
 /// One user's mirrors. All their consoles share them, and the last to close ends the watches.
-#[derive(Default)]
 pub(super) struct SharedMirrors {
     by_key: Mutex<HashMap<Key, Weak<AnyMirror>>>,
+    /// Half of [`LOADING`], so that one user can't take every turn.
+    loading: Semaphore,
+}
+
+impl Default for SharedMirrors {
+    fn default() -> Self {
+        Self { by_key: Mutex::default(), loading: Semaphore::new(LOADING_AT_ONCE / 2) }
+    }
 }
 
 /// What one live view depends on.
@@ -41,6 +54,19 @@ impl Cluster {
     pub fn watched(&self) -> (Self, Arc<Watching>) {
         let watching = Arc::<Watching>::default();
         (Self { watching: Some(watching.clone()), ..self.clone() }, watching)
+    }
+
+    /// A view starts with dozens of lists. If every user's started at once, they would all time out.
+    pub async fn in_turn<T>(&self, first_view: impl Future<Output = T>) -> T {
+        let ((begin, begun), mirrors, longest) = (oneshot::channel(), self.mirrors.clone(), self.timeout);
+        // A task holds the turn, and not for long, since a client that stops reading also stops its view.
+        let _turn = AbortOnDropHandle::new(tokio::spawn(async move {
+            let _permits = (mirrors.loading.acquire().await, LOADING.acquire().await);
+            _ = begin.send(());
+            tokio::time::sleep(longest).await;
+        }));
+        _ = begun.await;
+        first_view.await
     }
 
     /// For a mirror's own task, which must not keep the mirror alive.

@@ -22,12 +22,14 @@ impl Berth {
         let (cluster, watching) = self.cluster.watched();
         let berth = self.through(cluster);
         futures::stream::unfold(false, move |started| {
-            let (next, watching) = (view(berth.clone()), watching.clone());
+            let (next, watching, cluster) =
+                (Box::pin(view(berth.clone())), watching.clone(), berth.cluster.clone());
             async move {
-                if started {
-                    tokio::time::sleep(GATHER).await;
-                    _ = tokio::time::timeout(RECHECK, watching.changed()).await;
+                if !started {
+                    return Some((cluster.in_turn(next).await, true));
                 }
+                tokio::time::sleep(GATHER).await;
+                _ = tokio::time::timeout(RECHECK, watching.changed()).await;
                 Some((next.await, true))
             }
         })
