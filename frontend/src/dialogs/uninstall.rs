@@ -17,14 +17,13 @@ pub fn UninstallDialog(
     #[prop(into)] on_close: Callback<()>,
     #[prop(into)] on_done: Callback<()>,
 ) -> impl IntoView {
-    let target = StoredValue::new([namespace, url, subject.clone()]);
-    let removal = LocalResource::new(move || api::preview_removal(target.read_value()[1].clone()));
+    let (namespace, url, name) =
+        (StoredValue::new(namespace), StoredValue::new(url), StoredValue::new(subject.clone()));
+    let removal = LocalResource::new(move || api::preview_removal(url.get_value()));
     let (writing, failure) = (Writing::default(), RwSignal::new(None::<Problem>));
     let uninstall = move || {
-        let (Some(Ok(confirmed)), [namespace, url, subject]) = (removal.get_untracked(), target.get_value())
-        else {
-            return;
-        };
+        let Some(Ok(confirmed)) = removal.get_untracked() else { return };
+        let (namespace, url, subject) = (namespace.get_value(), url.get_value(), name.get_value());
         failure.set(None);
         spawn_local(async move {
             match (api::uninstall(writing, &namespace, &url, &confirmed).await, writing.is_form_open()) {

@@ -90,13 +90,22 @@ pub(super) fn for_object(
 #[derive(Clone, Copy)]
 pub(super) struct Uninstall {
     open: RwSignal<bool>,
-    /// The API's address for the object, its name for the dialog, and its namespace.
-    target: StoredValue<[String; 3]>,
+    target: StoredValue<UninstallTarget>,
+}
+
+#[derive(Clone)]
+struct UninstallTarget {
+    namespace: String,
+    /// The API's address for the object.
+    url: String,
+    /// Its name in the dialog.
+    subject: String,
 }
 
 impl Uninstall {
     pub fn new(namespace: &str, url: String, subject: String) -> Self {
-        Self { open: RwSignal::new(false), target: StoredValue::new([url, subject, namespace.to_owned()]) }
+        let target = UninstallTarget { namespace: namespace.to_owned(), url, subject };
+        Self { open: RwSignal::new(false), target: StoredValue::new(target) }
     }
 
     pub fn open(self) {
@@ -106,7 +115,8 @@ impl Uninstall {
     pub fn dialog(self) -> impl IntoView {
         let navigate = StoredValue::new_local(use_navigate());
         move || {
-            let [url, subject, namespace] = self.open.get().then(|| self.target.get_value())?;
+            let UninstallTarget { namespace, url, subject } =
+                self.open.get().then(|| self.target.get_value())?;
             let list = paths::operators(Some(&namespace));
             let on_done = move || navigate.read_value()(&list, Default::default());
             Some(
