@@ -26,7 +26,7 @@ pub use objects::{Kind, Objects, kinds, text};
 pub use pki::Pki;
 pub use process::{Process, free_port};
 pub use shared::json::items;
-pub use standins::{OlmOptions, render_vm};
+pub use standins::{OlmOptions, render_vm, with_overrides};
 pub use users::User;
 
 pub struct Sandbox {

@@ -8,9 +8,9 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 
 use serde_json::{Value, json};
-use shared::{config::Config, json::digest, merge::merge};
+use shared::json::digest;
 
-use super::{Context, Outcome, age, now, owner_reference};
+use super::{Context, Outcome, age, now, owner_reference, with_overrides};
 use crate::{
     items,
     kinds::{CSV, DEPLOYMENT, SUBSCRIPTION},
@@ -102,17 +102,17 @@ pub(super) async fn reconcile(context: Arc<Context>, csv: Value) -> Outcome {
 async fn render(context: &Context, csv: &Value) -> Result<Vec<Value>> {
     let subscriptions = context.objects.list(SUBSCRIPTION, namespace(csv)).await?;
     let subscription = subscriptions.iter().find(|it| it["status"]["installedCSV"] == name(csv));
-    let config = subscription.and_then(|it| it["spec"]["config"].as_object()).cloned().unwrap_or_default();
-    let mut config = Config(config).typed().unwrap_or_default();
+    let mut config = subscription.map(|it| it["spec"]["config"].clone()).unwrap_or_default();
     if context.options.ignores_env_from {
-        config.env_from.clear();
+        config["envFrom"] = Value::Null;
     }
-    config.env.push(serde_json::from_value(json!({"name": "OPERATOR_CONDITION_NAME", "value": name(csv)}))?);
+    let condition = json!({"name": "OPERATOR_CONDITION_NAME", "value": name(csv)});
+    config["env"] = [items(&config["env"]), &[condition]].concat().into();
 
     let deployment = |bundled: &Value| {
         let mut spec = bundled["spec"].clone();
         spec["template"]["metadata"]["annotations"] = csv["metadata"]["annotations"].clone();
-        spec["template"] = json!(merge(&serde_json::from_value(spec["template"].take())?, &config));
+        spec["template"] = with_overrides(&spec["template"], &config)?;
         spec["revisionHistoryLimit"] = 1.into();
         let labels = json!({"olm.owner": name(csv), "olm.owner.kind": CSV.name, "olm.owner.namespace": namespace(csv), HASH: digest(&spec)});
         let metadata = json!({"name": bundled["name"], "namespace": namespace(csv), "labels": labels, "ownerReferences": [owner_reference(csv, false)]});

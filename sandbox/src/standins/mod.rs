@@ -8,6 +8,7 @@ mod installer;
 mod kubelet;
 mod kubevirt;
 mod odf;
+mod overrides;
 mod packages;
 mod plans;
 mod resolver;
@@ -34,6 +35,7 @@ use crate::{
 };
 
 pub use kubevirt::MACHINE_TYPE;
+pub use overrides::with_overrides;
 pub use vm_template::render_vm;
 
 #[derive(Clone, Copy, Debug)]
