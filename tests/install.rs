@@ -73,6 +73,16 @@ async fn an_install_is_checked_whole_and_then_writes_three_objects() -> Result<(
     let space = Space::at(&sandbox.objects, "new");
     assert_eq!(space.config("shipping").await?, request("shipping")["config"]);
     assert_eq!(space.annotation("shipping", PROPAGATE).await?, "tolerations");
+    let message = space.event("shipping", "Created").await?;
+    assert!(
+        message.starts_with("Created the Subscription. Set: toleration") && message.ends_with("By admin."),
+        "{message}"
+    );
+    assert!(
+        shell(&sandbox, "oc describe subscriptions.operators.coreos.com shipping -n new")
+            .await?
+            .contains(&message)
+    );
 
     let again = install(&berth, "new", "", &request("shipping")).await?;
     assert_eq!((again.problem().0, &again.body["existing"]), (409, &json!(["new", "shipping"])));

@@ -26,18 +26,28 @@ impl Stored {
         serde_json::from_str(&self.json).ok()
     }
 
+    pub fn uid(&self) -> Option<String> {
+        self.metadata()?.uid
+    }
+
     fn has_version(&self, version: &Value) -> bool {
+        self.metadata().is_some_and(|it| it.resource_version == *version)
+    }
+
+    fn metadata(&self) -> Option<Metadata> {
         #[derive(Deserialize)]
         struct Object {
             metadata: Metadata,
         }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Metadata {
-            resource_version: Value,
-        }
-        self.parse::<Object>().is_some_and(|it| it.metadata.resource_version == *version)
+        self.parse::<Object>().map(|it| it.metadata)
     }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    uid: Option<String>,
+    resource_version: Value,
 }
 
 impl Cluster {

@@ -6,7 +6,7 @@ use crate::{
     objects::{CREATED_BY, Object, Subscription},
     package::{ChannelView, InstallMode, Tile},
     propagation::PROPAGATE,
-    write::{Change, ChangedKind, Outcome, Request, State, Write},
+    write::{Change, ChangedKind, Event, Outcome, Request, State, Write},
 };
 
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -95,5 +95,6 @@ pub(super) fn subscription(
     let object = json!({"metadata": {"annotations": configured.metadata.annotations}, "spec": spec});
     let mut write = create(ChangedKind::Subscription, namespace, &package.id.name, object);
     (write.change.title, write.change.after) = (package.title.clone(), after);
+    write.event = Some(Event::of_creation(&write.change));
     write
 }

@@ -60,6 +60,22 @@ impl Event {
         };
         Self { regarding, reason, message: message.into() }
     }
+
+    /// It has no uid, which only the reply to the write can give.
+    pub fn of_creation(change: &Change) -> Self {
+        let regarding = ObjectReference {
+            api_version: Some(change.kind.api_version().to_owned()),
+            kind: Some(change.kind.to_string()),
+            name: Some(change.name.clone()),
+            namespace: Some(change.namespace.clone()),
+            ..ObjectReference::default()
+        };
+        Self {
+            regarding,
+            reason: "Created",
+            message: format!("Created the {}. {}", change.kind, change.summary()),
+        }
+    }
 }
 
 impl Write {

@@ -142,7 +142,7 @@ impl<'a, E: Saveable> Save<'a, E> {
         if let (Some(write), Ok(plan)) = (self.attempt.unanswered.take(), &plan)
             && plan.is_done_with(&write)
         {
-            self.record(&write);
+            self.record(&write, None);
             self.attempt.edit_is_stored = plan.writes.is_empty();
             self.failure = None;
         }
@@ -219,7 +219,7 @@ impl<'a, E: Saveable> Save<'a, E> {
             match self.berth.apply(write).await {
                 Ok(stored) => {
                     self.etag = stored.parse().map(|it| self.edit.etag(&it)).unwrap_or_default();
-                    self.record(write);
+                    self.record(write, stored.uid());
                 }
                 Err(ClusterError::Conflict { .. }) if matches!(write.request, Request::CreateIfAbsent(_)) => {
                 }
@@ -235,10 +235,14 @@ impl<'a, E: Saveable> Save<'a, E> {
         Ok(())
     }
 
-    fn record(&mut self, write: &Write) {
+    /// `oc describe` finds an object's Events by its `uid`, which a plan can't know for one that it creates.
+    fn record(&mut self, write: &Write, uid: Option<String>) {
         self.is_outcome_open = false;
         self.report.changes.push(write.change.clone());
-        self.events.extend(write.event.as_ref().map(Event::action));
+        if let Some(mut event) = write.event.clone() {
+            event.regarding.uid = event.regarding.uid.or(uid);
+            self.events.push(Event::action(&event));
+        }
     }
 
     /// Passes on any error that another plan can't avoid.
