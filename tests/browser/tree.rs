@@ -43,8 +43,15 @@ async fn the_tree_follows_the_cluster_and_handles_opt_outs_and_orphans() -> Resu
     browser.screenshot("orphans-dark").await?;
     browser.resize(500, 1600).await?;
     browser.screenshot("tree-narrow-dark").await?;
+    let settle = async |entry: &str, action: &str| {
+        tab.dialog_from(&format!("{TREE}//*[code[.='{entry}']]{}", button(action))).await?.save().await
+    };
+    settle("kept", "Keep").await?;
+    browser.shows(&tree_row("shared"), "kept Own").await?;
+    tab.dialog_from(&button("Undo")).await?.save().await?;
+    browser.shows(&tree_row("shared"), "kept Orphaned, from other").await?;
     for (entry, action) in [("kept", "Keep"), ("dropped", "Drop"), ("zone=other", "Drop")] {
-        tab.dialog_from(&format!("{TREE}//*[code[.='{entry}']]{}", button(action))).await?.save().await?;
+        settle(entry, action).await?;
     }
     assert_eq!(
         space.config("shared").await?,

@@ -1,5 +1,6 @@
 //! A Subscription's entries, told apart into own and inherited by the record that Berth keeps.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -28,7 +29,7 @@ struct Recorded {
 }
 
 /// The uid tells a parent that stopped propagating from a new one of the same name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     pub name: String,
@@ -61,7 +62,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SourcedEntry {
     pub entry: Entry,
     /// Empty for an entry that is the Subscription's own.

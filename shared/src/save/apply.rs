@@ -96,6 +96,11 @@ fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {
     for sourced in entries.0.iter_mut().filter(|sourced| among(&edit.keep, sourced)) {
         sourced.from.clear();
     }
+    for SourcedEntry { entry, from } in &edit.restore {
+        if let Some(own) = entries.0.iter_mut().find(|it| it.is_own() && it.entry.means_the_same(entry)) {
+            own.from.clone_from(from);
+        }
+    }
     entries.0.retain(|sourced| sourced.is_own() || !among(&edit.drop, sourced));
     entries.store_in(subscription);
     if !edit.drop.is_empty() {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     config::{Config, Entry, Field},
-    propagation::Propagate,
+    propagation::{Propagate, SourcedEntry},
     validate::{FieldError, parse_strictly},
 };
 
@@ -68,6 +68,9 @@ pub struct InheritanceEdit {
     pub keep: Vec<Entry>,
     /// Orphaned entries to remove.
     pub drop: Vec<Entry>,
+    /// Own entries that are recorded as inherited again, to undo a `keep`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restore: Vec<SourcedEntry>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,7 +7,6 @@ use crate::{
     write::{ChangedKind, State, Undo},
 };
 
-/// Keeping an orphaned entry has none: it changes only the record, which no edit can write back.
 pub(super) fn of(edit: &Edit, before: &Subscription, after: &Subscription) -> Option<Undo> {
     let (mut from, mut to) = (State::default(), State::default());
     for (state, subscription) in [(&mut from, after), (&mut to, before)] {
@@ -28,8 +27,11 @@ pub(super) fn of(edit: &Edit, before: &Subscription, after: &Subscription) -> Op
             }
         }
     }
-    // An entry that was dropped comes back as the Subscription's own.
+    let mut kept = Vec::new();
     if let Edit::Inheritance(edit) = edit {
+        kept = SourcedEntries::or_all_own(before).0;
+        kept.retain(|it| !it.is_own() && edit.keep.iter().any(|entry| entry.means_the_same(&it.entry)));
+        // An entry that was dropped comes back as the Subscription's own.
         let removed = before.config().entries_missing_from(after.config());
         for entry in
             removed.into_iter().filter(|it| edit.drop.iter().any(|dropped| dropped.means_the_same(it)))
@@ -37,7 +39,7 @@ pub(super) fn of(edit: &Edit, before: &Subscription, after: &Subscription) -> Op
             to.config.set_values(entry.part, [to.config.values(entry.part), &[entry.value]].concat());
         }
     }
-    Undo::new(ChangedKind::Subscription, before, from, to)
+    Undo::with_kept(ChangedKind::Subscription, before, from, to, kept)
 }
 
 impl Undo {
@@ -49,9 +51,14 @@ impl Undo {
         let approval = changed(|it| &it.approval)
             .map(|name| if name == Approval::Manual.name() { Approval::Manual } else { Approval::Automatic });
         let updates = UpdatesEdit { channel: changed(|it| &it.channel), approval };
-        let inheritance = changed(|it| &it.inherit)
-            .map(|word| InheritanceEdit { inherit: word.parse().ok(), ..InheritanceEdit::default() });
-        (updates != UpdatesEdit::default()).then(|| updates.into()).or(inheritance.map(Edit::from))
+        let inheritance = InheritanceEdit {
+            inherit: changed(|it| &it.inherit).and_then(|word| word.parse().ok()),
+            restore: self.kept.clone(),
+            ..InheritanceEdit::default()
+        };
+        (updates != UpdatesEdit::default())
+            .then(|| updates.into())
+            .or((inheritance != InheritanceEdit::default()).then(|| inheritance.into()))
     }
 
     /// How it changes what is passed on.

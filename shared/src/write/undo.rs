@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangedKind, State};
-use crate::{config::Config, objects::Object};
+use crate::{config::Config, objects::Object, propagation::SourcedEntry};
 
 /// The edited object's own settings, without what it inherits. Its dependents follow from those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,18 +16,26 @@ pub struct Undo {
     pub from: State,
     /// As they were.
     pub to: State,
+    /// Inherited entries that the save made the object's own, with where they came from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<SourcedEntry>,
 }
 
 impl Undo {
     /// `None` where there is nothing to go back to.
     pub fn new(kind: ChangedKind, object: &impl Object, from: State, to: State) -> Option<Self> {
-        (from != to).then(|| Self {
-            kind,
-            namespace: object.namespace().to_owned(),
-            name: object.name().to_owned(),
-            from,
-            to,
-        })
+        Self::with_kept(kind, object, from, to, Vec::new())
+    }
+
+    pub(crate) fn with_kept(
+        kind: ChangedKind,
+        object: &impl Object,
+        from: State,
+        to: State,
+        kept: Vec<SourcedEntry>,
+    ) -> Option<Self> {
+        let (namespace, name) = (object.namespace().to_owned(), object.name().to_owned());
+        (from != to || !kept.is_empty()).then_some(Self { kind, namespace, name, from, to, kept })
     }
 
     /// The way back from this save and a `later` one of the same object.

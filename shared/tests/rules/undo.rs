@@ -3,7 +3,9 @@
 use serde_json::json;
 use shared::{
     api::{Approval, Edit, InheritanceEdit, UpdatesEdit},
-    editors::Section,
+    config::Field,
+    editors::{Section, propagate_after_undo, propagate_at_start},
+    propagation::Propagate,
 };
 
 use crate::fixtures::{World, selector, tolerations, variables};
@@ -72,4 +74,38 @@ fn channel_approval_inheritance_and_a_dropped_entry_go_back() {
     world.subscriptions.remove("a");
     let drop = InheritanceEdit { drop: world.stored("b").config().entries(), ..Default::default() };
     assert_eq!(json!(world.edit("b", &drop.into()).unwrap().undo.unwrap().fields()), selector("x"));
+}
+
+#[test]
+fn a_kept_orphan_is_an_orphan_again_unless_it_has_changed_since() {
+    let mut world = World::of("a>b");
+    world.offer("a", selector("x")).reconcile();
+    world.subscriptions.remove("a");
+    let record = world.record("b");
+    let keep =
+        Edit::from(InheritanceEdit { keep: world.stored("b").config().entries(), ..Default::default() });
+
+    let undo = world.edit("b", &keep).unwrap().undo.unwrap().edit_beside_config().unwrap();
+    assert_eq!(world.record("b"), None);
+    world.edit("b", &undo).unwrap();
+    assert_eq!((world.config("b"), world.record("b")), (selector("x"), record));
+
+    world.edit("b", &keep).unwrap();
+    world.save("b", selector("y")).unwrap();
+    world.edit("b", &undo).unwrap();
+    assert_eq!((world.config("b"), world.record("b")), (selector("y"), None));
+}
+
+#[test]
+fn it_takes_back_only_its_own_change_of_what_is_passed_on() {
+    let undo = World::of("a")
+        .save("a", json!({"tolerations": [{"key": "k"}], "propagate": ["tolerations"]}))
+        .unwrap()
+        .undo
+        .unwrap();
+    let start = propagate_at_start(Some(&Propagate::parse("tolerations,env")), Some(&undo.propagate()));
+    for (on, expected) in [(false, vec![Field::Env]), (true, vec![Field::Tolerations, Field::Env])] {
+        let sent = propagate_after_undo(start.as_ref(), &[Field::Tolerations], on);
+        assert_eq!(sent, Some(expected.into_iter().collect()));
+    }
 }
