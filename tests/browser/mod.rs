@@ -18,5 +18,6 @@ mod pages;
 mod sign_in;
 mod tree;
 mod two_admins;
+mod upgrades;
 mod verdicts;
 mod windows;

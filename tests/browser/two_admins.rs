@@ -88,6 +88,9 @@ async fn a_confirmation_is_asked_again_for_another_plan_and_enter_gives_none() -
     let sandbox = sandbox::Sandbox::inert().await?;
     sandbox.install_hypershift_crds(false).await?;
     hosted::create(&sandbox.objects, "a", &json!({"spec": {"replicas": 1}})).await?;
+    // Up to HyperShift 4.17 this stops no rollout, so it waives no confirmation.
+    let cluster = hosted::cluster("a", &json!({}));
+    sandbox.objects.patch(&cluster, &json!({"spec": {"pausedUntil": "true"}})).await?;
     let space = Space::with(&sandbox.objects, "one", "a>b").await?;
     let berth = Berth::api(&sandbox, User::Admin).await?;
     let browser = Browser::signed_in(&berth).await?;

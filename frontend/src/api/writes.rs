@@ -2,7 +2,7 @@
 
 use gloo_net::http::Request;
 use serde::de::IgnoredAny;
-use shared::api::{ChangedKind, Install, Removal, Report, SubscriptionView};
+use shared::api::{Approved, ChangedKind, Install, Removal, Report, SubscriptionView};
 
 use super::{
     Patch, Reply, Writing, get, object, of_kind, preview, preview_removal, scoped, subscription, tagged,
@@ -78,15 +78,10 @@ pub async fn install(writing: Writing, namespace: &str, request: &Install, previ
     writing.run(write, read_back).await
 }
 
-/// Approving twice is the same as once, so it is only sent again.
-pub async fn approve(writing: Writing, namespace: &str, plan: &str) -> Reply<IgnoredAny> {
+pub async fn approve(writing: Writing, namespace: &str, plan: &str) -> Reply<Approved> {
     let url = object(namespace, "installplans", plan) + "/approval";
-    let is_reachable = async || {
-        body::<IgnoredAny>(super::send(|| Request::post(&format!("{url}?dryRun=true")).build()).await?)
-            .await
-            .map(|_| None)
-    };
-    writing.run(async || body(send_write(|| Request::post(&url).build()).await?).await, is_reachable).await
+    let read_back = async || Ok(Some(get::<Approved>(url.clone()).await?).filter(|it| it.approved));
+    writing.run(async || body(send_write(|| Request::post(&url).build()).await?).await, read_back).await
 }
 
 /// Deletes the object at `url`, and no more than `confirmed` names.
@@ -100,7 +95,7 @@ pub async fn uninstall(writing: Writing, namespace: &str, url: &str, confirmed: 
         if found(preview_removal(url.to_owned()).await)?.is_some() {
             return Ok(None);
         }
-        for object in confirmed.goes.iter().skip(1).filter(|it| !it.owned) {
+        for object in confirmed.later_deletions() {
             let url = of_kind(object.kind, namespace, &object.name);
             match found(preview_removal(url.clone()).await)? {
                 Some(rest) if rest.is_within(confirmed) => _ = found(delete(&url, &rest.etag).await)?,

@@ -106,8 +106,6 @@ fn Approval(
             match api::approve(writing, &namespace, &name).await {
                 Ok(_) => _ = is_approved.try_set(true),
                 Err(problem) if writing.is_form_open() => failure.set(Some(problem)),
-                // The page drops its form as soon as it sees the approval.
-                Err(problem) if problem.outcome_unknown => {}
                 Err(problem) => {
                     page_alerts::show_failure(&format!("InstallPlan {name}"), "approved", &problem)
                 }

@@ -9,12 +9,11 @@ use axum::{
 use serde_json::Value;
 use shared::{
     api::{
-        Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeTraits, PackageId, PackageView,
-        Session, SignInOffer,
+        Approved, Catalog, Channels, CsvView, EnvSources, InstallSite, Namespaces, NodeGroups, NodeTraits,
+        PackageId, PackageView, Session, SignInOffer,
     },
     config::Config,
     forecast::Forecast,
-    scheduling::Fleet,
     views::home_namespace,
     yaml::{self, Pasted, Reading, Written},
 };
@@ -58,8 +57,12 @@ pub async fn node_traits(berth: Berth) -> Reply<NodeTraits> {
     Ok(Json(berth.node_traits().await?))
 }
 
-pub async fn fleet(berth: Berth) -> Reply<Fleet> {
-    Ok(Json(berth.fleet().await?))
+pub async fn node_groups(berth: Berth) -> Reply<NodeGroups> {
+    Ok(Json(berth.node_groups().await?))
+}
+
+pub async fn approval(berth: Berth, plan: Named) -> Reply<Approved> {
+    Ok(Json(Approved { approved: berth.is_approved(&plan.namespace, &plan.name).await? }))
 }
 
 pub async fn subscription_forecast(berth: Berth, object: Named) -> Reply<Forecast> {

@@ -60,7 +60,7 @@ pub fn guarded() -> ApiRouter<App> {
         .api_route("/api/v1/namespaces", route!(get_with, reads::namespaces, "The namespaces' names"))
         .api_route(
             "/api/v1/node-groups",
-            route!(get_with, reads::fleet, "The nodes, grouped by what matters to scheduling"),
+            route!(get_with, reads::node_groups, "The nodes, grouped by what matters to scheduling"),
         )
         .api_route(
             "/api/v1/node-traits",
@@ -79,6 +79,10 @@ pub fn guarded() -> ApiRouter<App> {
         .api_route(
             &within("installplans/{name}/approval"),
             route!(post_with, writes::approve, "Approve an InstallPlan"),
+        )
+        .api_route(
+            &within("installplans/{name}/approval"),
+            route!(get_with, reads::approval, "Whether an InstallPlan is approved"),
         )
         .api_route(
             &within("packagemanifests/{name}/icon"),

@@ -4,6 +4,7 @@ use shared::{
     api::Installation,
     health::Survey,
     install::{InstallContext, installation_of},
+    objects::PlanDetails,
 };
 
 use crate::cluster::optional;
@@ -24,6 +25,10 @@ impl Berth {
             may_approve: may_approve?,
         };
         Ok(installation_of(view, &survey.snapshots.remove(namespace).unwrap_or_default(), &context))
+    }
+
+    pub async fn is_approved(&self, namespace: &str, plan: &str) -> Result<bool> {
+        Ok(self.cluster.get::<PlanDetails>(namespace, plan).await?.spec.approved)
     }
 
     pub async fn approve(&self, namespace: &str, plan: &str, dry_run: bool) -> Result<()> {
