@@ -113,10 +113,13 @@ async fn one_of_each_kind_is_named_and_all_else_works() -> Result<()> {
         berth.patch(&space.url("a", "/config"), &selector("saved")).await?.outcomes(),
         ["a updated", "b updated"]
     );
+    let saved = berth.patch(&pool_url("good", "/placement"), &tenant_placement("a")).await?;
+    assert_eq!(saved.outcomes(), ["good-workers updated"]);
     assert_eq!(
-        berth.patch(&pool_url("good", "/placement"), &tenant_placement("a")).await?.outcomes(),
-        ["good-workers updated"]
+        items(&saved.body["warnings"]).last(),
+        Some(&json!("Berth can't read the Node odd, and so can't tell whether pods would land there."))
     );
+    assert_eq!(berth.get("/api/v1/node-groups").await?.body, json!({"groups": [], "unreadable": ["odd"]}));
     assert!(
         text(&berth.get(&space.url("odd", "")).await?.body["detail"])
             .starts_with("Berth can't read the Subscription odd")

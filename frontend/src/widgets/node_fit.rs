@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use leptos::prelude::*;
 use serde_json::Value;
 use shared::{
-    api::Tone,
+    api::{NodeGroups, Tone},
     config::{Config, Field, Part},
     editors::Section,
     fit::{Fleet, Forecast, NodeFit, NodeGroup, Pick, UNPREDICTED},
@@ -25,7 +25,7 @@ const GROUPS_AT_FIRST: usize = 24;
 #[derive(Clone, Copy)]
 pub struct FitPreview {
     editors: Editors,
-    fleet: LocalResource<Reply<Fleet>>,
+    nodes: LocalResource<Reply<NodeGroups>>,
     forecast: Signal<Option<Reply<Forecast>>>,
     /// The last one stays while the editors have errors.
     node_fit: Memo<NodeFit>,
@@ -39,21 +39,21 @@ impl FitPreview {
         forecast: Signal<Option<Reply<Forecast>>>,
         propagate: Signal<Option<BTreeSet<Field>>>,
     ) -> Self {
-        let fleet = LocalResource::new(|| api::get::<Fleet>(api::NODE_GROUPS));
+        let nodes = LocalResource::new(|| api::get::<NodeGroups>(api::NODE_GROUPS));
         let node_fit = Memo::new(move |last: Option<&NodeFit>| {
-            match (&*fleet.read(), &*forecast.read(), editors.changes()) {
-                (Some(Ok(fleet)), Some(Ok(forecast)), Some(changes)) => {
+            match (&*nodes.read(), &*forecast.read(), editors.changes()) {
+                (Some(Ok(NodeGroups { fleet, .. })), Some(Ok(forecast)), Some(changes)) => {
                     NodeFit::new(fleet, &forecast.workloads(&changes, propagate.read().as_ref()))
                 }
                 _ => last.cloned().unwrap_or_default(),
             }
         });
-        Self { editors, fleet, forecast, node_fit, agreed: RwSignal::default() }
+        Self { editors, nodes, forecast, node_fit, agreed: RwSignal::default() }
     }
 
     /// False while it loads, and while a pod would find no node and the user has not agreed to that.
     pub fn is_confirmed(self) -> bool {
-        self.fleet.read().is_some() && self.forecast.read().is_some() && self.is_agreed()
+        self.nodes.read().is_some() && self.forecast.read().is_some() && self.is_agreed()
     }
 
     fn is_agreed(self) -> bool {
@@ -61,7 +61,7 @@ impl FitPreview {
     }
 
     fn with_fleet<T>(self, read: impl FnOnce(&Fleet) -> Option<T>) -> Option<T> {
-        read(self.fleet.read().as_ref()?.as_ref().ok()?)
+        read(&self.nodes.read().as_ref()?.as_ref().ok()?.fleet)
     }
 }
 
@@ -82,7 +82,7 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
     };
     let limit = RwSignal::new(GROUPS_AT_FIRST);
     let problem = Memo::new(move |_| {
-        let of_fleet = fit.fleet.read().as_ref().and_then(|it| it.as_ref().err().cloned());
+        let of_fleet = fit.nodes.read().as_ref().and_then(|it| it.as_ref().err().cloned());
         of_fleet.or_else(|| fit.forecast.read().as_ref()?.as_ref().err().cloned())
     });
     let total = Memo::new(move |_| fit.with_fleet(|fleet| Some(fleet.groups.len())));
@@ -113,6 +113,7 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
         fit.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ")
     };
     let warnings = Memo::new(move |_| fit.node_fit.read().warnings.clone());
+    let unreadable = move || fit.nodes.read().as_ref()?.as_ref().ok()?.unreadable_warning();
     let content = move || {
         match (problem.get(), total.get()) {
         (Some(problem), _) if problem.status == 403 => view! { <Hint>"You may not list nodes, so there is no preview of where pods land."</Hint> }.into_any(),
@@ -133,6 +134,7 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
     view! {
         <section class="stack-sm" aria-label="Where pods will land">
             <h2 class="pf-v6-c-title pf-m-md">"Where pods will land"</h2>
+            {move || unreadable().map(|title| view! { <Alert tone=Tone::Warning title /> })}
             {content}
         </section>
     }

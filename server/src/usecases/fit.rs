@@ -1,7 +1,7 @@
 //! Where pods will land.
 
 use shared::{
-    api::Report,
+    api::{NodeGroups, Report},
     config::Labels,
     objects::{Object, Scheduler},
     scheduling::{Admission, Fleet, Workload},
@@ -12,7 +12,7 @@ use crate::cluster::{ClusterError, optional};
 
 /// Workloads, with the nodes that they could run on.
 pub(super) struct FitInput {
-    fleet: Fleet,
+    nodes: NodeGroups,
     admission: Admission,
     workloads: Vec<Workload>,
 }
@@ -22,7 +22,8 @@ impl FitInput {
     pub fn add_to(self, report: &mut Report, new_namespace: Option<&Labels>) {
         let admission =
             new_namespace.map(|it| self.admission.in_namespace(Some(it))).unwrap_or(self.admission);
-        report.add_node_fit(&self.fleet, &admission.admit(self.workloads));
+        report.add_node_fit(&self.nodes.fleet, &admission.admit(self.workloads));
+        report.warnings.extend(self.nodes.unreadable_warning());
     }
 }
 
@@ -30,12 +31,14 @@ impl Berth {
     /// `None` also where the nodes can't be read: no save depends on them.
     pub(super) async fn node_fit(&self, workloads: Option<Workloads>) -> Option<FitInput> {
         let Workloads { namespace, all } = workloads?;
-        let (fleet, admission) = tokio::try_join!(self.fleet(), self.admission(&namespace)).ok()?;
-        Some(FitInput { fleet, admission, workloads: all })
+        let (nodes, admission) = tokio::try_join!(self.node_groups(), self.admission(&namespace)).ok()?;
+        Some(FitInput { nodes, admission, workloads: all })
     }
 
-    pub async fn fleet(&self) -> Result<Fleet> {
-        Ok(Fleet::new(&self.cluster.list(None).await?))
+    pub async fn node_groups(&self) -> Result<NodeGroups> {
+        let cluster = self.cluster.noting_unreadable();
+        let fleet = Fleet::new(&cluster.list(None).await?);
+        Ok(NodeGroups { fleet, unreadable: cluster.unreadable().into_iter().map(|it| it.name).collect() })
     }
 
     pub(super) async fn admission(&self, namespace: &str) -> Result<Admission> {

@@ -5,7 +5,7 @@ mod deprecated;
 use std::collections::BTreeSet;
 
 use crate::{
-    api::{Badge, Report, Tone},
+    api::{Badge, NodeGroups, Report, Tone},
     config::taint_text,
     scheduling::unschedulable_warning,
     text,
@@ -159,6 +159,14 @@ impl Pick {
             (!others.is_empty())
                 .then(|| format!("This also picks the {nodes} of {titles}, which no label tells apart.")),
         )
+    }
+}
+
+impl NodeGroups {
+    pub fn unreadable_warning(&self) -> Option<String> {
+        let names = text::few(self.unreadable.iter().map(|name| format!("the Node {name}")));
+        (!self.unreadable.is_empty())
+            .then(|| format!("Berth can't read {names}, and so can't tell whether pods would land there."))
     }
 }
 
