@@ -150,7 +150,16 @@ async fn two_isolated_clusters_that_tolerate_the_same_nodes_never_share_one() ->
         berth.patch(&pool_url(cluster, "/placement"), &json!({"isolate": false, "nodeSelector": {"kubernetes.io/hostname": "tenant-a-0"}, "confirmRollout": true})).await?.outcomes();
         scale(cluster, 1).await?;
     }
-    becomes(json!([[true, ["tenant-a-0"]]]), overlaps).await
+    becomes(json!([[true, ["tenant-a-0"]]]), overlaps).await?;
+
+    // The term also counts another cluster's importer, which shares no node as a VM would.
+    objects.ensure(&hosted::importer("two", "tenant-a-1")).await?;
+    let beside_it = json!({"isolate": true, "nodeSelector": {"kubernetes.io/hostname": "tenant-a-1"}, "confirmRollout": true});
+    let saved = berth.patch(&pool_url("one", "/placement"), &beside_it).await?.body;
+    assert!(saved["fit"].to_string().contains("volume import of clusters/two runs there"), "{saved}");
+    becomes(["refused", "tenant-a-0"], || vm_nodes(objects, "one")).await?;
+    assert!(!overlaps().await?.to_string().contains("tenant-a-1"));
+    Ok(())
 }
 
 #[tokio::test]

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use shared::nodepool::JSON_PATCH;
+use shared::{nodepool::JSON_PATCH, objects::INFRA_LABEL};
 
 use crate::{
     Objects,
-    kinds::{HOSTED_CLUSTER, NODE_POOL},
+    kinds::{HOSTED_CLUSTER, NODE_POOL, POD},
 };
 
 pub const NAMESPACE: &str = "clusters";
@@ -67,6 +67,17 @@ pub async fn create(objects: &Objects, name: &str, changes: &Value) -> Result<Va
         .await?;
     objects.ensure(&cluster(name, &json!({}))).await?;
     objects.ensure(&pool(name, &format!("{name}-workers"), changes)).await
+}
+
+/// CDI's pod for a volume of the guest's. It has the cluster's infra ID, and is no VM.
+pub fn importer(cluster: &str, node: &str) -> Value {
+    let labels = json!({INFRA_LABEL: format!("{cluster}-id"), "cdi.kubevirt.io": "importer"});
+    json!({
+        "apiVersion": POD.api_version,
+        "kind": POD.name,
+        "metadata": {"name": "importer-guest-volume", "namespace": format!("{NAMESPACE}-{cluster}"), "labels": labels},
+        "spec": {"nodeName": node, "containers": [{"name": "importer", "image": "example.com/cdi-importer"}]},
+    })
 }
 
 /// tenant-a, whose VMs are Pending, and tenant-b, which somebody placed by hand.

@@ -75,7 +75,8 @@ impl Listed for VirtualMachine {
 }
 
 impl Listed for Launcher {
-    const LABELS: Option<&str> = Some("kubevirt.io=virt-launcher,hypershift.openshift.io/infra-id");
+    // The isolation term counts every pod with this label, which CDI's importers have too.
+    const LABELS: Option<&str> = Some(shared::objects::INFRA_LABEL);
 }
 
 impl Listed for ControlPlanePod {

@@ -12,7 +12,7 @@ use crate::{
     objects::{Demand, Hosting, INFRA_LABEL, Launcher, Object},
 };
 
-/// A node on which another hosted cluster has a VM.
+/// A node on which another hosted cluster has a VM, or a pod that imports a volume.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Neighbour {
     pub node: String,
@@ -55,8 +55,11 @@ impl Hosting {
                 clusters.entry(it.namespace().to_owned()).or_insert_with(|| self.cluster_of_vm(it)).clone();
             Some(Neighbour { node: it.pod.node.clone()?, cluster, isolates: it.isolates() })
         };
-        let mut all: Vec<_> =
-            self.launchers().filter(|it| it.namespace() != vm_namespace).filter_map(neighbour).collect();
+        let mut all: Vec<_> = self
+            .pods_with_infra_id()
+            .filter(|it| it.namespace() != vm_namespace)
+            .filter_map(neighbour)
+            .collect();
         all.sort();
         all.dedup();
         Some(all)

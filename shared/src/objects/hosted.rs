@@ -213,7 +213,7 @@ impl TryFrom<Value> for VirtualMachine {
     }
 }
 
-/// The pod in which a VM runs.
+/// The pod in which a VM runs or, with neither a `vm` nor a pool, another pod with a hosted cluster's infra ID.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Launcher {

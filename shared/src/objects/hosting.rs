@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{HostedCluster, Launcher, NodePool, Pod};
+use super::{HostedCluster, Launcher, NodePool, Object, POOL_LABEL, Pod};
 
 const CLUSTERS_FORBIDDEN: &str = "You may not list HostedClusters, whose patch annotation is applied first.";
 
@@ -30,7 +30,12 @@ impl Hosting {
 
     /// Those that have not ended.
     pub fn launchers(&self) -> impl Iterator<Item = &Launcher> {
-        self.launchers.iter().flatten().map(Arc::as_ref).filter(|launcher| !launcher.pod.finished)
+        self.pods_with_infra_id().filter(|it| !it.vm.is_empty() || it.label(POOL_LABEL).is_some())
+    }
+
+    /// The launchers, and the pods that import the hosted clusters' volumes.
+    pub(crate) fn pods_with_infra_id(&self) -> impl Iterator<Item = &Launcher> {
+        self.launchers.iter().flatten().map(Arc::as_ref).filter(|it| !it.pod.finished)
     }
 
     /// While a VM migrates it has two, and the ready one counts.

@@ -23,7 +23,7 @@ pub enum Obstacle<'a> {
     Resource(String, f64),
     /// Admission refuses the pod, for this reason.
     Refused(&'a str),
-    /// This hosted cluster has a VM there, and one of the two keeps other clusters away.
+    /// This hosted cluster has a VM or an importer there, and one of the two keeps other clusters away.
     Occupied(&'a str),
 }
 
@@ -52,7 +52,10 @@ impl fmt::Display for Obstacle<'_> {
             ),
             Self::Refused(reason) => write!(out, "Admission refuses the pod: {reason}."),
             Self::Occupied(cluster) => {
-                write!(out, "A VM of {cluster} runs there, and isolation keeps the two clusters apart.")
+                write!(
+                    out,
+                    "A VM or volume import of {cluster} runs there, and isolation keeps the two clusters apart."
+                )
             }
             Self::Cordoned => write!(out, "The node is cordoned."),
             Self::Taint(taint) => write!(out, "The taint {} is not tolerated.", fleet::text(taint)),
