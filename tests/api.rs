@@ -5,7 +5,7 @@ use futures::future::try_join_all;
 use reqwest::Method;
 use sandbox::{
     Kind, Sandbox, User, items,
-    kinds::{CSV, SUBSCRIPTION},
+    kinds::{CSV, POD, SUBSCRIPTION},
     text,
 };
 use serde_json::{Value, json};
@@ -156,6 +156,37 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
         while !received.contains(&format!("\"title\":\"{name}\"")) {
             received += &String::from_utf8_lossy(&stream.chunk().await?.unwrap());
         }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn pods_are_listed_and_followed_in_more_namespaces_than_get_a_watch_each() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let (objects, names) = (&sandbox.objects, (0..34).map(|at| format!("team-{at}")).collect::<Vec<_>>());
+    let spaces = try_join_all(names.iter().map(|name| Space::with(objects, name, "a"))).await?;
+    let fail_to_pull = async |space: &Space, name: &str| {
+        space.deploy("a").await?;
+        objects.ensure(&space.object(Kind::new("v1", "ServiceAccount"), "default")).await?;
+        let mut pod = space.object(POD, name);
+        pod["metadata"]["labels"] = json!({"app": "a", "pod-template-hash": "1"});
+        pod["metadata"]["ownerReferences"] = json!([{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "a-1", "uid": "1", "controller": true}]);
+        pod["spec"] = json!({"nodeName": "n", "containers": [{"name": "m", "image": "m"}]});
+        let container = json!({"name": "m", "state": {"waiting": {"reason": "ImagePullBackOff"}}});
+        pod["status"] = json!({"phase": "Pending", "containerStatuses": [container]});
+        objects.ensure(&pod).await
+    };
+    fail_to_pull(&spaces[33], "listed").await?;
+
+    let berth = Berth::api(&sandbox, User::Admin).await?;
+    let mut stream = berth.request(Method::GET, "/api/v1/live/overview").send().await?;
+    let mut received = String::new();
+    for name in ["listed", "watched"] {
+        while !received.contains(&format!("The pod {name} can't pull its image")) {
+            let chunk = tokio::time::timeout(std::time::Duration::from_secs(60), stream.chunk()).await??;
+            received += &String::from_utf8_lossy(&chunk.unwrap());
+        }
+        fail_to_pull(&spaces[0], "watched").await?;
     }
     Ok(())
 }

@@ -1,10 +1,10 @@
 use std::{collections::BTreeSet, fmt::Debug, sync::Arc, time::Instant};
 
-use futures::future::BoxFuture;
+use futures::{StreamExt, TryStreamExt, future::BoxFuture, stream};
 use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
     Api, Resource,
-    api::ObjectMeta,
+    api::{ListParams, ObjectMeta},
     core::{ListMeta, Request},
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -24,8 +24,9 @@ use super::{
 pub(super) const CHUNK: u32 = 500;
 /// A chunk is held whole, and a CSV often has 100 kB.
 const SMALL_CHUNK: u32 = 50;
-/// Each takes a watch, and so a connection. One list of all has the API server send every pod of the cluster.
+/// Each takes a watch, and so a connection. One watch of all has the API server send every pod's changes.
 const FEW_NAMESPACES: usize = 32;
+const LISTS_AT_ONCE: usize = 8;
 
 impl Cluster {
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
@@ -50,15 +51,39 @@ impl Cluster {
     pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {
         let namespace = selection.namespace.as_deref();
         let start = Instant::now();
-        let list = match namespace {
-            Some(_) => self.fetch(selection, CHUNK).await,
-            None => match self.stream_list(selection).await {
+        let list = match (namespace, &selection.among) {
+            (Some(_), _) => self.fetch(selection, CHUNK).await,
+            (None, Some(namespaces)) => self.fetch_each(selection, namespaces.clone()).await,
+            (None, None) => match self.stream_list(selection).await {
                 // Too large for the API server to answer in one piece.
                 Err(_) if start.elapsed() >= self.timeout => self.fetch(selection, SMALL_CHUNK).await,
                 list => list,
             },
         };
         list.map_err(|error| T::list_error(error, namespace))
+    }
+
+    /// Spares the API server the objects of all other namespaces. The version is from before the
+    /// first list, so that one watch from there misses no change in any of them.
+    async fn fetch_each<T: Listed>(
+        &self,
+        selection: &Selection,
+        namespaces: BTreeSet<String>,
+    ) -> Result<List<T>, ClusterError> {
+        let (api, any_one) = (self.api::<T>(None), ListParams::default().limit(1));
+        let start = self.call(|| api.list_metadata(&any_one)).await?.metadata.resource_version;
+        let mut lists = stream::iter(namespaces)
+            .map(|name| async {
+                let one = Selection { namespace: Some(name), among: None, ..selection.clone() };
+                self.fetch::<T>(&one, CHUNK).await
+            })
+            .buffered(LISTS_AT_ONCE);
+        let mut all = List { resource_version: start.unwrap_or_default(), ..List::default() };
+        while let Some(list) = lists.try_next().await? {
+            all.objects.extend(list.objects);
+            all.unreadable.extend(list.unreadable);
+        }
+        Ok(all)
     }
 
     pub(super) async fn fetch<T>(&self, selection: &Selection, chunk: u32) -> Result<List<T>, ClusterError>
@@ -79,7 +104,7 @@ impl Cluster {
             let request = || collection.list(&filter).map_err(kube::Error::BuildRequest);
             let text = self.call(|| async { self.client.request_text(request()?).await }).await?;
             let Chunk { metadata, items } = serde_json::from_str(&text).map_err(kube::Error::SerdeError)?;
-            items.into_iter().flatten().filter(|item| selection.keeps(item)).for_each(|item| list.push(item));
+            items.into_iter().flatten().for_each(|item| list.push(item));
             filter.continue_token = metadata.continue_.filter(|token| !token.is_empty());
             if filter.continue_token.is_none() {
                 return Ok(List { resource_version: metadata.resource_version.unwrap_or_default(), ..list });
@@ -135,7 +160,7 @@ impl Cluster {
         }
     }
 
-    /// From each of these namespaces. Beyond a few, one list of all costs less than one for each.
+    /// From each of these namespaces. Beyond a few, one watch of all costs less than one for each.
     pub async fn select_among<T: Listed>(
         &self,
         selection: Selection,

@@ -100,7 +100,7 @@ impl<T: Listed> Reflector<T> {
             Identity::of(object).map_err(kube::Error::SerdeError)?;
         match *kind {
             "DELETED" => lock(&self.contents).remove(namespace, &name),
-            "ADDED" | "MODIFIED" if self.selection.keeps(object) => match list::read(object) {
+            "ADDED" | "MODIFIED" if self.selection.covers(&namespace) => match list::read(object) {
                 Ok(object) => lock(&self.contents).insert(object),
                 Err(unreadable) => lock(&self.contents).insert_unreadable(unreadable),
             },

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use kube::api::{ListParams, WatchParams};
 
-use serde_json::value::RawValue;
-
-use super::{Listed, list::Identity};
+use super::Listed;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selection {
@@ -14,7 +12,7 @@ pub struct Selection {
     pub namespace: Option<String>,
     pub labels: Option<String>,
     pub fields: Option<String>,
-    /// Objects of other namespaces are dropped unread. The API server has no selector for a set of them.
+    /// The API server has no selector for a set of namespaces. Each is listed, and a watch drops the others' objects unread.
     pub among: Option<BTreeSet<String>>,
 }
 
@@ -36,10 +34,8 @@ impl Selection {
         Self { fields: Some(selector.to_owned()), ..self }
     }
 
-    pub(super) fn keeps(&self, object: &RawValue) -> bool {
-        self.among
-            .as_ref()
-            .is_none_or(|namespaces| Identity::of(object).is_ok_and(|it| namespaces.contains(&it.namespace)))
+    pub(super) fn covers(&self, namespace: &str) -> bool {
+        self.among.as_ref().is_none_or(|namespaces| namespaces.contains(namespace))
     }
 
     pub(super) fn list_params(&self) -> ListParams {

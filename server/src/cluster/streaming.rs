@@ -30,10 +30,10 @@ impl Cluster {
         let mut body = pin!(self.call(|| async { self.client.request_stream(request()?).await }).await?);
 
         let (mut writer, reader) = tokio::io::duplex(BUFFER);
-        let (reader, selection) = (SyncIoBridge::new(reader), selection.clone());
+        let reader = SyncIoBridge::new(reader);
         let parsed = tokio::task::spawn_blocking(move || {
             let mut json = serde_json::Deserializer::from_reader(BufReader::with_capacity(BUFFER, reader));
-            json.deserialize_map(ListVisitor { selection: &selection, kind: PhantomData })
+            json.deserialize_map(ListVisitor { kind: PhantomData })
         });
         loop {
             let chunk =
@@ -54,12 +54,11 @@ impl Cluster {
     }
 }
 
-struct ListVisitor<'a, T> {
-    selection: &'a Selection,
+struct ListVisitor<T> {
     kind: PhantomData<T>,
 }
 
-impl<'de, T: Listed> Visitor<'de> for ListVisitor<'_, T> {
+impl<'de, T: Listed> Visitor<'de> for ListVisitor<T> {
     type Value = List<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -70,7 +69,7 @@ impl<'de, T: Listed> Visitor<'de> for ListVisitor<'_, T> {
         let (mut objects, mut metadata) = (None, ListMeta::default());
         while let Some(name) = members.next_key::<String>()? {
             match name.as_str() {
-                "items" => objects = Some(members.next_value_seed(ItemsVisitor { list: &self })?),
+                "items" => objects = Some(members.next_value_seed(ItemsVisitor { kind: PhantomData })?),
                 "metadata" => metadata = members.next_value()?,
                 _ => _ = members.next_value::<IgnoredAny>()?,
             }
@@ -80,11 +79,11 @@ impl<'de, T: Listed> Visitor<'de> for ListVisitor<'_, T> {
     }
 }
 
-struct ItemsVisitor<'a, T> {
-    list: &'a ListVisitor<'a, T>,
+struct ItemsVisitor<T> {
+    kind: PhantomData<T>,
 }
 
-impl<'de, T: Listed> DeserializeSeed<'de> for ItemsVisitor<'_, T> {
+impl<'de, T: Listed> DeserializeSeed<'de> for ItemsVisitor<T> {
     type Value = List<T>;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
@@ -92,7 +91,7 @@ impl<'de, T: Listed> DeserializeSeed<'de> for ItemsVisitor<'_, T> {
     }
 }
 
-impl<'de, T: Listed> Visitor<'de> for ItemsVisitor<'_, T> {
+impl<'de, T: Listed> Visitor<'de> for ItemsVisitor<T> {
     type Value = List<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -106,9 +105,7 @@ impl<'de, T: Listed> Visitor<'de> for ItemsVisitor<'_, T> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
         let mut list = List::default();
         while let Some(item) = items.next_element::<Box<RawValue>>()? {
-            if self.list.selection.keeps(&item) {
-                list.push(&item);
-            }
+            list.push(&item);
         }
         Ok(list)
     }
