@@ -19,7 +19,10 @@ pub use annotations::AnnotationRow;
 pub use dotenv::DotenvError;
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
-pub use passing::{Draft, drafted, passed_on_install, passes_on, propagate_after, with_urged};
+pub use passing::{
+    Draft, drafted, passed_on_install, passes_on, propagate_after, propagate_after_undo, propagate_at_start,
+    with_urged,
+};
 pub use resources::ResourceRow;
 pub use rows::{Conflict, Row, RowId, Rows, Side, Suggestible};
 pub use section::Section;

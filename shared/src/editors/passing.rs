@@ -9,7 +9,7 @@ use super::{DotenvError, Row, Rows, VariableRow, parse_dotenv};
 use crate::{
     config::{Config, ENVIRONMENT, Field, PLACEMENT},
     json,
-    propagation::Propagate,
+    propagation::{Propagate, PropagateChange},
 };
 
 /// What one editor holds.
@@ -65,6 +65,21 @@ pub fn propagate_after(
     passed.retain(|field| on || !fields.contains(field));
     passed.extend(fields.iter().filter(|field| on && (switched || changes.0.contains_key(field.name()))));
     Some(passed).filter(|passed| switched || stored.is_some_and(|stored| stored.fields != *passed))
+}
+
+/// Where a dialog's switch starts from: what is stored, less any change that it undoes.
+pub fn propagate_at_start(stored: Option<&Propagate>, undo: Option<&PropagateChange>) -> Option<Propagate> {
+    let undone = undo.and_then(|change| change.applied_to(stored).ok());
+    undone.map(|fields| Propagate { fields, fault: None }).or(stored.cloned())
+}
+
+/// The `propagate` that an Undo sends. The fields that it changes don't join those that are passed on.
+pub fn propagate_after_undo(
+    start: Option<&Propagate>,
+    fields: &[Field],
+    on: bool,
+) -> Option<BTreeSet<Field>> {
+    propagate_after(start, fields, on, &Config::default()).or(start.map(|it| it.fields.clone()))
 }
 
 /// The fields that a fix wants passed on count as changed, so that they join the others.

@@ -41,6 +41,11 @@ impl Removal {
         self.goes.iter().all(|gone| other.goes.iter().any(|it| it.uid == gone.uid))
     }
 
+    /// What Berth deletes after the first object, and so what an interrupted uninstall may have left.
+    pub fn later_deletions(&self) -> impl Iterator<Item = &Removed> {
+        self.goes.iter().skip(1).filter(|it| !it.owned)
+    }
+
     /// Takes in the objects that its snapshot lacked.
     pub fn beside(mut self, unreadable: &[Unreadable]) -> Result<Self, Blocker> {
         let is_of_lone_csv =

@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use shared::{
     api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone, Undo},
     config::{Config, Field},
-    editors::{Section, passes_on, propagate_after, with_urged},
+    editors::{Section, passes_on, propagate_after, propagate_after_undo, propagate_at_start, with_urged},
     environment::Setting,
-    propagation::Propagate,
     text,
 };
 
@@ -46,14 +45,8 @@ pub fn ConfigForm(
     let sections = RwSignal::new(sections);
     let fields = Memo::new(move |_| Section::passable(&sections.read()));
     let undone = StoredValue::new(undo.as_ref().map(Undo::propagate));
-    // What is passed on, unless the user turns the switch.
-    let start = move |base: &Baseline| match undone
-        .get_value()
-        .and_then(|it| it.applied_to(base.propagate.as_ref()).ok())
-    {
-        Some(fields) => Some(Propagate { fields, fault: None }),
-        None => base.propagate.clone(),
-    };
+    let start =
+        move |base: &Baseline| propagate_at_start(base.propagate.as_ref(), undone.read_value().as_ref());
     let passes = move |base: &Baseline| passes_on(start(base).as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
     undo.iter().for_each(|undo| editors.load_undo(undo));
@@ -63,8 +56,7 @@ pub fn ConfigForm(
     let propagate = Memo::new(move |_| {
         let start = start(&subject.base.read());
         if undone.read_value().is_some() {
-            return propagate_after(start.as_ref(), &fields.read(), pass.get(), &Config::default())
-                .or(start.map(|it| it.fields));
+            return propagate_after_undo(start.as_ref(), &fields.read(), pass.get());
         }
         let changes = with_urged(editors.changes().unwrap_or_default(), &urged);
         propagate_after(start.as_ref(), &fields.read(), pass.get(), &changes)

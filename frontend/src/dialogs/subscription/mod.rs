@@ -86,11 +86,11 @@ impl Form for SubscriptionDialog {
         let inheritance = |edit, explanation| fixed(Edit::Inheritance(edit), explanation);
         match self {
             Self::Config(sections, fix) => view! { <ConfigForm subject view sections fix undo=None /> }.into_any(),
-Self::Undo(undo) => match undo.edit_beside_config() {
-    Some(edit @ Edit::Updates(_)) => fixed(edit, "This goes back to the earlier setting. OLM doesn't undo an upgrade that has begun."),
-    Some(edit) => fixed(edit, "This goes back to the earlier setting."),
-    None => view! { <ConfigForm subject view sections=Section::for_undo(&undo) fix=None undo=Some(*undo) /> }.into_any(),
-},
+            Self::Undo(undo) => match undo.edit_beside_config() {
+                Some(edit @ Edit::Updates(_)) => fixed(edit, "This goes back to the earlier setting. OLM doesn't undo an upgrade that has begun."),
+                Some(edit) => fixed(edit, "This goes back to the earlier setting."),
+                None => view! { <ConfigForm subject view sections=Section::for_undo(&undo) fix=None undo=Some(*undo) /> }.into_any(),
+            },
             Self::Channel => view! { <ChannelForm subject updates=view.updates /> }.into_any(),
             Self::Approval => view! { <ApprovalForm subject updates=view.updates /> }.into_any(),
             Self::Inherit(true) => inheritance(
