@@ -20,7 +20,7 @@ const PODS: usize = 10_000;
 const TEAMS: usize = 10;
 /// Each operator's namespace gets as many pods as each of these.
 const APPLICATIONS: usize = 40;
-/// Enough for Berth to list all pods, rather than those of each namespace.
+/// Berth lists the pods of each namespace that has an operator.
 const MORE_NAMESPACES: usize = 30;
 const USERS: usize = 20;
 const CHANGES: usize = 500;

@@ -72,7 +72,15 @@ impl Browser {
         command.env("LD_LIBRARY_PATH", bin.with_file_name("lib")).env("HOME", profile.path());
         let driver = Process::logged(&mut command, &profile.path().join("geckodriver.log"))?;
 
-        let prefs = json!({"layout.css.prefers-color-scheme.content-override": u8::from(!dark), "network.proxy.type": 0, "ui.prefersReducedMotion": 1});
+        let prefs = json!({
+            "layout.css.prefers-color-scheme.content-override": u8::from(!dark),
+            "network.proxy.type": 0,
+            "ui.prefersReducedMotion": 1,
+            // Spare processes, and optimising a debug build's wasm, take CPU time from the other tests.
+            "dom.ipc.processPrelaunch.enabled": false,
+            "browser.newtab.preload": false,
+            "javascript.options.wasm_optimizingjit": !cfg!(debug_assertions),
+        });
         let capabilities = json!({"moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::from_value(capabilities)?);
