@@ -118,7 +118,8 @@ impl WorkloadCheck<'_> {
             causes.push(Cause::new(FindingKind::NotApplied, name, message));
         }
         if causes.is_empty() && deployment.replicas > 0 {
-            causes.extend(self.stalled(deployment).or_else(|| self.without_a_next_node(deployment, &pods)));
+            let stall = self.unobserved(deployment).or_else(|| self.stalled(deployment));
+            causes.extend(stall.or_else(|| self.without_a_next_node(deployment, &pods)));
         }
         causes
     }
@@ -136,6 +137,16 @@ impl WorkloadCheck<'_> {
             deployment.progress.since.filter(|_| deployment.ready),
         ];
         is_starting || times.into_iter().any(|time| clock.is_within(Grace::Reaction, time))
+    }
+
+    /// Its status and its pods are then of an earlier spec, and tell nothing.
+    fn unobserved(&self, deployment: &Deployment) -> Option<Cause> {
+        let (name, progress) = (deployment.name(), &deployment.progress);
+        let message = format!(
+            "Kubernetes has not acted on the last change to the Deployment {name}. Check that kube-controller-manager runs."
+        );
+        (!progress.observed && self.survey.clock.is_past(Grace::Pod, progress.since))
+            .then(|| Cause::new(FindingKind::NotReady, name, message))
     }
 
     fn stalled(&self, deployment: &Deployment) -> Option<Cause> {

@@ -39,7 +39,7 @@ pub struct Progress {
     /// Why a pod can't be created. Such a pod never exists, so nothing else tells of it.
     pub refusal: Option<String>,
     pub past_deadline: bool,
-    /// When it last made progress, or lost its availability.
+    /// When it last made progress or lost its availability, or got the spec that its controller has not seen.
     pub since: Option<Timestamp>,
 }
 
@@ -55,15 +55,19 @@ impl From<apps::Deployment> for Deployment {
             .iter()
             .filter(|it| it.type_ == "Progressing")
             .find_map(|it| it.message.as_ref()?.split('"').nth(1));
+        let observed = stored.metadata.generation <= status.observed_generation;
         let progress = Progress {
-            observed: stored.metadata.generation <= status.observed_generation,
+            observed,
             available: status.available_replicas.unwrap_or(0),
             new_replica_set: named.filter(|_| has_outdated).map(str::to_owned),
             refusal: holds("ReplicaFailure").map(|it| it.message.clone().unwrap_or_default()),
             past_deadline: conditions
                 .iter()
                 .any(|it| it.reason.as_deref() == Some("ProgressDeadlineExceeded")),
-            since: conditions.iter().filter_map(|it| Some(it.last_update_time.as_ref()?.0)).max(),
+            since: match observed {
+                true => conditions.iter().filter_map(|it| Some(it.last_update_time.as_ref()?.0)).max(),
+                false => spec_time(&stored.metadata),
+            },
         };
         let mut template = configurable_part(spec.template);
         // Most are copies of the CSV's annotations, which can be huge.
@@ -95,6 +99,12 @@ impl Deployment {
     pub fn annotation_digest(value: &str) -> String {
         crate::json::digest(&value.into())
     }
+}
+
+fn spec_time(metadata: &ObjectMeta) -> Option<Timestamp> {
+    let entries = metadata.managed_fields.iter().flatten();
+    let of_spec = entries.filter(|entry| entry.subresource.as_deref() != Some("status"));
+    of_spec.filter_map(|entry| Some(entry.time.as_ref()?.0)).max()
 }
 
 /// OLM is the manager that owns the label with the CSV's name.

@@ -29,6 +29,12 @@ fn restarting(seconds: i64, pod: Value) -> Scene {
         .with("pod", pod)
 }
 
+/// A Deployment whose controller has not seen a change from that long ago.
+fn unobserved(seconds: i64) -> Value {
+    let managers = json!([{"time": ago(seconds)}, {"time": ago(1), "subresource": "status"}]);
+    json!({"metadata": {"generation": 2, "managedFields": managers}, "status": {"observedGeneration": 1}})
+}
+
 fn rolling_to(hash: &str, available: &str) -> Value {
     let conditions = [
         condition("Available", available, "", ""),
@@ -128,6 +134,7 @@ fn what_is_well_starting_or_upgrading_raises_no_alarm() {
                 .with("subscription", json!({"spec": {"config": tolerations(&["more"])}})),
         ),
         ("Starting", replaced),
+        ("Starting", restarting(LONG_AGO, json!({})).with("deployment", unobserved(5))),
         ("Starting", lacks("ServiceAccount", 5)),
         (
             "Starting",
@@ -176,6 +183,8 @@ fn whatever_is_down_has_a_finding_with_its_cause() {
         ("Down: pods refused", "exceeded quota", restarting(5, json!({})).without(&["pod"]).with("deployment", refused)),
         ("Down: not ready", "ContainerCreating", restarting(400, unready(waiting("ContainerCreating")))),
         ("Down: not ready", "makes no progress", restarting(400, json!({})).without(&["pod"])),
+        ("Down: not ready", "kube-controller-manager", restarting(400, json!({})).with("deployment", unobserved(400))),
+        ("Degraded: not ready", "kube-controller-manager", well().with("deployment", unobserved(400))),
         ("Down: config not applied", "tolerations", restarting(60, unschedulable()).with("subscription", json!({"spec": {"config": tolerations(&["more"])}}))),
         ("Degraded: out of memory", "restarted 4 times", well().with("pod", exited("OOMKilled", 60, json!({"state": {"running": {}}})))),
         ("Degraded: could not be rescheduled", "The label retired is missing", selecting),
