@@ -58,8 +58,8 @@ async fn status(request: RequestBuilder) -> Result<u16> {
 
 fn is_allowed(user: User, method: &str, route: &str) -> bool {
     let needs_no_rights = route.ends_with("yaml") || route.ends_with("session");
-    let in_shop =
-        route.contains("{namespace}") && !route.contains("nodepools") && !route.contains("installplans");
+    let approves = method == "post" && route.contains("installplans");
+    let in_shop = route.contains("{namespace}") && !route.contains("nodepools") && !approves;
     needs_no_rights
         || user == User::Admin
         || (user == User::Viewer && method == "get")

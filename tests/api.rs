@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use futures::future::try_join_all;
-use reqwest::Method;
 use sandbox::{
     Kind, Sandbox, User, items,
-    kinds::{CSV, POD, SUBSCRIPTION},
+    kinds::{CSV, DEPLOYMENT, POD, SUBSCRIPTION},
     text,
 };
 use serde_json::{Value, json};
@@ -148,14 +147,10 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
         .collect();
     assert_eq!(outline, [json!([0, "z", "Succeeded"]), json!([1, "b", "Succeeded"])]);
 
-    let mut stream = berth.request(Method::GET, "/api/v1/live/namespaces/one/operators").send().await?;
-    assert_eq!(stream.headers()["content-type"], "text/event-stream");
-    let mut received = String::new();
+    let mut live = Live::open(&berth, "/api/v1/namespaces/one/operators").await?;
     for name in ["z", "late"] {
         space.install(name, &[]).await?;
-        while !received.contains(&format!("\"title\":\"{name}\"")) {
-            received += &String::from_utf8_lossy(&stream.chunk().await?.unwrap());
-        }
+        live.shows(&format!("\"title\":\"{name}\"")).await?;
     }
     Ok(())
 }
@@ -167,6 +162,9 @@ async fn pods_are_listed_and_followed_in_more_namespaces_than_get_a_watch_each()
     let spaces = try_join_all(names.iter().map(|name| Space::with(objects, name, "a"))).await?;
     let fail_to_pull = async |space: &Space, name: &str| {
         space.deploy("a").await?;
+        objects
+            .patch_status(&space.object(DEPLOYMENT, "a"), &json!({"status": {"observedGeneration": 1}}))
+            .await?;
         objects.ensure(&space.object(Kind::new("v1", "ServiceAccount"), "default")).await?;
         let mut pod = space.object(POD, name);
         pod["metadata"]["labels"] = json!({"app": "a", "pod-template-hash": "1"});
@@ -179,16 +177,10 @@ async fn pods_are_listed_and_followed_in_more_namespaces_than_get_a_watch_each()
     fail_to_pull(&spaces[33], "listed").await?;
 
     let berth = Berth::api(&sandbox, User::Admin).await?;
-    let mut stream = berth.request(Method::GET, "/api/v1/live/overview").send().await?;
-    let mut received = String::new();
-    for name in ["listed", "watched"] {
-        while !received.contains(&format!("The pod {name} can't pull its image")) {
-            let chunk = tokio::time::timeout(std::time::Duration::from_secs(60), stream.chunk()).await??;
-            received += &String::from_utf8_lossy(&chunk.unwrap());
-        }
-        fail_to_pull(&spaces[0], "watched").await?;
-    }
-    Ok(())
+    let mut live = Live::open(&berth, "/api/v1/overview").await?;
+    live.shows("The pod listed can't pull its image").await?;
+    fail_to_pull(&spaces[0], "watched").await?;
+    live.shows("The pod watched can't pull its image").await
 }
 
 #[tokio::test]

@@ -1,7 +1,6 @@
 //! After each fault Berth recovers by itself, and no entry is lost or doubled.
 
 use anyhow::Result;
-use reqwest::Method;
 use rustix::process::Signal;
 use sandbox::{
     Kind, Sandbox, User, hosted, items,
@@ -26,27 +25,6 @@ async fn family(sandbox: &Sandbox) -> Result<Space> {
 async fn children_get(space: &Space, key: &str) -> Result<()> {
     space.config_becomes("b", with(&["own", key])).await?;
     space.config_becomes("c", with(&["own", key])).await
-}
-
-/// An open live route.
-struct Live {
-    stream: reqwest::Response,
-    received: String,
-}
-
-impl Live {
-    async fn open(berth: &Berth, path: &str) -> Result<Self> {
-        let request = berth.request(Method::GET, &path.replace("/v1", "/v1/live"));
-        let stream = request.timeout(std::time::Duration::from_secs(200)).send().await?;
-        Ok(Self { stream, received: String::new() })
-    }
-
-    async fn shows(&mut self, words: &str) -> Result<()> {
-        while !self.received.contains(words) {
-            self.received += &String::from_utf8_lossy(&self.stream.chunk().await?.unwrap());
-        }
-        Ok(())
-    }
 }
 
 #[tokio::test]

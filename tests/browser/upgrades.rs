@@ -73,6 +73,7 @@ async fn uninstalling_during_an_upgrade_takes_both_csvs_and_a_leftover_blocks_an
     browser.shows(MAIN, "No operator is installed in this namespace.").await?;
 
     let form = Form::install(&browser, "archiver", "archiver").await?;
+    form.run_on("infra").await?;
     form.press("Install").await?;
     becomes(true, || async { Ok(!csvs(&sandbox, "archiver").await?.is_empty()) }).await?;
     sandbox.objects.delete(SUBSCRIPTION, "archiver", "archiver").await?;
