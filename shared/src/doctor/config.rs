@@ -3,7 +3,7 @@
 use super::{NamespaceOperators, finding, operators::to_edit};
 use crate::{
     api::{Finding, FindingKind},
-    environment::Setting,
+    environment::{Setting, has_references},
     graph::Id,
     health::Grace,
     objects::{Object, Subscription},
@@ -69,7 +69,8 @@ fn not_applied(operators: &NamespaceOperators, id: Id, looked_after: bool) -> Op
 
 /// By own entries alone: an inherited one is the parent's finding.
 fn missing_references(operators: &NamespaceOperators, id: Id, setting: &Setting) -> Option<Finding> {
-    let mut own = SourcedEntries::own_config(operators.family.graph[id].subscription);
+    let subscription = operators.family.graph[id].subscription;
+    let mut own = has_references(subscription.config()).then(|| SourcedEntries::own_config(subscription))?;
     let mut cause = setting.blockers(&own);
     cause.dedup();
     own.0.retain(|name, value| {

@@ -18,9 +18,10 @@ use crate::{
 pub(super) fn findings(operators: &NamespaceOperators, node_index: &NodeIndex) -> Vec<Finding> {
     let check = PlacementCheck { operators, node_index };
     let mut findings = check.pending();
-    let applied = operators.family.graph.ids().filter(|id| check.is_applied(*id));
-    findings.extend(applied.filter_map(|id| check.on_gpus(id).or_else(|| check.unlike_parent(id))));
-
+    // Comparing with the Deployments costs the most, so it comes last.
+    findings.extend(operators.family.graph.ids().filter_map(|id| {
+        check.on_gpus(id).or_else(|| check.unlike_parent(id)).filter(|_| check.is_applied(id))
+    }));
     findings
 }
 
