@@ -9,9 +9,14 @@ use std::{
     time::Duration,
 };
 
+use axum::http::{self, HeaderValue, header};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::{AsyncBufReadExt, StreamExt};
-use kube::core::{Request, Status};
+use kube::{
+    Client,
+    client::Body,
+    core::{Request, Status},
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -47,7 +52,7 @@ impl<T: Listed> Reflector<T> {
             .without_max_times();
         let mut pauses = schedule.build();
         loop {
-            let error = match self.cluster.list_now::<T>(&self.selection).await {
+            let error = match self.cluster.without_keep_alive().list_now::<T>(&self.selection).await {
                 Ok(list) => {
                     lock(&self.contents).replace(list.objects, list.unreadable);
                     pauses = schedule.build();
@@ -107,5 +112,18 @@ impl<T: Listed> Reflector<T> {
             _ => {}
         }
         Ok(resource_version)
+    }
+}
+
+impl Cluster {
+    /// A list grows its connection's read buffer to 400 kB, which a watch on that connection would keep for good.
+    fn without_keep_alive(&self) -> Self {
+        let client = self.client.clone();
+        let send = move |mut request: http::Request<Body>| {
+            request.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+            let client = client.clone();
+            async move { client.send(request).await }
+        };
+        Self { client: Client::new(tower::service_fn(send), self.default_namespace()), ..self.clone() }
     }
 }
