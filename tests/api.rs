@@ -90,12 +90,12 @@ async fn only_a_change_to_own_entries_makes_a_save_stale() -> Result<()> {
 #[tokio::test]
 async fn concurrent_writers_lose_nothing() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
-    let parents: Vec<String> = (0..6).map(|index| format!("p{index}")).collect();
+    let parents: Vec<String> = (10..22).map(|index| format!("p{index}")).collect();
     let links: String = parents.iter().map(|parent| format!("{parent}>shared ")).collect();
     let space = Space::with(&sandbox.objects, "one", &links).await?;
     let (one, two) = (Berth::with_controller(&sandbox).await?, Berth::api(&sandbox, User::Admin).await?);
 
-    // Six saves through two servers, a controller and kubectl all write one child at once.
+    // Twelve saves through two servers, a controller and kubectl all write one child at once.
     let saves = parents.iter().zip([&one, &two].into_iter().cycle()).map(async |(parent, berth)| {
         berth
             .patch(&space.url(parent, "/config"), &passed_on(json!({"tolerations": [toleration(parent)]})))
@@ -104,7 +104,9 @@ async fn concurrent_writers_lose_nothing() -> Result<()> {
     let by_hand =
         (0..10).map(|index| space.configure("shared", json!({"annotations": {format!("n{index}"): ""}})));
     let (replies, _) = tokio::try_join!(try_join_all(saves), try_join_all(by_hand))?;
-    assert!(replies.iter().flat_map(Reply::outcomes).all(|outcome| outcome.ends_with(" updated")));
+    for reply in &replies {
+        assert!(reply.outcomes().iter().all(|outcome| outcome.ends_with(" updated")), "{}", reply.body);
+    }
     let config = space.config("shared").await?;
     let mut keys: Vec<&str> =
         items(&config["tolerations"]).iter().map(|it| it["key"].as_str().unwrap()).collect();
@@ -113,8 +115,8 @@ async fn concurrent_writers_lose_nothing() -> Result<()> {
     assert_eq!(config["annotations"].as_object().unwrap().len(), 10);
 
     // Of several saves from one ETag, one wins.
-    let etag = two.get(&space.url("p0", "")).await?.header("etag").to_owned();
-    let url = space.url("p0", "/config");
+    let etag = two.get(&space.url("p10", "")).await?.header("etag").to_owned();
+    let url = space.url("p10", "/config");
     let replies = try_join_all(
         parents.iter().map(async |zone| two.patch_if(&etag, &url, &passed_on(selector(zone))).await),
     )
@@ -127,7 +129,7 @@ async fn concurrent_writers_lose_nothing() -> Result<()> {
     // Without one, the child ends with whatever the parent ends with, even with no controller.
     drop(one);
     try_join_all(parents.iter().map(async |zone| two.patch(&url, &selector(zone)).await)).await?;
-    assert_eq!(space.config("shared").await?["nodeSelector"], space.config("p0").await?["nodeSelector"]);
+    assert_eq!(space.config("shared").await?["nodeSelector"], space.config("p10").await?["nodeSelector"]);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shared::{
     api::{Change, Report},
-    write::{ObjectId, Write},
+    write::{ObjectId, State, Write},
 };
 
 use crate::{
@@ -12,10 +12,11 @@ use crate::{
     usecases::{Berth, side_by_side},
 };
 
-const MOST_ROUNDS: usize = 10;
+/// Each save to another parent of a shared child can cost one.
+const MOST_ROUNDS: usize = 20;
 
-/// A third write to one child in one save would be a fight.
-const WRITES_EACH: usize = 2;
+/// Writing the same to a child a third time would be a fight. Another parent's change is new work.
+const SAME_WRITES: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Dependents {
@@ -25,7 +26,9 @@ pub(super) struct Dependents {
 
 struct Progress {
     change: Change,
-    written: usize,
+    /// What was last written, and how many times in a row.
+    written: Option<State>,
+    times: usize,
     error: Option<ClusterError>,
     /// Whether the latest plan has a write for it. That decides its outcome, whatever the replies were.
     is_due: bool,
@@ -33,7 +36,7 @@ struct Progress {
 
 impl Progress {
     fn may_try_again(&self) -> bool {
-        self.written < WRITES_EACH && matches!(self.error, None | Some(ClusterError::Conflict { .. }))
+        self.times < SAME_WRITES && matches!(self.error, None | Some(ClusterError::Conflict { .. }))
     }
 }
 
@@ -43,7 +46,13 @@ impl Dependents {
         self.by_object.values_mut().for_each(|progress| progress.is_due = false);
         let mut open = Vec::new();
         for write in planned {
-            let fresh = || Progress { change: write.change.clone(), written: 0, error: None, is_due: true };
+            let fresh = || Progress {
+                change: write.change.clone(),
+                written: None,
+                times: 0,
+                error: None,
+                is_due: true,
+            };
             let progress = self.by_object.entry(write.change.object()).or_insert_with(fresh);
             progress.is_due = true;
             open.extend((self.rounds < MOST_ROUNDS && progress.may_try_again()).then_some(write));
@@ -54,7 +63,9 @@ impl Dependents {
             progress.change.after.clone_from(&write.change.after);
             progress.error = result.err();
             if progress.error.is_none() {
-                progress.written += 1;
+                let is_repeat = progress.written.as_ref() == Some(&write.change.after);
+                progress.times = if is_repeat { progress.times + 1 } else { 1 };
+                progress.written = Some(write.change.after.clone());
                 events.extend(write.event.as_ref().map(Event::action));
             }
         }
@@ -74,12 +85,12 @@ impl Dependents {
     }
 
     pub fn add_to(self, report: &mut Report) {
-        for Progress { mut change, written, error, is_due } in self.by_object.into_values() {
+        for Progress { mut change, written, error, is_due, .. } in self.by_object.into_values() {
             let is_unanswered = error.as_ref().is_some_and(ClusterError::leaves_outcome_open);
             report.unanswered.extend((is_due && is_unanswered).then(|| change.name.clone()));
             match error {
                 _ if is_due => change.fail(error.unwrap_or(ClusterError::CONFLICT)),
-                Some(ClusterError::NotFound(_)) if written == 0 => continue,
+                Some(ClusterError::NotFound(_)) if written.is_none() => continue,
                 _ => {}
             }
             report.changes.push(change);
