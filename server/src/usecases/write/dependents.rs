@@ -15,8 +15,8 @@ use crate::{
 /// Each save to another parent of a shared child can cost one.
 const MOST_ROUNDS: usize = 20;
 
-/// Writing the same to a child a third time would be a fight. Another parent's change is new work.
-const SAME_WRITES: usize = 2;
+/// A child that loses the same write twice has another manager undoing it.
+const MOST_IDENTICAL_WRITES: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Dependents {
@@ -26,9 +26,8 @@ pub(super) struct Dependents {
 
 struct Progress {
     change: Change,
-    /// What was last written, and how many times in a row.
-    written: Option<State>,
-    times: usize,
+    last_written: Option<State>,
+    identical_writes: usize,
     error: Option<ClusterError>,
     /// Whether the latest plan has a write for it. That decides its outcome, whatever the replies were.
     is_due: bool,
@@ -36,7 +35,8 @@ struct Progress {
 
 impl Progress {
     fn may_try_again(&self) -> bool {
-        self.times < SAME_WRITES && matches!(self.error, None | Some(ClusterError::Conflict { .. }))
+        self.identical_writes < MOST_IDENTICAL_WRITES
+            && matches!(self.error, None | Some(ClusterError::Conflict { .. }))
     }
 }
 
@@ -48,8 +48,8 @@ impl Dependents {
         for write in planned {
             let fresh = || Progress {
                 change: write.change.clone(),
-                written: None,
-                times: 0,
+                last_written: None,
+                identical_writes: 0,
                 error: None,
                 is_due: true,
             };
@@ -63,9 +63,9 @@ impl Dependents {
             progress.change.after.clone_from(&write.change.after);
             progress.error = result.err();
             if progress.error.is_none() {
-                let is_repeat = progress.written.as_ref() == Some(&write.change.after);
-                progress.times = if is_repeat { progress.times + 1 } else { 1 };
-                progress.written = Some(write.change.after.clone());
+                let is_repeat = progress.last_written.as_ref() == Some(&write.change.after);
+                progress.identical_writes = if is_repeat { progress.identical_writes + 1 } else { 1 };
+                progress.last_written = Some(write.change.after.clone());
                 events.extend(write.event.as_ref().map(Event::action));
             }
         }
@@ -85,12 +85,12 @@ impl Dependents {
     }
 
     pub fn add_to(self, report: &mut Report) {
-        for Progress { mut change, written, error, is_due, .. } in self.by_object.into_values() {
+        for Progress { mut change, last_written, error, is_due, .. } in self.by_object.into_values() {
             let is_unanswered = error.as_ref().is_some_and(ClusterError::leaves_outcome_open);
             report.unanswered.extend((is_due && is_unanswered).then(|| change.name.clone()));
             match error {
                 _ if is_due => change.fail(error.unwrap_or(ClusterError::CONFLICT)),
-                Some(ClusterError::NotFound(_)) if written.is_none() => continue,
+                Some(ClusterError::NotFound(_)) if last_written.is_none() => continue,
                 _ => {}
             }
             report.changes.push(change);
