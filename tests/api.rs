@@ -158,6 +158,31 @@ async fn the_list_nests_children_skips_copied_csvs_and_is_live() -> Result<()> {
 }
 
 #[tokio::test]
+async fn consoles_on_one_page_all_follow_it_and_a_new_one_has_the_rights_of_now() -> Result<()> {
+    let sandbox = Sandbox::inert().await?;
+    let space = Space::with(&sandbox.objects, "one", "a").await?;
+    let reading = json!([{"resources": ["*"], "verbs": ["get", "list", "watch"]}]);
+    space.grant_guest(reading).await?;
+    let (berth, url) = (Berth::api(&sandbox, User::Guest).await?, space.url("a", ""));
+    let may_edit = || async { Ok(berth.get(&url).await?.body["mayEdit"].clone()) };
+    becomes(json!(false), may_edit).await?;
+    let mut first = Live::open(&berth, &url).await?;
+    first.shows("\"mayEdit\":false").await?;
+
+    space.grant_guest(json!([{"resources": ["subscriptions"], "verbs": ["patch"]}])).await?;
+    becomes(json!(true), may_edit).await?;
+    let mut second = Live::open(&berth, &url).await?;
+    second.shows("\"mayEdit\":true").await?;
+    assert!(!second.has_shown("\"mayEdit\":false"));
+
+    space.configure("a", selector("for-both")).await?;
+    first.shows("for-both").await?;
+    drop(first);
+    space.configure("a", selector("for-the-last")).await?;
+    second.shows("for-the-last").await
+}
+
+#[tokio::test]
 async fn pods_are_listed_and_followed_in_more_namespaces_than_get_a_watch_each() -> Result<()> {
     let sandbox = Sandbox::inert().await?;
     let (objects, names) = (&sandbox.objects, (0..34).map(|at| format!("team-{at}")).collect::<Vec<_>>());

@@ -24,6 +24,10 @@ impl Live {
         Ok(Self { stream, received: String::new() })
     }
 
+    pub fn has_shown(&self, words: &str) -> bool {
+        self.received.contains(words)
+    }
+
     pub async fn shows(&mut self, words: &str) -> Result<()> {
         while !self.received.contains(words) {
             let chunk = self.stream.chunk().await.with_context(|| format!("waiting for {words}"))?;

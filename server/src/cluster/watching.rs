@@ -4,6 +4,7 @@
 use std::{
     any::{Any, TypeId},
     collections::HashMap,
+    hash::Hash,
     sync::{Arc, Mutex, Weak},
 };
 
@@ -17,18 +18,24 @@ static LOADING: Semaphore = Semaphore::const_new(LOADING_AT_ONCE);
 
 /// A kind, and which of its objects.
 type Key = (TypeId, Selection);
-type AnyMirror = dyn Any + Send + Sync;
+/// A mirror or a view, of any type.
+type Shared = dyn Any + Send + Sync;
 
-/// One user's mirrors. All their consoles share them, and the last to close ends the watches.
+/// One user's mirrors and views. All their consoles share them, and the last to close ends the watches.
 pub(super) struct SharedMirrors {
-    by_key: Mutex<HashMap<Key, Weak<AnyMirror>>>,
+    by_key: Mutex<HashMap<Key, Weak<Shared>>>,
+    views_by_route: Mutex<HashMap<String, Weak<Shared>>>,
     /// Half of [`LOADING`], so that one user can't take every turn.
     loading: Semaphore,
 }
 
 impl Default for SharedMirrors {
     fn default() -> Self {
-        Self { by_key: Mutex::default(), loading: Semaphore::new(LOADING_AT_ONCE / 2) }
+        Self {
+            by_key: Mutex::default(),
+            views_by_route: Mutex::default(),
+            loading: Semaphore::new(LOADING_AT_ONCE / 2),
+        }
     }
 }
 
@@ -37,7 +44,7 @@ impl Default for SharedMirrors {
 pub struct Watching {
     changes: Arc<Changes>,
     /// With whether each was read since the last change.
-    held: Mutex<HashMap<Key, (Arc<AnyMirror>, bool)>>,
+    held: Mutex<HashMap<Key, (Arc<Shared>, bool)>>,
     pub(super) rights: Mutex<HashMap<String, bool>>,
 }
 
@@ -46,6 +53,10 @@ impl Watching {
     pub async fn changed(&self) {
         lock(&self.held).retain(|_, (_, read)| std::mem::take(read));
         self.changes.next().await;
+    }
+
+    pub fn forget_rights(&self) {
+        lock(&self.rights).clear();
     }
 }
 
@@ -56,10 +67,15 @@ impl Cluster {
         (Self { watching: Some(watching.clone()), ..self.clone() }, watching)
     }
 
+    /// The view that this user has open on `route`, or a new one.
+    pub fn shared_view<T: Any + Send + Sync>(&self, route: &str, start: impl FnOnce() -> T) -> Arc<T> {
+        find_or_insert(&self.mirrors.views_by_route, route.to_owned(), start)
+    }
+
     /// A view starts with dozens of lists. If every user's started at once, they would all time out.
     pub async fn in_turn<T>(&self, first_view: impl Future<Output = T>) -> T {
         let ((begin, begun), mirrors, longest) = (oneshot::channel(), self.mirrors.clone(), self.timeout);
-        // A task holds the turn, and not for long, since a client that stops reading also stops its view.
+        // A task holds the turn, and not for long, so that a slow view can't keep the others waiting.
         let _turn = AbortOnDropHandle::new(tokio::spawn(async move {
             let _permits = (mirrors.loading.acquire().await, LOADING.acquire().await);
             _ = begin.send(());
@@ -77,17 +93,7 @@ impl Cluster {
     /// Waits for as long as the first list takes. That has timeouts of its own.
     pub(super) async fn mirrored<T: Listed>(&self, watching: &Watching, selection: Selection) -> Listing<T> {
         let key = (TypeId::of::<T>(), selection.clone());
-        let mirror = {
-            let mut shared = lock(&self.mirrors.by_key);
-            shared.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(
-                || {
-                    let mirror = Arc::new(Mirror::<T>::new(self, selection));
-                    shared.retain(|_, mirror| mirror.strong_count() > 0);
-                    shared.insert(key.clone(), Arc::<Mirror<T>>::downgrade(&mirror));
-                    mirror
-                },
-            )
-        };
+        let mirror = find_or_insert(&self.mirrors.by_key, key.clone(), || Mirror::<T>::new(self, selection));
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }
@@ -95,4 +101,18 @@ impl Cluster {
         self.note(mirror.unreadable());
         listing
     }
+}
+
+fn find_or_insert<K: Eq + Hash, T: Any + Send + Sync>(
+    all: &Mutex<HashMap<K, Weak<Shared>>>,
+    key: K,
+    make: impl FnOnce() -> T,
+) -> Arc<T> {
+    let mut all = lock(all);
+    all.get(&key).and_then(Weak::upgrade).and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
+        let made = Arc::new(make());
+        all.retain(|_, other| other.strong_count() > 0);
+        all.insert(key, Arc::<T>::downgrade(&made));
+        made
+    })
 }

@@ -1,12 +1,15 @@
 //! Live routes: server-sent events that each hold a whole view.
 
-use std::{convert::Infallible, future::ready, marker::PhantomData};
+use std::{convert::Infallible, future::ready, marker::PhantomData, sync::Arc};
 
-use axum::response::{
-    IntoResponse, Response, Sse,
-    sse::{Event, KeepAlive},
+use axum::{
+    http::Uri,
+    response::{
+        IntoResponse, Response, Sse,
+        sse::{Event, KeepAlive},
+    },
 };
-use futures::{Stream, StreamExt};
+use futures::{FutureExt, StreamExt};
 use serde::Serialize;
 use shared::api::Update;
 
@@ -25,23 +28,27 @@ impl<T> IntoResponse for Events<T> {
     }
 }
 
-pub fn events<T: Serialize>(
+pub fn events<T: Serialize + 'static, F: Future<Output = usecases::Result<T>> + Send + 'static>(
     app: &App,
     caller: &Berth,
     until: SignedInUntil,
-    views: impl Stream<Item = usecases::Result<T>> + Send + 'static,
+    route: &Uri,
+    read: impl Fn(Berth) -> F + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
-    let (permit, mut last) =
-        (app.streams.admit(&caller.cluster.known_user().unwrap_or_default())?, String::new());
-    let events = views.filter_map(move |view| {
+    let permit = app.streams.admit(&caller.cluster.known_user().unwrap_or_default())?;
+    let updates = caller.follow(route.path(), move |berth| {
+        read(berth).map(|view| {
+            let update =
+                view.map_or_else(|error| Update::Problem(*ApiError::from(error).problem), Update::View);
+            serde_json::to_string(&update).unwrap_or_default()
+        })
+    });
+    let mut last = Arc::default();
+    let events = updates.filter_map(move |text| {
         // The stream holds the permit.
         let _ = &permit;
-        let update = view.map_or_else(|error| Update::Problem(*ApiError::from(error).problem), Update::View);
-        let news = serde_json::to_string(&update).ok().filter(|text| *text != last);
-        ready(news.map(|text| {
-            last = text;
-            Ok::<_, Infallible>(Event::default().data(&last))
-        }))
+        let is_news = std::mem::replace(&mut last, text.clone()) != text;
+        ready(is_news.then(|| Ok::<_, Infallible>(Event::default().data(&*text))))
     });
     let stream =
         Sse::new(events.take_until(app.stop.clone().cancelled_owned()).take_until(until.ended(app.clone())))

@@ -7,7 +7,7 @@ use aide::{
 use axum::{
     Json,
     extract::{FromRequestParts, State},
-    http::header,
+    http::{Uri, header},
     response::{IntoResponse, Response},
 };
 use schemars::JsonSchema;
@@ -48,8 +48,8 @@ impl<V: View> IntoResponse for Tagged<V> {
 /// `path`, and the same under `/v1/live`. A suffix would hide an object that is named "live".
 pub fn routes<V: View>(path: &str, summary: &str) -> ApiRouter<App> {
     let once = async |berth: Berth, of: V::Of| Ok::<_, ApiError>(Tagged { view: V::read(berth, of).await? });
-    let live = async |State(app): State<App>, berth: Berth, until: SignedInUntil, of: V::Of| {
-        events(&app, &berth, until, berth.follow(move |berth| V::read(berth, of.clone())))
+    let live = async |State(app): State<App>, berth: Berth, until: SignedInUntil, route: Uri, of: V::Of| {
+        events(&app, &berth, until, &route, move |berth| V::read(berth, of.clone()))
     };
     ApiRouter::new().api_route(path, get_with(once, |it| it.summary(summary))).api_route(
         &path.replacen("/v1", "/v1/live", 1),

@@ -12,7 +12,7 @@ use shared::{
 use crate::usecases::{Berth, Result, Saveable};
 
 /// Implemented by the flags that only this kind has.
-pub trait Kind: Args + Sync {
+pub trait Kind: Args + Sync + 'static {
     const KIND: ChangedKind;
     /// The fields that a file may set; empty for all.
     const FIELDS: &[&str];

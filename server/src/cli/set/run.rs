@@ -1,9 +1,10 @@
 //! The course of `berth set`: read, preview, ask, save and wait.
 
-use std::io::IsTerminal;
+use std::{io::IsTerminal, sync::Arc};
 
 use anyhow::Result;
 use clap::Args;
+use futures::StreamExt;
 use shared::{api::Report, flags::Flags, text};
 
 use super::{
@@ -206,10 +207,15 @@ impl<K: Kind> Request<'_, K> {
     }
 
     async fn wait(&self, saved: &Report) -> Exit {
-        let (namespace, name) = &self.address();
-        let awaited =
-            self.berth.follow(|berth| async move { K::awaited(&berth, namespace, name, saved).await });
-        wait::until_running(awaited, self.common.timeout).await
+        let subject = Arc::new((self.address(), saved.clone()));
+        let awaited = self.berth.follow("wait", move |berth| {
+            let subject = subject.clone();
+            async move {
+                let ((namespace, name), saved) = &*subject;
+                K::awaited(&berth, namespace, name, saved).await
+            }
+        });
+        wait::until_running(awaited.map(Arc::unwrap_or_clone), self.common.timeout).await
     }
 }
 
