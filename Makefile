@@ -5,6 +5,7 @@ PARTS := compiler cluster helm browser linters
 needs = $(1:%=.toolchain/%/.ready)
 AXE_VERSION := 4.14.1
 AXE := .toolchain/browser/share/axe/$(AXE_VERSION)
+PROMTOOL := $(shell command -v promtool || echo .toolchain/promtool/usr/bin/promtool)
 MICROMAMBA_VERSION := 2.3.3-0
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
 
@@ -20,7 +21,7 @@ CARGO := "$(TOOLCHAIN)/compiler/bin/cargo"
 WASM := --package frontend --target wasm32-unknown-unknown --profile wasm-dev --target-dir target/ui
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test bench lint check build static toolchain run
+.PHONY: demo test bench lint alerts check build static toolchain run
 
 demo: $(call needs,compiler cluster)
 	$(SILENCE)
@@ -44,6 +45,10 @@ lint: $(call needs,compiler helm linters)
 	$(CARGO) deny --locked --workspace check --hide-inclusion-graph bans licenses sources
 	"$(TOOLCHAIN)/helm/bin/helm" lint --strict --quiet deploy/berth
 	"$(TOOLCHAIN)/linters/bin/shellcheck" .ci/run assets/vendor.sh
+
+alerts: $(filter .toolchain/%,$(PROMTOOL))
+	"$(PROMTOOL)" check rules deploy/berth/alerts/rules.yaml
+	"$(PROMTOOL)" test rules tests/alerts.yaml
 
 check: $(call needs,compiler)
 	$(CARGO) check --locked --all-targets
@@ -73,6 +78,14 @@ $(AXE): $(call needs,browser)
 	rm -rf $(@D)
 	"$(TOOLCHAIN)/browser/bin/npm" install --silent --no-save --no-audit --ignore-scripts --prefix $(@D) axe-core@$(AXE_VERSION)
 	touch $@
+
+# conda-forge's Prometheus lacks it, so it comes from Debian. Nothing is installed on the host.
+.toolchain/promtool/usr/bin/promtool: APT = apt-get -qq -o "Dir::State::Lists=$$PWD/lists" -o "Dir::Cache=$$PWD/lists"
+.toolchain/promtool/usr/bin/promtool:
+	rm -rf .toolchain/promtool
+	mkdir -p .toolchain/promtool/lists/partial
+	cd .toolchain/promtool && $(APT) update && { $(APT) download promtool 2>/dev/null || $(APT) download prometheus; }
+	cd .toolchain/promtool && dpkg-deb --extract *.deb . && rm -rf lists *.deb
 
 .toolchain/%/.ready: toolchain/%.yml | $(filter .micromamba/%,$(CONDA))
 	@echo "Installing $< into $(@D)."

@@ -17,6 +17,7 @@ const OLM: &str = "/apis/operators.coreos.com/v1alpha1";
 
 pub async fn run() -> Result<()> {
     let sandbox = population::empty_cluster().await?;
+    sandbox.install_policy_crd().await?;
     heading("The controller on 500 Subscriptions with CSVs of 100 kB");
     population::add_teams(&sandbox.objects, 0..50).await?;
     controller(&sandbox, 50).await?;

@@ -6,6 +6,7 @@ mod fleet;
 mod in_browser;
 mod measure;
 mod overview;
+mod policy;
 mod population;
 mod saving;
 mod stuck;
@@ -32,6 +33,7 @@ async fn main() -> Result<()> {
         ("save", saving::run().boxed_local()),
         ("odf", stuck::run().boxed_local()),
         ("fleet", fleet::run().boxed_local()),
+        ("policy", policy::run().boxed_local()),
         ("consoles", consoles::run().boxed_local()),
         ("overview", overview::run().boxed_local()),
         ("fit", in_browser::node_fit().boxed_local()),

@@ -122,13 +122,7 @@ fn pod(objects: &Objects, at: usize) -> Value {
 
 async fn populate(objects: &Objects) -> Result<()> {
     population::add_teams(objects, 0..TEAMS).await?;
-    each(0..NODES, async |at| {
-        let name = format!("node-{at}");
-        let labels = json!({"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "topology.kubernetes.io/zone": format!("zone-{}", at % 3), "pool": format!("pool-{}", at % 8)});
-        let room = json!({"cpu": "16", "memory": "64Gi", "pods": "250"});
-        objects.create(&json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels}, "status": {"allocatable": room}})).await.map(drop)
-    })
-    .await?;
+    population::add_nodes(objects, NODES).await?;
     each(0..TEAMS + APPLICATIONS, async |at| {
         let space = Space::with(objects, &space(objects, at).namespace, "").await?;
         objects.ensure(&space.object(Kind::new("v1", "ServiceAccount"), "default")).await.map(drop)

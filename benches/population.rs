@@ -50,6 +50,17 @@ pub async fn add_teams(objects: &Objects, numbers: Range<usize>) -> Result<()> {
     .await
 }
 
+/// In eight pools. Nothing takes away the taint that the API server gives to a new node.
+pub async fn add_nodes(objects: &Objects, count: usize) -> Result<()> {
+    each(0..count, async |at| {
+        let name = format!("node-{at}");
+        let labels = json!({"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "topology.kubernetes.io/zone": format!("zone-{}", at % 3), "pool": format!("pool-{}", at % 8)});
+        let room = json!({"cpu": "16", "memory": "64Gi", "pods": "250"});
+        objects.create(&json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels}, "status": {"allocatable": room}})).await.map(drop)
+    })
+    .await
+}
+
 /// As OLM copies the CSVs of cluster-wide operators into every namespace.
 pub async fn add_copies(objects: &Objects, teams: usize, each_team: usize) -> Result<()> {
     each(0..teams * each_team, async |at| {

@@ -16,6 +16,7 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
     let names = [
         ("nodepools", "tenant-a-workers"),
         ("installplans", "plan"),
+        ("policies", "stored"),
         ("clusterserviceversions", "lone.v1"),
         ("", "orders"),
     ];
@@ -33,6 +34,8 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
             ("?name=orders&catalog=community-operators&catalogNamespace=openshift-marketplace", json!({}))
         }
         _ if method == "get" || route.ends_with("yaml") => ("", json!({})),
+        "policies" => ("?dryRun=true", policy("new", json!({}))),
+        _ if route.contains("policies") => ("?dryRun=true", policy("stored", json!({}))),
         "subscriptions" => ("?dryRun=true", json!({"package": package, "mode": "OwnNamespace"})),
         "config" | "placement" => ("?dryRun=true", selector("x")),
         "inheritance" => ("?dryRun=true", json!({"inherit": false})),
@@ -57,7 +60,9 @@ async fn status(request: RequestBuilder) -> Result<u16> {
 }
 
 fn is_allowed(user: User, method: &str, route: &str) -> bool {
-    let needs_no_rights = route.ends_with("yaml") || route.ends_with("session");
+    // The CRD is there, so installing it writes nothing.
+    let needs_no_rights =
+        route.ends_with("yaml") || route.ends_with("session") || route.ends_with("policy-crd");
     let approves = method == "post" && route.contains("installplans");
     let in_shop = route.contains("{namespace}") && !route.contains("nodepools") && !approves;
     needs_no_rights
@@ -77,6 +82,8 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
     let mut plan = shop.object(INSTALL_PLAN, "plan");
     plan["spec"] = json!({"approval": "Manual", "approved": false, "clusterServiceVersionNames": []});
     sandbox.objects.ensure(&plan).await?;
+    sandbox.install_policy_crd().await?;
+    apply_policy(&sandbox.objects, "stored", json!({"mode": "Report", "priority": 1})).await?;
     let berth = Berth::for_team(&sandbox, &[]).await?;
     let document = Reply::to(berth.anonymous(Method::GET, "/api/openapi.json")).await?.body;
     let (mut guarded, mut open) = (Vec::new(), BTreeSet::new());

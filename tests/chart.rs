@@ -62,7 +62,8 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
         assert!(!flags.is_empty() || secret().await? == before, "an upgrade signs nobody out");
     }
 
-    let openshift = "--api-versions route.openshift.io/v1 --api-versions console.openshift.io/v1";
+    let openshift = "--api-versions route.openshift.io/v1 --api-versions console.openshift.io/v1 \
+                     --set serviceMonitor.enabled=true,alerts.enabled=true,alerts.labels.team=1";
     let rendered =
         shell(&sandbox, &format!("helm template berth '{CHART}' -n berth -f values.json {openshift}"))
             .await?;
@@ -71,6 +72,16 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
     assert_eq!(
         (&of("Route")["spec"]["tls"]["termination"], &of("ConsoleLink")["spec"]["href"], of("Ingress")),
         (&json!("reencrypt"), &json!("https://berth.example.com/"), Value::Null)
+    );
+    let rules: Value = from_yaml(include_str!("../deploy/berth/alerts/rules.yaml"))?;
+    assert_eq!(
+        (&of("PrometheusRule")["spec"], &of("PrometheusRule")["metadata"]["labels"]["team"]),
+        (&rules, &json!("1"))
+    );
+    let endpoint = &of("ServiceMonitor")["spec"]["endpoints"][0];
+    assert_eq!(
+        (&endpoint["port"], text(&endpoint["scheme"])),
+        (&of("Service")["spec"]["ports"][0]["name"], "https")
     );
     assert_eq!(
         of("Service")["metadata"]["annotations"]["service.beta.openshift.io/serving-cert-secret-name"],

@@ -214,7 +214,7 @@ async fn bad_records_and_malformed_objects_are_reported_and_stop_nothing() -> Re
     }
 
     for (name, record, cause) in
-        [("b", "{\"version\": 1, \"entr", "is damaged"), ("c", "{\"version\": 2}", "format version 2")]
+        [("b", "{\"version\": 1, \"entr", "is damaged"), ("c", "{\"version\": 3}", "format version 3")]
     {
         space.annotate(name, INHERITED, record).await?;
         assert!(space.event(name, "PropagationHeld").await?.contains(cause));
@@ -225,7 +225,7 @@ async fn bad_records_and_malformed_objects_are_reported_and_stop_nothing() -> Re
     space.offer("probe", selector("x")).await?;
     space.config_becomes("d", selector("x")).await?;
     children_get(&space, "k").await?;
-    assert_eq!(space.annotation("c", INHERITED).await?, "{\"version\": 2}");
+    assert_eq!(space.annotation("c", INHERITED).await?, "{\"version\": 3}");
     assert!(
         items(&berth.get("/api/v1/overview").await?.body["findings"])
             .iter()

@@ -34,6 +34,18 @@ tlsSecret: ""
 # across upgrades. Name your own where the chart is only rendered, as by Argo CD.
 cookieSecret: ""
 
+# These two need the Prometheus Operator's CRDs.
+serviceMonitor:
+  enabled: false
+  # Any that your Prometheus selects by.
+  labels: {}
+  interval: 30s
+  # Needed with your own tlsSecret. On OpenShift the default trusts the serving certificate.
+  tlsConfig: {}
+alerts:
+  enabled: false
+  labels: {}
+
 # text or json
 logFormat: text
 banner: ""

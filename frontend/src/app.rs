@@ -57,6 +57,8 @@ pub fn App() -> impl IntoView {
                                 <Route path=path!("/nodepools") view=lazy_pages::pools />
                                 <Route path=path!("/ns/:namespace/nodepools") view=lazy_pages::pools />
                                 <Route path=path!("/ns/:namespace/nodepools/:name") view=lazy_pages::pool />
+                                <Route path=path!("/policies") view=lazy_pages::policies />
+                                <Route path=path!("/policies/:name") view=lazy_pages::policy />
                                 <Route path=path!("/isolation") view=lazy_pages::isolation />
                                 <Route path=path!("/catalog") view=lazy_pages::catalog />
                                 <Route path=path!("/ns/:namespace/catalog") view=lazy_pages::catalog />
@@ -117,6 +119,7 @@ fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
                     {link("Overview", paths::overview, &["", "overview"])}
                     {link("Installed Operators", paths::operators, &["operators", "clusterserviceversions"])}
                     {link("Software Catalog", paths::catalog, &["catalog"])}
+                    {link("Policies", |_| paths::POLICIES.to_owned(), &["policies"])}
                     {link("NodePools", paths::pools, &["nodepools"])}
                     {link("Isolation", |_| paths::ISOLATION.to_owned(), &["isolation"])}
                 </ul>

@@ -34,6 +34,12 @@ pub fn installation(namespace: &str, name: &str) -> String {
     format!("{}/{}/installation", operators(Some(namespace)), segment(name))
 }
 
+pub const POLICIES: &str = "/policies";
+
+pub fn policy(name: &str) -> String {
+    format!("{POLICIES}/{}", segment(name))
+}
+
 pub const ISOLATION: &str = "/isolation";
 
 pub fn pools(namespace: Option<&str>) -> String {

@@ -31,7 +31,7 @@
   metadata: {name: operator-viewer}
   rules:
     - {apiGroups: [operators.coreos.com, packages.operators.coreos.com], resources: ["*"], verbs: [get, list, watch]}
-    - {apiGroups: [hypershift.openshift.io, kubevirt.io, config.openshift.io], resources: ["*"], verbs: [get, list, watch]}
+    - {apiGroups: [hypershift.openshift.io, kubevirt.io, config.openshift.io, berth.console], resources: ["*"], verbs: [get, list, watch]}
     - {apiGroups: ["", apps], resources: [deployments, events, namespaces, nodes, pods], verbs: [get, list, watch]}
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRoleBinding

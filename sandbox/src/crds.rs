@@ -22,7 +22,17 @@ pub async fn install(objects: &Objects, list: &str, upstream: bool) -> Result<()
         };
         crds.push(objects.ensure(&crd).await?);
     }
-    for crd in &crds {
+    until_served(objects, &crds).await
+}
+
+/// The chart's copy.
+pub async fn install_policies(objects: &Objects) -> Result<()> {
+    let crd = from_yaml(include_str!("../../deploy/berth/crds/subscriptionpolicies.yaml"))?;
+    until_served(objects, &[objects.ensure(&crd).await?]).await
+}
+
+async fn until_served(objects: &Objects, crds: &[Value]) -> Result<()> {
+    for crd in crds {
         eventually(name(crd), || async {
             let stored = objects.get(Kind::of(crd), "", name(crd)).await?;
             ensure!(

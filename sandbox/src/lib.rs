@@ -78,6 +78,11 @@ impl Sandbox {
         crds::install(&self.objects, "hypershift", upstream).await
     }
 
+    /// Berth's own CRD, as the chart installs it.
+    pub async fn install_policy_crd(&self) -> Result<()> {
+        crds::install_policies(&self.objects).await
+    }
+
     /// OpenShift's cluster-wide Scheduler config.
     pub async fn install_openshift_crds(&self) -> Result<()> {
         crds::install(&self.objects, "openshift", false).await

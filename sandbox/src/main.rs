@@ -49,6 +49,7 @@ async fn demo(Arguments { listen, user, troubles: with_troubles }: Arguments) ->
     let mut sandbox =
         Sandbox::live(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
     sandbox.add_hypershift().await?;
+    sandbox.install_policy_crd().await?;
     println!("Installing the sample operators, then removing the last plain worker...");
     sample::strand(&sandbox.objects, &[sample::ODF, sample::SHOP, sample::GPU]).await?;
     hosted::sample(&sandbox.objects).await?;

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::{ChangedKind, Fix, SourceKind, Undo},
+    api::{ChangedKind, Fix, PolicyFix, SourceKind, Undo},
     config::{Config, Entry, Part},
     flags::Flags,
     json::text_at,
+    policy_save::Manifest,
     text::shell_command,
 };
 
@@ -94,6 +95,14 @@ impl Fix {
         let has_flags =
             filled.entries().iter().all(|it| [Part::NodeSelector, Part::Tolerations].contains(&it.part));
         (has_flags && !filled.is_empty()).then(|| shell_command(&words))
+    }
+}
+
+impl PolicyFix {
+    /// The command that creates the policy, on a cluster that has the CRD.
+    pub fn command(&self) -> String {
+        let manifest = Manifest::new(&self.name, self.spec.clone()).object();
+        format!("printf '%s' {} | oc create -f -", shell_command(&[printable(&manifest)]))
     }
 }
 

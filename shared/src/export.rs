@@ -7,7 +7,8 @@ pub use crate::{api::Export, text::shell_command as command};
 use crate::{
     json::{merge_patch, patched, text_at},
     objects::{Object, Subscription},
-    propagation::{INHERITED, SourcedEntries},
+    propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries},
+    write::ChangedKind,
     yaml,
 };
 
@@ -41,6 +42,9 @@ impl Export {
 /// Dependents are left to the controller: they are seldom in Git, and their records hold this cluster's uids.
 fn kustomize(edited: &[Exported]) -> String {
     let overlays: Vec<Value> = edited.iter().filter_map(Exported::overlay).collect();
+    if overlays.is_empty() && !edited.is_empty() {
+        return "# No patch: the object is new. List its manifest under resources.\n".to_owned();
+    }
     // Kustomize reads its own JSON as YAML, which refuses or changes these however they were escaped.
     let is_lost = |it: &char| matches!(it, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
     if let Some(character) = json!(overlays).to_string().chars().find(is_lost) {
@@ -60,13 +64,14 @@ fn kustomize(edited: &[Exported]) -> String {
 /// A Subscription as Git should hold it: with its own entries, and no record.
 fn without_inherited(object: &Value) -> Value {
     let mut object = object.clone();
-    if let Some(subscription) =
-        Subscription::deserialize(&object).ok().filter(|it| it.annotation(INHERITED).is_some())
+    if let Some(subscription) = Subscription::deserialize(&object)
+        .ok()
+        .filter(|it| [INHERITED, PROPAGATE_DEFAULT].iter().any(|key| it.annotation(key).is_some()))
     {
         let own = Some(SourcedEntries::own_config(&subscription)).filter(|own| !own.is_empty());
         object = patched(
             object,
-            &json!({"metadata": {"annotations": {INHERITED: null}}, "spec": {"config": null}}),
+            &json!({"metadata": {"annotations": {INHERITED: null, PROPAGATE_DEFAULT: null}}, "spec": {"config": null}}),
         );
         object = patched(object, &json!({"spec": {"config": own}}));
     }
@@ -111,12 +116,14 @@ impl Exported {
             merge_patch(&without_inherited(object), &without_inherited(&patched(object.clone(), &patch)))
         };
         let mut patch = self.patch().map(own_patch).or_else(|| {
-            let added = json!({"metadata": {"annotations": metadata["annotations"]}, "spec": {"config": object["spec"]["config"]}});
+            let own = without_inherited(object);
+            let added = json!({"metadata": {"annotations": own["metadata"]["annotations"]}, "spec": {"config": own["spec"]["config"]}});
             (object["kind"] == "Subscription").then(|| crate::json::without_nulls(&added))
         })?;
         (patch["apiVersion"], patch["kind"]) = (object["apiVersion"].clone(), object["kind"].clone());
-        (patch["metadata"]["name"], patch["metadata"]["namespace"]) =
-            (metadata["name"].clone(), metadata["namespace"].clone());
+        for member in ["name", "namespace"].into_iter().filter(|member| !metadata[member].is_null()) {
+            patch["metadata"][member] = metadata[member].clone();
+        }
         Some(patch)
     }
 
@@ -127,18 +134,16 @@ impl Exported {
         };
         // With its group, since several APIs have a kind named Subscription.
         let group = text_at(object, "apiVersion").split('/').next().unwrap_or_default();
-        let resource = format!("{}s.{group}", text_at(object, "kind").to_lowercase());
-        command(&[
-            "oc",
-            "patch",
-            &resource,
-            text_at(metadata, "name"),
-            "-n",
-            text_at(metadata, "namespace"),
-            "--type",
-            "merge",
-            "-p",
-            &patch.to_string(),
-        ])
+        let plural = ChangedKind::deserialize(&object["kind"]).map(ChangedKind::plural).unwrap_or_default();
+        let (resource, patch) = (format!("{plural}.{group}"), patch.to_string());
+        let namespace = metadata["namespace"].as_str().map(|name| vec!["-n", name]).unwrap_or_default();
+        command(
+            &[
+                vec!["oc", "patch", &resource, text_at(metadata, "name")],
+                namespace,
+                vec!["--type", "merge", "-p", &patch],
+            ]
+            .concat(),
+        )
     }
 }

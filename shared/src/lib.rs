@@ -13,6 +13,7 @@ pub mod quantity;
 pub mod text;
 
 // Layer 2, rules: what is valid, what OLM and the scheduler make of it, and what depends on what.
+pub mod acm;
 pub mod drift;
 pub mod environment;
 pub mod gitops;
@@ -21,6 +22,7 @@ pub mod health;
 pub mod merge;
 pub mod odf;
 pub mod package;
+pub mod policy;
 pub mod scheduling;
 pub mod unstick;
 pub mod validate;
@@ -29,6 +31,7 @@ pub mod validate;
 pub mod forecast;
 pub mod lifecycle;
 pub mod nodepool;
+pub mod policy_save;
 pub mod propagation;
 pub mod save;
 pub mod write;

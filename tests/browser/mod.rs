@@ -15,6 +15,7 @@ mod nodepools;
 mod overview;
 mod page_objects;
 mod pages;
+mod policies;
 mod sign_in;
 mod tree;
 mod two_admins;

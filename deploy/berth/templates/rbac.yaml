@@ -22,6 +22,19 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
+  # For policies: which namespaces they match, and whether an operator would keep a node.
+  - apiGroups: [berth.console]
+    resources: [subscriptionpolicies]
+    verbs: [list, watch]
+  - apiGroups: [berth.console]
+    resources: [subscriptionpolicies/status]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [namespaces, nodes]
+    verbs: [list, watch]
+  - apiGroups: [config.openshift.io]
+    resources: [schedulers]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

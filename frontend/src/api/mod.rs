@@ -1,41 +1,24 @@
 //! Calls to Berth's API. Every failure comes back as a `Problem`.
 
 mod outcome;
+mod patch;
 mod transport;
 mod writes;
 
 use gloo_net::http::{Request, Response};
 use serde::de::DeserializeOwned;
-use shared::api::{
-    ChangedKind, Edit, Install, OperatorSummary, PackageId, PlacementEdit, Removal, Report, SignedIn,
-};
+use shared::api::{ChangedKind, Install, OperatorSummary, PackageId, Removal, Report, SignedIn};
 
 pub use outcome::Writing;
+pub use patch::Patch;
 pub use transport::{NEEDS_SIGN_IN, Reply};
 use transport::{SIGN_IN, body, send, send_once};
-pub use writes::{SaveRequest, Saved, approve, install, uninstall};
+pub use writes::{SaveRequest, Saved, approve, install, install_crd, uninstall};
 
 use crate::paths::{package_query, segment};
 
-/// An edit of any object, ready to send.
-#[derive(Clone, PartialEq)]
-pub struct Patch {
-    pub route: &'static str,
-    body: serde_json::Value,
-}
-
-impl From<Edit> for Patch {
-    fn from(edit: Edit) -> Self {
-        Self { route: edit.route(), body: serde_json::json!(edit) }
-    }
-}
-
-impl From<PlacementEdit> for Patch {
-    fn from(edit: PlacementEdit) -> Self {
-        Self { route: "placement", body: serde_json::json!(edit) }
-    }
-}
-
+pub const POLICIES: &str = "/api/v1/policies";
+pub const INSTALL_CRD: &str = "berth crds | oc apply -f -";
 pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
@@ -57,7 +40,11 @@ fn object(namespace: &str, resource: &str, name: &str) -> String {
 }
 
 pub fn of_kind(kind: ChangedKind, namespace: &str, name: &str) -> String {
-    object(namespace, kind.plural(), name)
+    match (kind, name) {
+        (ChangedKind::SubscriptionPolicy, "") => POLICIES.to_owned(),
+        (ChangedKind::SubscriptionPolicy, _) => format!("{POLICIES}/{}", segment(name)),
+        _ => object(namespace, kind.plural(), name),
+    }
 }
 
 pub fn operators(namespace: Option<&str>) -> String {
@@ -114,8 +101,7 @@ pub async fn get<T: DeserializeOwned>(url: impl AsRef<str>) -> Reply<T> {
 
 /// Returns the report and the ETag.
 pub async fn preview(url: &str, patch: &Patch, etag: &str) -> Reply<(Report, String)> {
-    let url = format!("{url}/{}?fit=false&dryRun=true", patch.route);
-    tagged(send(|| Request::patch(&url).header("If-Match", etag).json(&patch.body)).await?).await
+    tagged(send(|| patch.request(url, "fit=false&dryRun=true", etag)).await?).await
 }
 
 async fn tagged(response: Response) -> Reply<(Report, String)> {
@@ -131,7 +117,7 @@ pub async fn post<T: DeserializeOwned>(url: &str, payload: serde_json::Value) ->
 const EXPORT: &str = "fit=false&dryRun=true&export=true";
 
 pub async fn export(url: String, patch: Patch) -> Reply<Report> {
-    body(send(|| Request::patch(&format!("{url}/{}?{EXPORT}", patch.route)).json(&patch.body)).await?).await
+    body(send(|| patch.request(&url, EXPORT, "*")).await?).await
 }
 
 pub async fn export_install(namespace: String, request: Install) -> Reply<Report> {

@@ -2,7 +2,7 @@
 
 use gloo_net::http::Request;
 use serde::de::IgnoredAny;
-use shared::api::{Approved, ChangedKind, Install, Removal, Report, SubscriptionView};
+use shared::api::{Approved, ChangedKind, Install, Outcome, Removal, Report, SubscriptionView};
 
 use super::{
     Patch, Reply, Writing, get, object, of_kind, preview, preview_removal, scoped, subscription, tagged,
@@ -37,18 +37,28 @@ impl SaveRequest {
     }
 
     async fn send_once(&self, etag: &str) -> Reply<Saved> {
-        let url = format!("{}/{}?{}", self.url, self.patch.route, query(&self.previewed));
-        let (report, etag) = tagged(
-            send_write(|| Request::patch(&url).header("If-Match", etag).json(&self.patch.body)).await?,
-        )
-        .await?;
+        let (report, etag) =
+            tagged(send_write(|| self.patch.request(&self.url, &query(&self.previewed), etag)).await?)
+                .await?;
         Ok(Saved { title: report.summary(), report, etag })
     }
 
     /// The edit is stored once a preview no longer changes the object. Saving it again finishes its dependents.
     async fn read_back(&self) -> Reply<Option<Saved>> {
-        let (mut report, mut etag) = preview(&self.url, &self.patch, "*").await?;
-        if report.changes_object(self.kind, &self.name) {
+        let (mut report, mut etag) = match preview(&self.url, &self.patch, "*").await {
+            Err(problem) if problem.status == 404 && self.patch.is_deletion() => {
+                let report = Report { undo: self.previewed.undo.clone(), ..Report::default() };
+                return Ok(Some(Saved {
+                    title: format!("The {} is deleted, as reading it back shows.", self.kind),
+                    report,
+                    etag: String::new(),
+                }));
+            }
+            reply => reply?,
+        };
+        let creates_it =
+            report.changes.iter().any(|it| it.kind == self.kind && it.outcome == Outcome::Created);
+        if creates_it || report.changes_object(self.kind, &self.name) {
             return Ok(None);
         }
         if !report.changes.is_empty() {
@@ -76,6 +86,12 @@ pub async fn install(writing: Writing, namespace: &str, request: &Install, previ
         Ok(view.filter(|view| request.has_created(view)).map(drop))
     };
     writing.run(write, read_back).await
+}
+
+/// Sending it again is harmless, so nothing is read back.
+pub async fn install_crd(writing: Writing) -> Reply<Report> {
+    let write = async || body(send_write(|| Request::post("/api/v1/policy-crd").build()).await?).await;
+    writing.run(write, async || Ok(None)).await
 }
 
 pub async fn approve(writing: Writing, namespace: &str, plan: &str) -> Reply<Approved> {

@@ -15,8 +15,10 @@ pub trait Form: Clone + Send + Sync + 'static {
     /// What the API answers at the object's address.
     type View: DeserializeOwned + Clone + 'static;
 
-    /// The dialog that makes a finding's fix.
-    fn fixing(fix: Fix) -> Self;
+    /// The dialog that makes a finding's fix, where the kind has fixes.
+    fn fixing(_: Fix) -> Option<Self> {
+        None
+    }
 
     /// The dialog that goes back from a save.
     fn undoing(undo: Undo) -> Self;
@@ -25,6 +27,11 @@ pub trait Form: Clone + Send + Sync + 'static {
 
     fn is_wide(&self) -> bool {
         true
+    }
+
+    /// Whether there is no object yet. The view is then that of the kind's list.
+    fn creates(&self) -> bool {
+        false
     }
 
     fn baseline(view: &Self::View) -> Baseline;

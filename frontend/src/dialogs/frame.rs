@@ -62,7 +62,8 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
     let on_done = Callback::new(move |()| dialogs.open.set(None));
     move || {
         let (dialog, namespace, name) = dialogs.open.get()?;
-        let Heading { kind, title, is_wide } = dialog.heading();
+        let Heading { kind, title, is_wide, creates } = dialog.heading();
+        let name = if creates { String::new() } else { name };
         let opened = Opened {
             kind,
             url: api::of_kind(kind, &namespace, &name),

@@ -5,7 +5,7 @@ use shared::api::{ChangedKind, Fix, Undo};
 use wasm_split_helpers::wasm_split;
 
 use super::{
-    NodePoolDialog, SubscriptionDialog,
+    NodePoolDialog, PolicyDialog, SubscriptionDialog,
     form::{self, Form, Opened},
 };
 use crate::lazy::{Loaded, once_loaded};
@@ -28,7 +28,7 @@ macro_rules! kinds {
             /// `None` for a kind that has no dialog.
             pub fn fixing(fix: Fix) -> Option<Self> {
                 match fix.kind {
-                    $(ChangedKind::$kind => Some(<$form>::fixing(fix).into()),)*
+                    $(ChangedKind::$kind => <$form>::fixing(fix).map(Into::into),)*
                     _ => None,
                 }
             }
@@ -42,7 +42,7 @@ macro_rules! kinds {
 
             pub(super) fn heading(&self) -> Heading {
                 match self {
-                    $(Self::$kind(form) => Heading { kind: ChangedKind::$kind, title: form.title(), is_wide: form.is_wide() }),*
+                    $(Self::$kind(form) => Heading { kind: ChangedKind::$kind, title: form.title(), is_wide: form.is_wide(), creates: form.creates() }),*
                 }
             }
         }
@@ -57,7 +57,8 @@ macro_rules! kinds {
 
 kinds!(
     Subscription => SubscriptionDialog,
-    NodePool => NodePoolDialog
+    NodePool => NodePoolDialog,
+    SubscriptionPolicy => PolicyDialog
 );
 
 /// What the frame shows while the form is being downloaded.
@@ -65,6 +66,7 @@ pub(super) struct Heading {
     pub kind: ChangedKind,
     pub title: String,
     pub is_wide: bool,
+    pub creates: bool,
 }
 
 pub(super) fn lazy_body(dialog: Dialog, opened: Opened) -> AnyView {

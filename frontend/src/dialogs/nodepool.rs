@@ -28,8 +28,8 @@ pub struct NodePoolDialog {
 impl Form for NodePoolDialog {
     type View = PoolView;
 
-    fn fixing(fix: Fix) -> Self {
-        Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }, undo: None }
+    fn fixing(fix: Fix) -> Option<Self> {
+        Some(Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }, undo: None })
     }
 
     fn undoing(undo: Undo) -> Self {

@@ -5,7 +5,7 @@ use super::{saving::Saving, subject::Baseline};
 use crate::{
     api,
     ui::{Alert, Button, ProblemAlert, Variant},
-    widgets::{Changes, Lines, OutcomeAlert, Warnings, export_panel, ignore_enter},
+    widgets::{Changes, Lines, OutcomeAlert, PolicyChanges, Warnings, export_panel, ignore_enter},
 };
 
 /// A dialog's inputs, with the preview under them and Save and Cancel below.
@@ -57,7 +57,7 @@ pub fn SaveForm(
         <form class="modal-form" novalidate on:submit=submit on:keydown=move |event| if !saving.confirmations.is_empty() { ignore_enter(&event) }>
             <div class="pf-v6-c-modal-box__body stack" node_ref=body>
                 {stale}
-                <OutcomeAlert writing=saving.writing failure done="saved" />
+                <OutcomeAlert writing=saving.writing failure done=if untrack(|| saving.is_deletion()) { "deleted" } else { "saved" } />
                 {move || saving.last.get()?.ok().map(saved_in_part)}
                 {children()}
                 <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
@@ -65,8 +65,13 @@ pub fn SaveForm(
                 {saving.confirmations.view()}
             </div>
             <footer class="pf-v6-c-modal-box__footer">
-                <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_save()>
-                    {move || if saving.writing.is_busy() { "Saving…" } else { "Save" }}
+                <button type="submit" class=if untrack(|| saving.is_deletion()) { "pf-v6-c-button pf-m-danger" } else { "pf-v6-c-button pf-m-primary" } disabled=move || !can_save()>
+                    {move || match (saving.writing.is_busy(), saving.is_deletion()) {
+                        (true, true) => "Deleting…",
+                        (true, false) => "Saving…",
+                        (false, true) => "Delete",
+                        (false, false) => "Save",
+                    }}
                 </button>
                 <Button on_click=subject.on_close>"Cancel"</Button>
                 <Show when=move || saving.is_ready() && !confirmed.get()><span class="hint subtle">"Saving takes the confirmation at the end of the form."</span></Show>
@@ -81,7 +86,7 @@ fn saved_in_part(report: Report) -> AnyView {
     }
     let failures = report
         .failures()
-        .map(|change| view! { <p><strong>{change.name.clone()}</strong>": "{change.reason.clone()}{report.unanswered.contains(&change.name).then_some(" It may have been written all the same.")}</p> });
+        .map(|change| view! { <p><strong>{report.is_of_a_policy().then(|| format!("{}/", change.namespace))}{change.name.clone()}</strong>": "{change.reason.clone()}{report.unanswered.contains(&change.name).then_some(" It may have been written all the same.")}</p> });
     let failures = failures.collect_view();
     view! {
         <Alert tone=Tone::Danger title="Saved in part">
@@ -109,6 +114,7 @@ fn Preview(saving: Saving) -> impl IntoView {
             <Warnings warnings=report.warnings.clone() />
             {match report.changes.is_empty() {
                 true => view! { <p class="subtle">"Nothing."</p> }.into_any(),
+                false if report.is_of_a_policy() => view! { <PolicyChanges report /> }.into_any(),
                 false => view! { <Changes report /> }.into_any(),
             }}
         }
@@ -120,7 +126,7 @@ fn Preview(saving: Saving) -> impl IntoView {
         <section class="preview stack-sm" aria-label="What will change" aria-busy=is_updating>
             <h2 class="pf-v6-c-title pf-m-md">"What will change"</h2>
             {content}
-            {export_panel(saving.edit.into(), move |patch| api::export(saving.subject.url.get_value(), patch))}
+            {(!untrack(|| saving.is_deletion())).then(|| export_panel(saving.edit.into(), move |patch| api::export(saving.subject.url.get_value(), patch)))}
         </section>
     }
 }

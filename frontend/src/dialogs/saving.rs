@@ -58,6 +58,10 @@ impl Saving {
         self.edit.read().is_none()
     }
 
+    pub fn is_deletion(self) -> bool {
+        self.edit.read().as_ref().is_some_and(Patch::is_deletion)
+    }
+
     /// The last preview, which may be for an earlier edit.
     pub fn preview(self) -> Option<Reply<Report>> {
         self.preview.last().flatten()

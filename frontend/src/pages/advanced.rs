@@ -1,10 +1,12 @@
 //! The install form's advanced config options.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use shared::{
     api::EnvSources,
     config::Field,
-    editors::{ENVIRONMENT, PLACEMENT, Section, passed_on_install, passes_on},
+    editors::{ENVIRONMENT, PLACEMENT, Section, passed_on_install_under},
     environment::Setting,
     text,
 };
@@ -20,13 +22,16 @@ use crate::{
 pub struct Advanced {
     pub open: RwSignal<bool>,
     pub editors: Editors,
-    pass_placement: RwSignal<bool>,
-    pass_environment: RwSignal<bool>,
+    /// `None` until the user has touched it.
+    pass_placement: RwSignal<Option<bool>>,
+    pass_environment: RwSignal<Option<bool>>,
+    /// What policies have the operator pass on.
+    by_default: Signal<Option<BTreeSet<Field>>>,
 }
 
 impl Advanced {
     /// The pickers and warnings follow `namespace`.
-    pub fn new(namespace: Memo<Option<String>>) -> Self {
+    pub fn new(namespace: Memo<Option<String>>, by_default: Signal<Option<BTreeSet<Field>>>) -> Self {
         let listed = Debounced::new(
             move || namespace.get(),
             |namespace: String| api::get::<EnvSources>(api::env_sources(&namespace)),
@@ -36,13 +41,15 @@ impl Advanced {
         Self {
             open: RwSignal::new(false),
             editors: Editors::new(Signal::default(), setting),
-            pass_placement: RwSignal::new(passes_on(None, PLACEMENT)),
-            pass_environment: RwSignal::new(passes_on(None, ENVIRONMENT)),
+            pass_placement: RwSignal::default(),
+            pass_environment: RwSignal::default(),
+            by_default,
         }
     }
 
     pub fn passed_on(self) -> Vec<Field> {
-        passed_on_install(
+        passed_on_install_under(
+            self.by_default.read().as_ref(),
             self.pass_placement.get(),
             self.pass_environment.get(),
             &self.editors.values(Section::Affinity),
@@ -56,7 +63,7 @@ impl Advanced {
 
 #[component]
 pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
-    let Advanced { open, editors, pass_placement, pass_environment } = advanced;
+    let Advanced { open, editors, pass_placement, pass_environment, .. } = advanced;
     let badges = move || {
         let warnings = editors
             .changes()
@@ -71,8 +78,9 @@ pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
         })
     };
     let editor = move |section| view! { <SectionEditor editors section titled=true /> };
-    let pass = |checked: RwSignal<bool>, description: &'static str| {
-        view! { <Checkbox label="Apply to dependent operators" description checked on_change=move |on| checked.set(on) /> }
+    let pass = |chosen: RwSignal<Option<bool>>, fields: &'static [Field], description: &'static str| {
+        let checked = Signal::derive(move || advanced.passed_on().iter().any(|field| fields.contains(field)));
+        view! { <Checkbox label="Apply to dependent operators" description checked on_change=move |on| chosen.set(Some(on)) /> }
     };
     view! {
         <div class="wrap">
@@ -85,11 +93,11 @@ pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
         <div class="advanced stack" hidden=move || !open.get()>
             <section class="stack" aria-label="Environment">
                 {editor(Section::Environment)}
-                {pass(pass_environment, "They get these variables too, and with them whatever the Secrets hold.")}
+                {pass(pass_environment, ENVIRONMENT, "They get these variables too, and with them whatever the Secrets hold.")}
             </section>
             <section class="stack" aria-label="Placement">
                 {[Section::Tolerations, Section::NodeSelector, Section::Affinity].map(editor)}
-                {pass(pass_placement, "The operators that OLM installs with it get this placement. Catalogs don't list them beforehand.")}
+                {pass(pass_placement, PLACEMENT, "The operators that OLM installs with it get this placement. Catalogs don't list them beforehand.")}
             </section>
             {[Section::Resources, Section::Volumes, Section::Annotations].map(editor)}
         </div>

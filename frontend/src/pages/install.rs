@@ -14,6 +14,7 @@ use super::{
     advanced::{Advanced, AdvancedOptions},
     install_controls::Controls,
     package_in_address, parameter,
+    policy_additions::PolicyAdditions,
 };
 use crate::{
     api::{self, Reply, Writing},
@@ -65,7 +66,11 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         move || namespace.get(),
         |namespace: String| api::get::<InstallSite>(api::install_site(&namespace)),
     );
-    let advanced = Advanced::new(namespace);
+    let under_policies = Memo::new(move |_| form.read().under_policies(&site.last()?.ok()?));
+    let advanced = Advanced::new(
+        namespace,
+        Memo::new(move |_| under_policies.read().as_ref()?.passed_by_default()).into(),
+    );
     let at_first = form.get_untracked();
     unsaved::guard(move || {
         *form.read() != at_first || advanced.editors.changes().is_none_or(|config| !config.is_empty())
@@ -169,6 +174,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
                     {move || view! { <ProvidedApis apis=apis.get() /> }}
                 </div>
             </div>
+            <PolicyAdditions under_policies editors=advanced.editors />
             <NodeFitPanel fit on_pick=move || advanced.open.set(true) />
             <AdvancedOptions advanced />
             <section class="stack-sm" aria-label="Outlook">

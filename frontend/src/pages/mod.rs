@@ -11,6 +11,9 @@ mod operator;
 mod operators;
 mod overview;
 mod package;
+mod policies;
+mod policy;
+mod policy_additions;
 mod pool;
 mod pools;
 mod subscription;
@@ -27,6 +30,8 @@ pub use isolation::IsolationPage;
 pub use operator::{CsvPage, OperatorPage};
 pub use operators::OperatorsPage;
 pub use overview::OverviewPage;
+pub use policies::PoliciesPage;
+pub use policy::PolicyPage;
 pub use pool::PoolPage;
 pub use pools::PoolsPage;
 

@@ -67,7 +67,7 @@ pub(super) fn for_object(
 ) -> impl IntoView {
     let (namespace, name) = (parameter("namespace"), parameter("name"));
     move || {
-        let (namespace, name) = (namespace.get()?, name.get()?);
+        let (namespace, name) = (namespace.get().unwrap_or_default(), name.get()?);
         let content = untrack(|| page(namespace.clone(), name));
         Some(view! {
             <nav class="pf-v6-c-breadcrumb section" aria-label="Breadcrumb">

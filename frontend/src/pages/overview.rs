@@ -2,14 +2,17 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{About, Badge, ChangedKind, Finding, FindingKind, Fix, NodeGroupUsage, Overview, PlacedWorkload},
+    api::{
+        About, Badge, ChangedKind, Finding, FindingKind, Fix, NodeGroupUsage, Overview, PlacedWorkload,
+        PolicyFix, Tone,
+    },
     text,
 };
 
 use super::{failed_in, parameter, slice, when_loaded};
 use crate::{
     api,
-    dialogs::{Dialog, DialogHost, Dialogs, SavedAlert},
+    dialogs::{Dialog, DialogHost, Dialogs, PolicyDialog, SavedAlert},
     live, paths,
     ui::{Alert, Button, Hint, Notices, Status, Variant, set_title},
     widgets::{Names, NamespacePicker, a_few_at_a_time},
@@ -40,6 +43,7 @@ pub fn OverviewPage() -> impl IntoView {
 fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
     let (findings, groups) =
         (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
+    let policy_fix = slice(view, |view| view.policy_fix.clone().filter(|fix| fix.may_edit));
     let all_clear = slice(view, |view| Some((view.all_clear()?, view.coverage())));
     view! {
         <section class="section stack" aria-label="Needs attention">
@@ -47,6 +51,7 @@ fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
             <Notices notices=slice(view, |view| view.notices.clone()) />
             <h2 class="pf-v6-c-title pf-m-h2">"Needs attention"</h2>
             {move || all_clear.get().map(|((tone, title), coverage)| view! { <Alert tone title><p>{coverage}</p></Alert> })}
+            {move || policy_fix.get().map(|fix| offer(fix, dialogs))}
             {a_few_at_a_time("findings", 30, findings.into(), move |found| finding(found, dialogs).into_any())}
         </section>
         <Show when=move || !groups.read().is_empty()>
@@ -58,11 +63,22 @@ fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
     }
 }
 
+fn offer(fix: PolicyFix, dialogs: Dialogs) -> impl IntoView {
+    let (sentence, dialog) = (fix.sentence(), PolicyDialog::Create(fix.name, fix.spec.into()));
+    view! {
+        <Alert tone=Tone::Info title="One fix for several operators">
+            <p>{sentence}</p>
+            <div><Button variant=Variant::Primary on_click=move || dialogs.open(dialog.clone(), "", "")>{fix.label}</Button></div>
+        </Alert>
+    }
+}
+
 fn named(about: &About) -> AnyView {
     let (About { namespace, name, kind, .. }, title) = (about, about.title.clone());
     let link = match kind {
         None => return title.into_any(),
         Some(ChangedKind::NodePool) => paths::pool(namespace, name),
+        Some(ChangedKind::SubscriptionPolicy) => paths::policy(name),
         Some(ChangedKind::Namespace) => paths::operators(Some(name)),
         Some(ChangedKind::ClusterServiceVersion) => paths::csv(namespace, name),
         Some(_) => paths::subscription(namespace, name),
@@ -81,6 +97,7 @@ fn finding(
         Some(kind) if about.namespace.is_empty() => kind.clone(),
         Some(kind) => format!("{kind} in {}", about.namespace),
         None if about.kind == Some(ChangedKind::Namespace) => "Namespace".to_owned(),
+        None if about.kind == Some(ChangedKind::SubscriptionPolicy) => "SubscriptionPolicy".to_owned(),
         None => about.namespace.clone(),
     };
     let button = |fix: Fix| {

@@ -48,7 +48,9 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     let inherited = move |fields: &[Field]| {
         let count =
             view.read().inherited.iter().filter(|entry| fields.contains(&entry.field.field())).count();
-        (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p> })
+        let policies = view.read().policies_behind(fields);
+        let policies = policies.into_iter().map(|name| view! { <p class="hint subtle">"Policy: "<a href=paths::policy(&name)>{name.clone()}</a></p> });
+        (count > 0).then(|| view! { <p class="hint subtle">{count}" inherited"</p>{policies.collect_view()} })
     };
     let descriptor = move |section: Section| {
         let link = link(SubscriptionDialog::of(section), Box::new(move |view| section.summary(&view.own)));

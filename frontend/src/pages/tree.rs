@@ -40,7 +40,12 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
     let (namespace, name) = (StoredValue::new(namespace), StoredValue::new(name));
     let open = move |dialog| dialogs.open(dialog, &namespace.get_value(), &name.get_value());
     let (may_edit, inherit) = (slice(row, |row| row.may_edit), slice(row, |row| row.inherit));
-    let has_parents = slice(row, |row| row.depth > 0 || !row.other_parents.is_empty() || !row.inherit);
+    let has_parents = slice(row, |row| {
+        row.depth > 0
+            || !row.other_parents.is_empty()
+            || !row.inherit
+            || row.entries.iter().any(|it| !it.policies.is_empty())
+    });
     let switch = move || match (has_parents.get(), may_edit.get()) {
         (false, _) => ().into_any(),
         (true, false) => (move || if inherit.get() { "Yes" } else { "No" }).into_any(),

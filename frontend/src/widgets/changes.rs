@@ -36,7 +36,7 @@ pub fn Warnings(warnings: Vec<String>) -> impl IntoView {
 
 /// Subscriptions that change alike stand together.
 #[component]
-pub fn Changes(report: Report) -> impl IntoView {
+pub fn Changes(report: Report, #[prop(optional)] with_namespaces: bool) -> impl IntoView {
     let groups = report.groups().into_iter().map(|(lines, changes)| {
         let fallback = changes
             .first()
@@ -45,7 +45,7 @@ pub fn Changes(report: Report) -> impl IntoView {
         view! {
             <div class="change-group">
                 <div><Lines lines />{fallback}</div>
-                <ul class="change-subjects">{changes.into_iter().map(subject).collect_view()}</ul>
+                <ul class="change-subjects">{changes.into_iter().map(|it| subject(it, with_namespaces)).collect_view()}</ul>
             </div>
         }
     });
@@ -57,14 +57,16 @@ pub fn Changes(report: Report) -> impl IntoView {
     view! { <div class="changes">{groups.collect_view()}{reinstall}</div> }
 }
 
-fn subject(change: &Change) -> impl IntoView + use<> {
+fn subject(change: &Change, with_namespace: bool) -> impl IntoView + use<> {
+    let name =
+        if with_namespace { format!("{}/{}", change.namespace, change.name) } else { change.name.clone() };
     let shared =
         (!change.shared_with.is_empty()).then(|| format!("Shared with {}", text::list(&change.shared_with)));
     view! {
         <li>
             <span class="change-subject">
                 <span>{change.title.clone()}</span>
-                <span class="hint subtle clip" title=change.name.clone()>{(change.name != change.title).then(|| change.name.clone())}</span>
+                <span class="hint subtle clip" title=name.clone()>{(name != change.title).then(|| name.clone())}</span>
             </span>
             {shared.map(|text| view! { <Label text colour="purple" /> })}
             {change.reason.clone().map(|reason| view! { <p class="field-error">{reason}</p> })}

@@ -58,6 +58,14 @@ pub async fn run(berth: &Berth, options: Options) -> Result<Exit> {
 fn lines(overview: &Overview) -> Vec<String> {
     let mut lines: Vec<String> = overview.findings.iter().flat_map(finding).collect();
     lines.extend(overview.notices.iter().map(|notice| format!("{}. {}", notice.title, notice.detail)));
+    if let Some(fix) = &overview.policy_fix {
+        lines.extend([
+            format!("{}. {}", bold(&fix.label), fix.sentence()),
+            "  Once: berth crds | oc apply -f -".to_owned(),
+            format!("  Then: {}", plain(&fix.command())),
+            String::new(),
+        ]);
+    }
     if !overview.findings.is_empty() {
         lines.push(format!("{}.", text::count(overview.findings.len(), "finding")));
     }

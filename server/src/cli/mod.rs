@@ -4,8 +4,10 @@ mod arguments;
 mod controller;
 mod doctor;
 mod exit;
+mod input;
 mod logging;
 mod output;
+mod preview;
 mod report;
 mod serve;
 mod set;
@@ -16,6 +18,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use shared::{policy, yaml};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
@@ -65,6 +68,11 @@ enum Command {
     /// Edit a Subscription's config or a NodePool's placement
     #[command(subcommand)]
     Set(Box<set::Command>),
+    /// Show what the policies in a file would change, and change nothing
+    Preview(preview::Options),
+    /// Print the CRD for SubscriptionPolicies
+    #[command(after_help = "Example:\n  berth crds | oc apply -f -")]
+    Crds,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(berth completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -98,11 +106,19 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         arguments.log_format,
         matches!(arguments.command, Command::Serve(_) | Command::Controller(_)),
     );
-    if let Command::Completions { shell } = arguments.command {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
-        return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
-    }
+    // These need no cluster, and a file's errors come before a kubeconfig's.
+    let manifests = match &arguments.command {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "berth", &mut script);
+            return output::print(&[String::from_utf8(script)?]).map(|()| Exit::Done);
+        }
+        Command::Crds => {
+            return output::print(&[yaml::write(&policy::crd()).trim_end().to_owned()]).map(|()| Exit::Done);
+        }
+        Command::Preview(options) => options.manifests()?,
+        _ => Vec::new(),
+    };
     let connection = arguments.connection_flags();
     let berth = Berth::new(
         Cluster::connect(arguments.kubeconfig.as_deref(), arguments.context, arguments.request_timeout)
@@ -118,7 +134,8 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         Command::Doctor(options) => doctor::run(&berth, options).await,
         Command::Tree(options) => tree::run(&berth, options).await,
         Command::Set(command) => set::run(&berth, *command, &connection).await,
-        Command::Completions { .. } => Ok(Exit::Done),
+        Command::Preview(options) => preview::run(&berth, &options, &manifests).await,
+        Command::Completions { .. } | Command::Crds => Ok(Exit::Done),
     };
     berth.finish().await;
     exit

@@ -3,12 +3,17 @@
 use std::collections::BTreeSet;
 
 use futures::{TryFutureExt, future::try_join_all};
+use k8s_openapi::Resource;
 use k8s_openapi::api::{
     authentication::v1::SelfSubjectReview,
     authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec},
 };
 use kube::{Api, api::PostParams};
-use shared::{api::ChangedKind, objects::OLM_GROUP, views::Editable};
+use shared::{
+    api::ChangedKind,
+    objects::{OLM_GROUP, Scheduler, SubscriptionPolicy},
+    views::Editable,
+};
 
 use super::{Cluster, ClusterError, kinds, lock, visible};
 
@@ -76,11 +81,21 @@ impl Cluster {
         namespace: Option<&str>,
         name: Option<&str>,
     ) -> Result<bool, ClusterError> {
+        self.may_do("patch", kind, namespace, name).await
+    }
+
+    pub async fn may_do(
+        &self,
+        verb: &str,
+        kind: ChangedKind,
+        namespace: Option<&str>,
+        name: Option<&str>,
+    ) -> Result<bool, ClusterError> {
         let resource = kinds::resource(kind);
         self.may(ResourceAttributes {
             group: Some(resource.group),
             name: name.map(str::to_owned),
-            ..olm("patch", &resource.plural, namespace)
+            ..olm(verb, &resource.plural, namespace)
         })
         .await
     }
@@ -109,12 +124,7 @@ impl Cluster {
     }
 
     pub async fn may_create(&self, kind: ChangedKind, namespace: Option<&str>) -> Result<bool, ClusterError> {
-        let resource = kinds::resource(kind);
-        self.may(ResourceAttributes {
-            group: Some(resource.group),
-            ..olm("create", &resource.plural, namespace)
-        })
-        .await
+        self.may_do("create", kind, namespace, None).await
     }
 
     /// Those that the controller needs in all namespaces, such as "list clusterserviceversions".
@@ -125,13 +135,32 @@ impl Cluster {
             (OLM_GROUP, "installplans"),
             ("apps", "deployments"),
         ];
-        let reads = read
-            .into_iter()
-            .flat_map(|(group, resource)| ["list", "watch"].map(|verb| (verb, group, resource)));
-        let needed = reads.chain([
-            ("patch", OLM_GROUP, "subscriptions"),
-            ("patch", OLM_GROUP, "clusterserviceversions/status"),
-        ]);
+        self.missing_rights(
+            &read,
+            &[(OLM_GROUP, "subscriptions"), (OLM_GROUP, "clusterserviceversions/status")],
+        )
+        .await
+    }
+
+    /// Those that it needs beside them, to apply policies.
+    pub async fn missing_policy_rights(&self) -> Result<Vec<String>, ClusterError> {
+        let mut read =
+            vec![(SubscriptionPolicy::GROUP, "subscriptionpolicies"), ("", "namespaces"), ("", "nodes")];
+        read.extend(self.serves::<Scheduler>().await?.then_some((Scheduler::GROUP, "schedulers")));
+        self.missing_rights(&read, &[(SubscriptionPolicy::GROUP, "subscriptionpolicies/status")]).await
+    }
+
+    /// Each resource comes with its group.
+    async fn missing_rights(
+        &self,
+        read: &[(&str, &str)],
+        patched: &[(&str, &str)],
+    ) -> Result<Vec<String>, ClusterError> {
+        let mut needed: Vec<_> = read
+            .iter()
+            .flat_map(|&(group, resource)| ["list", "watch"].map(|verb| (verb, group, resource)))
+            .collect();
+        needed.extend(patched.iter().map(|&(group, resource)| ("patch", group, resource)));
         let mut questions = Vec::new();
         for (verb, group, path) in needed {
             let (resource, subresource) = path.split_once('/').unwrap_or((path, ""));

@@ -21,6 +21,9 @@ use super::{Cluster, ClusterError, Listing, MANAGER, Selection};
 /// Kubernetes' own limit for the note of an Event.
 const LONGEST_MESSAGE: usize = 1024;
 
+/// Where Kubernetes keeps the Events of objects that have no namespace.
+const CLUSTER_EVENTS: &str = "default";
+
 const USER: &str = "berth.console/user";
 
 pub struct Event {
@@ -68,7 +71,7 @@ impl Event {
         let object = core::Event {
             metadata: ObjectMeta {
                 name: Some(format!("{}.{id}", stem.trim_end_matches(['.', '-']))),
-                namespace: regarding.namespace.clone(),
+                namespace: regarding.namespace.clone().or(Some(CLUSTER_EVENTS.to_owned())),
                 ..ObjectMeta::default()
             },
             involved_object: regarding.clone(),
@@ -93,7 +96,11 @@ fn random_id() -> String {
 impl Cluster {
     pub async fn events_of(&self, kind: ChangedKind, namespace: &str, name: &str) -> Listing<core::Event> {
         let fields = format!("involvedObject.kind={kind},involvedObject.name={name}");
-        self.select(Selection::all(Some(namespace)).with_fields(&fields)).await
+        self.select(
+            Selection::all(Some(if namespace.is_empty() { CLUSTER_EVENTS } else { namespace }))
+                .with_fields(&fields),
+        )
+        .await
     }
 
     /// An Event that can't be stored is logged, and fails nothing.

@@ -12,8 +12,8 @@ use shared::{
     objects::{
         CONTROL_PLANE_LABEL, CatalogSource, ConfigMapKeys, ControlPlanePod, Csv, Deployment,
         HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Namespace, Node, NodePool, OLM_GROUP,
-        OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, UnpackPod,
-        VirtualMachine,
+        OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy,
+        UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -69,6 +69,20 @@ impl Listed for CatalogSource {}
 impl Listed for Scheduler {}
 impl Listed for NodePool {}
 impl Listed for HostedCluster {}
+
+impl Listed for SubscriptionPolicy {
+    fn list_error(error: ClusterError, _: Option<&str>) -> ClusterError {
+        match error {
+            ClusterError::Forbidden(_) => {
+                ClusterError::Forbidden("You may not list SubscriptionPolicies.".to_owned())
+            }
+            ClusterError::NotFound(_) => {
+                ClusterError::NotFound("This cluster lacks the CRD for SubscriptionPolicies.".to_owned())
+            }
+            other => other,
+        }
+    }
+}
 
 impl Listed for VirtualMachine {
     const LABELS: Option<&str> = Some(shared::objects::POOL_LABEL);

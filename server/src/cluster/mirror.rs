@@ -105,6 +105,11 @@ impl Mirrors {
         Some(lists.into_snapshot())
     }
 
+    /// Those that have a Subscription.
+    pub fn namespaces(&self) -> Vec<String> {
+        lock(&self.subscriptions.contents).objects.keys().cloned().collect()
+    }
+
     /// What snapshots lack, in all namespaces.
     pub fn unreadable(&self) -> Vec<Unreadable> {
         [

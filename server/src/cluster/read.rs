@@ -182,6 +182,16 @@ impl Cluster {
         self.select_among(Selection::of::<T>(None), namespaces).await
     }
 
+    /// RBAC refuses a call before anything looks for its API, so a refusal doesn't say this.
+    pub async fn serves<T: Listed>(&self) -> Result<bool, ClusterError> {
+        let version = T::api_version(&());
+        match self.call(|| self.client.list_api_group_resources(&version)).await {
+            Err(ClusterError::NotFound(_)) => Ok(false),
+            Err(ClusterError::Forbidden(_)) => Ok(true),
+            found => Ok(found?.resources.iter().any(|it| it.kind == T::kind(&()))),
+        }
+    }
+
     /// The API server's, such as "linux/amd64".
     pub async fn platform(&self) -> Result<String, ClusterError> {
         Ok(self.call(|| self.client.apiserver_version()).await?.platform)

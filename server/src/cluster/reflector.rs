@@ -19,6 +19,7 @@ use kube::{
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use tokio::sync::Notify;
 
 use super::{
     Cluster, ClusterError, Listed, Selection,
@@ -29,6 +30,8 @@ use super::{
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+static NEW_CRD: Notify = Notify::const_new();
 
 pub(super) struct Reflector<T> {
     pub cluster: Cluster,
@@ -69,8 +72,12 @@ impl<T: Listed> Reflector<T> {
                 }
                 Err(error) => Some(error),
             };
+            let lacks_crd = matches!(error, Some(ClusterError::NotFound(_)));
             error.into_iter().for_each(|error: ClusterError| lock(&self.contents).fail(error));
-            tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE)).await;
+            tokio::select! {
+                () = tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE)) => {}
+                () = NEW_CRD.notified(), if lacks_crd => {}
+            }
         }
     }
 
@@ -116,6 +123,11 @@ impl<T: Listed> Reflector<T> {
 }
 
 impl Cluster {
+    /// Has this process's mirrors of kinds that were missing list them again now.
+    pub fn notice_new_crd(&self) {
+        NEW_CRD.notify_waiters();
+    }
+
     /// A list grows its connection's read buffer to 400 kB, which a watch on that connection would keep for good.
     fn without_keep_alive(&self) -> Self {
         let client = self.client.clone();

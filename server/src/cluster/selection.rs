@@ -26,6 +26,11 @@ impl Selection {
         Self { namespace: namespace.map(str::to_owned), ..Self::default() }
     }
 
+    /// Of a kind that has no namespace: the object with this name, or all.
+    pub fn named(name: Option<&str>) -> Self {
+        Self { fields: name.map(|name| format!("metadata.name={name}")), ..Self::default() }
+    }
+
     pub fn labelled(self, selector: &str) -> Self {
         Self { labels: Some(selector.to_owned()), ..self }
     }

@@ -17,6 +17,11 @@ impl Cluster {
         Self { unreadable: Some(Noted::default()), ..self.clone() }
     }
 
+    /// The same, going on with any notes that it keeps already.
+    pub fn keeping_notes(&self) -> Self {
+        Self { unreadable: Some(self.unreadable.clone().unwrap_or_default()), ..self.clone() }
+    }
+
     pub fn unreadable(&self) -> Vec<Unreadable> {
         self.unreadable.iter().flat_map(|noted| lock(noted).clone()).collect()
     }

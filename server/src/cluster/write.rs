@@ -59,7 +59,11 @@ impl Cluster {
     /// Creating an object that exists gives [`ClusterError::Conflict`].
     pub async fn write(&self, write: &Write) -> Result<Stored, ClusterError> {
         let (Change { kind, namespace, name, .. }, body) = (&write.change, write.body());
-        let verb = if write.is_create() { "create" } else { "patch" };
+        let verb = match write.request {
+            Request::Create(_) | Request::CreateIfAbsent(_) => "create",
+            Request::Delete(_) => "delete",
+            _ => "patch",
+        };
         let entry = Entry { verb, kind: &kind.to_string(), namespace, name, body };
         let stored = self.journal(entry, self.send(write, false)).await?;
         if matches!(write.request, Request::Patch(_))
@@ -93,11 +97,26 @@ impl Cluster {
         let request = || match &write.request {
             Request::Create(object) | Request::CreateIfAbsent(object) => create(&collection, object, dry_run),
             Request::Patch(_) => collection.patch(name, &options, &patch).map_err(kube::Error::BuildRequest),
-            Request::Reinstall(_) => collection
+            Request::Delete(required) => {
+                let [uid, resource_version] =
+                    ["uid", "resourceVersion"].map(|it| required[it].as_str().map(str::to_owned));
+                let options = DeleteParams {
+                    dry_run,
+                    preconditions: Some(Preconditions { uid, resource_version }),
+                    ..DeleteParams::background()
+                };
+                collection.delete(name, &options).map_err(kube::Error::BuildRequest)
+            }
+            Request::Reinstall(_) | Request::Status(_) => collection
                 .patch_subresource("status", name, &options, &patch)
                 .map_err(kube::Error::BuildRequest),
         };
-        Ok(Stored { json: self.call(|| async { self.client.request_text(request()?).await }).await? })
+        match self.call(|| async { self.client.request_text(request()?).await }).await {
+            Err(ClusterError::NotFound(_)) if matches!(write.request, Request::Delete(_)) => {
+                Ok(Stored::default())
+            }
+            reply => Ok(Stored { json: reply? }),
+        }
     }
 
     /// Only the very object that was planned for, not a new one of its name. One that is gone counts as deleted.

@@ -6,6 +6,7 @@
 mod leader;
 mod rights;
 mod status;
+mod tally;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -20,11 +21,12 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use status::Phase;
+use tally::Tally;
 
 use crate::{
     cluster::{Changes, Mirrors},
     metrics::METRICS,
-    usecases::{Berth, NamespaceHistory},
+    usecases::{Berth, NamespaceHistory, StoredPolicies},
 };
 
 pub use leader::run_elected;
@@ -52,13 +54,17 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
     let mut unreadable = Vec::new();
     let mut histories: HashMap<String, NamespaceHistory> = HashMap::new();
     let (mut running, mut busy) = (FuturesUnordered::new(), HashSet::new());
+    let (mut policy_changes, mut stored) = (pin!(berth.follow_policies()), None::<Arc<StoredPolicies>>);
+    let (mut tally, mut reporting) = (Tally::default(), FuturesUnordered::new());
 
     loop {
         let phase = mirrors
             .health()
+            .filter(|health| health.is_err() || stored.is_some())
             .map_or(Phase::Loading, |health| health.map_or_else(Phase::Waiting, |()| Phase::Active));
         // Work waits while a watch is down, rather than be planned from a copy known to be old.
-        let has_room = phase == Phase::Active && busy.len() < NAMESPACES_AT_ONCE;
+        let is_active = phase == Phase::Active;
+        let has_room = is_active && busy.len() < NAMESPACES_AT_ONCE;
         status.set(phase);
         let known = std::mem::replace(&mut unreadable, mirrors.unreadable());
         for object in unreadable.iter().filter(|it| !known.contains(it)) {
@@ -76,17 +82,33 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
         tokio::select! {
             () = stop.cancelled() => break,
             namespaces = changes.next() => namespaces.into_iter().for_each(|it| enqueue(it, Duration::ZERO)),
-            Some(namespace) = due.next() => match mirrors.snapshot(&namespace) {
-                Some(Ok(snapshot)) => {
+            Some(next) = policy_changes.next() => {
+                let changed = outdated_by(&next, stored.as_deref(), mirrors.namespaces());
+                tally.outdate(changed.iter().cloned());
+                changed.into_iter().for_each(|it| enqueue(it, Duration::ZERO));
+                if next.policies.all.is_none() || (!next.objects.is_empty() && !next.policies.unseen().is_empty()) {
+                    berth.refusals.notify_one();
+                }
+                stored = Some(next.into());
+            }
+            Some(namespace) = due.next() => match (mirrors.snapshot(&namespace), stored.clone()) {
+                (Some(Ok(snapshot)), Some(stored)) => {
                     METRICS.passes.inc();
                     busy.insert(namespace.clone());
-                    let mut history = histories.remove(&namespace).unwrap_or_default();
-                    let unreadable = mirrors.unreadable(); running.push(async move {
-                        let requeue = berth.reconcile(&namespace, &snapshot, &unreadable, &mut history).await;
+                    tally.outdate([namespace.clone()]);
+                    let (mut history, unreadable) = (histories.remove(&namespace).unwrap_or_default(), mirrors.unreadable());
+                    running.push(async move {
+                        let requeue = berth.reconcile(&namespace, &snapshot, &stored.policies, &unreadable, &mut history).await;
                         (namespace, history, requeue)
                     });
                 }
                 _ => enqueue(namespace, Duration::ZERO),
+            },
+            () = tally.due(), if is_active && reporting.is_empty() => {
+                reporting.extend(stored.as_deref().map(|stored| tally::report(berth, tally.count(&mirrors, stored))));
+            }
+            Some(is_reported) = reporting.next() => if !is_reported {
+                tally.try_again();
             },
             Some((namespace, history, requeue)) = running.next() => {
                 busy.remove(&namespace);
@@ -99,4 +121,16 @@ async fn reconcile_changes(berth: &Berth, status: &Status, stop: CancellationTok
     }
     running.count().await;
     status.set(Phase::Standby);
+}
+
+/// Those of `namespaces` whose plans can differ from before. A new status on a policy changes none.
+fn outdated_by(
+    next: &StoredPolicies,
+    last: Option<&StoredPolicies>,
+    mut namespaces: Vec<String>,
+) -> Vec<String> {
+    if let Some(last) = last.filter(|last| !last.policies.differs_everywhere(&next.policies)) {
+        namespaces.retain(|name| last.policies.namespaces.get(name) != next.policies.namespaces.get(name));
+    }
+    namespaces
 }

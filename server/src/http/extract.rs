@@ -1,5 +1,7 @@
 //! Reading requests, with a problem document for each way in which one can be wrong.
 
+use std::collections::BTreeSet;
+
 use axum::{
     Json,
     extract::{FromRequest, FromRequestParts, Path, Query, Request},
@@ -12,6 +14,8 @@ use serde_json::Value;
 use shared::{
     api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, SignIn, UpdatesEdit},
     config::Config,
+    policy_save::Manifest,
+    propagation::Propagate,
     text::{quote, recognise},
     validate::{
         FieldError,
@@ -38,6 +42,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Berth {
 /// An object's namespace and name. Checked, because they become part of the cluster's URL.
 #[derive(Clone)]
 pub struct Named {
+    /// Empty for a kind that has none.
     pub namespace: String,
     pub name: String,
 }
@@ -46,10 +51,15 @@ impl<S: Send + Sync> FromRequestParts<S> for Named {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let Path((namespace, name)) =
+        #[derive(Deserialize)]
+        struct Address {
+            namespace: Option<String>,
+            name: String,
+        }
+        let Path(Address { namespace, name }) =
             Path::from_request_parts(parts, state).await.map_err(ApiError::bad_request)?;
         Ok(Self {
-            namespace: checked(namespace, names::dns_label)?,
+            namespace: namespace.map(|it| checked(it, names::dns_label)).transpose()?.unwrap_or_default(),
             name: checked(name, names::object_name)?,
         })
     }
@@ -118,18 +128,21 @@ pub struct WriteQuery {
     confirmed: Option<String>,
 }
 
+pub(super) fn switch(name: &str, typed: Option<String>, default: bool) -> Result<bool, ApiError> {
+    match typed {
+        None => Ok(default),
+        Some(typed) => recognise(&typed, &["true", "false"])
+            .map(|word| word == "true")
+            .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
+    }
+}
+
 impl<S: Send + Sync> FromRequestParts<S> for WriteOptions {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
         let Parameters(WriteQuery { dry_run, fit, export, confirmed }) =
             Parameters::from_request_parts(parts, state).await?;
-        let switch = |name: &str, typed: Option<String>, default: bool| match typed {
-            None => Ok(default),
-            Some(typed) => recognise(&typed, &["true", "false"])
-                .map(|word| word == "true")
-                .ok_or_else(|| ApiError::bad_request(format!("{name} is true or false."))),
-        };
         let options = Self {
             dry_run: switch("dryRun", dry_run, false)?,
             with_fit: switch("fit", fit, true)?,
@@ -181,11 +194,22 @@ payloads!(
     PlacementEdit => PlacementEdit::parse,
     InheritanceEdit => parse_strictly,
     UpdatesEdit => parse_strictly,
-    Install => parse_strictly,
+    Install => parse_install,
+    Manifest => Manifest::parse,
+    Value => |body: &Value| Ok(body.clone()),
     Pasted => parse_strictly,
     SignIn => parse_strictly,
     Config => parse_strictly
 );
+
+/// An empty list has always meant "none". Only leaving it out defers to a policy.
+fn parse_install(body: &Value) -> Result<Install, Vec<FieldError>> {
+    let mut install: Install = parse_strictly(body)?;
+    if install.propagate.is_empty() && body["propagate"].is_array() {
+        install.propagate.push(Propagate::annotation(&BTreeSet::new()));
+    }
+    Ok(install)
+}
 
 /// A JSON object.
 pub struct Body<T>(pub T);

@@ -8,6 +8,7 @@ mod limits;
 mod listen;
 mod live;
 mod openapi;
+mod policies;
 mod probes;
 mod problem;
 mod reads;

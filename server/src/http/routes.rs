@@ -2,19 +2,21 @@
 
 use aide::axum::{
     ApiRouter,
-    routing::{delete_with, get_with, patch_with, post_with},
+    routing::{delete_with, get_with, patch_with, post_with, put_with},
 };
 use axum::{Json, extract::FromRef};
 use shared::api::{
-    ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators, Overview, PlacementEdit, PoolView,
-    Pools, Report, SignedIn, SubscriptionView, UpdatesEdit,
+    ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators, Overview, PlacementEdit,
+    PolicyList, PolicyView, PoolView, Pools, Report, SignedIn, SubscriptionView, UpdatesEdit,
 };
 
 use super::{
-    App, access,
+    App, access, policies,
     probes::{self, Probes},
     reads, views, writes,
 };
+
+const POLICY: &str = "/api/v1/policies/{name}";
 
 /// A route with its summary.
 macro_rules! route {
@@ -45,7 +47,25 @@ pub fn guarded() -> ApiRouter<App> {
     let install = post_with(writes::install, |it| {
         it.summary("Install an operator").response::<200, Json<Report>>().response::<201, Json<Report>>()
     });
+    let create_policy = post_with(policies::create, |it| {
+        it.summary("Create a policy, and apply it")
+            .response::<200, Json<Report>>()
+            .response::<201, Json<Report>>()
+    });
     router
+        .merge(views::routes::<PolicyList>("/api/v1/policies", "The policies, with their counts"))
+        .merge(views::routes::<PolicyView>(POLICY, "A policy, and every operator that it matches"))
+        .api_route("/api/v1/policies", create_policy)
+        .api_route(POLICY, route!(put_with, policies::replace, "Replace a policy's spec, and apply it"))
+        .api_route(
+            POLICY,
+            route!(patch_with, policies::merge, "Change a policy by a merge patch, and apply it"),
+        )
+        .api_route(POLICY, route!(delete_with, policies::delete, "Delete a policy"))
+        .api_route(
+            "/api/v1/policy-crd",
+            route!(post_with, policies::install_crd, "Install the CRD for policies"),
+        )
         .merge(views::routes::<SubscriptionView>(
             &subscription(""),
             "A Subscription's own and inherited config, and its tree",

@@ -12,7 +12,9 @@ use axum::{
 };
 use schemars::JsonSchema;
 use serde::Serialize;
-use shared::api::{Installation, Isolation, Operators, Overview, PoolView, Pools, SubscriptionView};
+use shared::api::{
+    Installation, Isolation, Operators, Overview, PolicyList, PolicyView, PoolView, Pools, SubscriptionView,
+};
 
 use super::{
     App,
@@ -118,5 +120,25 @@ impl View for Isolation {
 
     async fn read(berth: Berth, (): ()) -> Result<Self> {
         berth.isolation().await
+    }
+}
+
+impl View for PolicyList {
+    type Of = ();
+
+    async fn read(berth: Berth, (): ()) -> Result<Self> {
+        berth.policy_list().await
+    }
+}
+
+impl View for PolicyView {
+    type Of = Named;
+
+    async fn read(berth: Berth, of: Named) -> Result<Self> {
+        berth.policy(&of.name).await
+    }
+
+    fn etag(&self) -> Option<&str> {
+        Some(&self.etag)
     }
 }

@@ -35,8 +35,7 @@ pub async fn install(
     Body(request): Body<Install>,
 ) -> Reply<(StatusCode, Json<Report>)> {
     let status = if options.dry_run { StatusCode::OK } else { StatusCode::CREATED };
-    let target =
-        Target { namespace, name: request.package.name.clone(), is_current: Box::new(|_| true), options };
+    let target = Target::unguarded(&namespace, &request.package.name, options);
     let report = berth.save(target, request).await?.report;
     Ok((status, Json(report)))
 }

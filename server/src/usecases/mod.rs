@@ -9,6 +9,7 @@ mod lookups;
 mod nodepool;
 mod operators;
 mod overview;
+mod policy;
 mod reconcile;
 mod subscription;
 mod survey;
@@ -21,6 +22,7 @@ use shared::{lifecycle::Blocker, objects::Unreadable, validate::FieldError};
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
+pub use policy::StoredPolicies;
 pub use reconcile::NamespaceHistory;
 pub use write::{Saveable, Saved, Target, WriteOptions};
 

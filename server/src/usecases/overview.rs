@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
 use shared::{
-    api::{Finding, Overview},
+    api::{ChangedKind, Finding, Overview},
     doctor::{Survey, overview},
     environment::has_references,
     objects::{Namespace, Object, Unreadable},
@@ -32,17 +32,23 @@ impl Berth {
                 fix.target.may_edit = editable.contains(fix.target.namespace.as_str());
             }
         }
+        // A policy is for the whole cluster, which one namespace's Overview doesn't show.
+        overview.policy_fix.take_if(|_| scope.is_some());
+        if let Some(fix) = &mut overview.policy_fix {
+            fix.may_edit = self.cluster.may_create(ChangedKind::SubscriptionPolicy, None).await?;
+        }
         Ok(overview)
     }
 
     async fn survey_everything(&self, scope: Option<&str>) -> Result<Survey> {
-        let (operators, hosting, nodes, unscheduled, rivals, controller_faults) = tokio::join!(
+        let (operators, hosting, nodes, unscheduled, rivals, controller_faults, policies) = tokio::join!(
             self.read_operators(scope),
             self.hosting_with_vms(scope),
             self.read_nodes(None),
             self.cluster.select(Selection::all(scope).with_fields("spec.nodeName=")),
             self.rivals(scope),
             self.cluster.controller_faults(),
+            self.policies(scope),
         );
         if let (Err(error @ ClusterError::Forbidden(_)), Err(_)) = (&operators, &hosting) {
             return Err(error.clone().into());
@@ -57,6 +63,7 @@ impl Berth {
             || Survey { pods: Some(Vec::new()), groups: Some(Vec::new()), ..Survey::default() };
         let mut survey = with_nodes(visible(operators)?.unwrap_or_else(without_operators), nodes?);
         survey.unseen.extend(halves.into_iter().filter(|(is_unseen, _)| *is_unseen).map(|(_, kind)| kind));
+        survey.policies = policies?;
         survey.hosting = visible(hosting)?.unwrap_or_default();
         match optional(unscheduled)? {
             Some(pods) => survey.unscheduled_pods = pods,

@@ -1,4 +1,4 @@
-//! Bringing one namespace in line with its annotations, unasked.
+//! Bringing one namespace in line with its annotations and the policies, unasked.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -9,7 +9,8 @@ use k8s_openapi::jiff::Timestamp;
 use shared::{
     graph::Id,
     objects::{Object, Snapshot, Subscription, Unreadable},
-    propagation::{Family, INHERITED, ImportWait, Move, NoteKind, PROPAGATE, Rivalry},
+    policy::Policies,
+    propagation::{Family, INHERITED, ImportWait, Move, NoteKind, PROPAGATE, PROPAGATE_DEFAULT, Rivalry},
     save, unstick,
     write::{self, Write},
 };
@@ -59,6 +60,7 @@ impl Berth {
         &self,
         namespace: &str,
         snapshot: &Snapshot,
+        policies: &Policies,
         unreadable: &[Unreadable],
         history: &mut NamespaceHistory,
     ) -> Option<Duration> {
@@ -71,12 +73,14 @@ impl Berth {
         self.reinstall_tries.retain(namespace, snapshot);
         let mut histories = std::mem::take(&mut history.by_uid);
         let is_annotated = |subscription: &Subscription| {
-            [PROPAGATE, INHERITED].iter().any(|key| subscription.annotation(key).is_some())
+            [PROPAGATE, PROPAGATE_DEFAULT, INHERITED].iter().any(|key| subscription.annotation(key).is_some())
         };
-        if !snapshot.subscriptions.iter().any(|subscription| is_annotated(subscription)) {
+        if policies.list().is_empty()
+            && !snapshot.subscriptions.iter().any(|subscription| is_annotated(subscription))
+        {
             return None;
         }
-        let family = Family::beside(snapshot, unreadable);
+        let family = Family::under(policies, snapshot, unreadable);
         let uid = |id: Id| family.graph[id].subscription.uid();
         let ids = family.looked_after();
         let work = ids.iter().map(|&id| {

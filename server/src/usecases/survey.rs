@@ -17,8 +17,10 @@ impl Berth {
     /// `None` means all namespaces.
     pub(super) async fn survey_operators(&self, scope: Option<&str>) -> Result<Survey> {
         let berth = self.noting_unreadable();
-        let (operators, nodes) = tokio::join!(berth.read_operators(scope), berth.read_nodes(scope));
-        Ok(Survey { unreadable: berth.cluster.unreadable(), ..with_nodes(operators?, nodes?) })
+        let (operators, nodes, policies) =
+            tokio::join!(berth.read_operators(scope), berth.read_nodes(scope), berth.policies(scope));
+        let survey = with_nodes(operators?, nodes?);
+        Ok(Survey { unreadable: berth.cluster.unreadable(), policies: policies?, ..survey })
     }
 
     pub(super) async fn survey_pools(&self, scope: Option<&str>) -> Result<Survey> {
@@ -84,13 +86,10 @@ impl Berth {
 
     /// The nodes, and what admission adds to the pods of `namespace`, or of every namespace.
     pub(super) async fn read_nodes(&self, namespace: Option<&str>) -> Result<Survey> {
-        let selection = namespace.map_or(Selection::all(None), |name| {
-            Selection::all(None).with_fields(&format!("metadata.name={name}"))
-        });
         let (nodes, admission, namespaces) = tokio::join!(
             self.cluster.list(None),
             self.cluster_admission(),
-            self.cluster.select::<Namespace>(selection)
+            self.cluster.select::<Namespace>(Selection::named(namespace))
         );
         let mut survey = Survey {
             clock: Clock::at(Timestamp::now()),

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Notice, SubscriptionView};
-use crate::scheduling::Admission;
+use crate::{policy::Policies, scheduling::Admission};
 
 /// What the install form needs to know about the chosen namespace.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -11,6 +11,10 @@ pub struct InstallSite {
     pub exists: bool,
     pub manual_subscriptions: Vec<String>,
     pub admission: Admission,
+    /// For the console to work out what they add. Its shape may change.
+    #[serde(default)]
+    #[schemars(with = "serde_json::Value")]
+    pub policies: Policies,
 }
 
 /// How an install or an upgrade is going.

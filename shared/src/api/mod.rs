@@ -7,6 +7,7 @@ mod install;
 mod nodepool;
 mod operator;
 mod overview;
+mod policy;
 mod problem;
 mod report;
 mod subscription;
@@ -19,6 +20,7 @@ pub use install::*;
 pub use nodepool::*;
 pub use operator::*;
 pub use overview::*;
+pub use policy::*;
 pub use problem::*;
 pub use report::*;
 pub use subscription::*;
@@ -33,6 +35,7 @@ pub use crate::{
     package::{
         ChannelView, InstallMode, Installed, NamespaceTemplate, PackageView, ProvidedApi, Tile, WebLink,
     },
+    propagation::Compliance,
     save::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
     scheduling::{Fit, Rejection},
     write::{Change, ChangedKind, Confirmation, Outcome, Rollout, State, Undo},

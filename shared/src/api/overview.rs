@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FindingKind, Notice, Severity, Subject};
+use super::{FindingKind, Notice, PolicyFix, Severity, Subject};
 use crate::{
     config::{Config, Field},
     write::ChangedKind,
@@ -23,6 +23,9 @@ pub struct Overview {
     /// Whether so much is unchecked that an operator could be down without a finding.
     #[serde(default)]
     pub inconclusive: bool,
+    /// One policy that would place several of the operators with findings.
+    #[serde(default, rename = "policyFix", skip_serializing_if = "Option::is_none")]
+    pub policy_fix: Option<PolicyFix>,
 }
 
 /// A group of nodes, and what runs on it.

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    propagation::Compliance,
     scheduling::Fit,
     write::{Change, Confirmation, Rollout, Undo},
 };
@@ -12,6 +13,9 @@ pub struct Report {
     pub changes: Vec<Change>,
     pub warnings: Vec<String>,
     pub fit: Vec<Fit>,
+    /// For a policy: how each operator stood to it when the save began.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub operators: Vec<Compliance>,
     /// What a change to a NodePool does to its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,6 +24,9 @@ pub struct SubscriptionView {
     pub inherited: Vec<PlacedEntry>,
     /// `None` where the annotation is absent.
     pub propagate: Option<Propagate>,
+    /// What it passes on where the annotation is absent, and a policy says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub propagate_default: Option<DefaultPropagate>,
     pub inherit: bool,
     pub may_edit: bool,
     pub may_uninstall: bool,
@@ -85,4 +90,10 @@ pub struct Caution {
     pub message: String,
     /// The Subscription to edit instead.
     pub parent: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DefaultPropagate {
+    pub fields: BTreeSet<Field>,
+    pub policies: Vec<String>,
 }

@@ -43,6 +43,9 @@ pub struct PlacedEntry {
     pub origin: Origin,
     /// The Subscriptions that it came from.
     pub from: Vec<String>,
+    /// The policies that it came from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub policies: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -91,6 +91,15 @@ impl Part {
         }
     }
 
+    pub fn is_placement(self) -> bool {
+        !matches!(self, Self::Env | Self::EnvFrom)
+    }
+
+    /// Whether it narrows the nodes that a pod can have, where a toleration widens them.
+    pub fn is_constraint(self) -> bool {
+        self.is_placement() && self != Self::Tolerations
+    }
+
     pub fn is_list(self) -> bool {
         matches!(self, Self::Tolerations | Self::Env | Self::EnvFrom)
     }

@@ -7,7 +7,7 @@ use crate::{
     graph::Id,
     health::Grace,
     objects::{Object, Subscription},
-    propagation::{Note, NoteKind, Offer, SourcedEntries},
+    propagation::{Note, NoteKind, Offer, Source, SourcedEntries},
     unstick, validate,
 };
 
@@ -90,6 +90,8 @@ fn disputes(operators: &NamespaceOperators, id: Id) -> Vec<Finding> {
     let mut findings = Vec::new();
     for note in &plan.notes {
         match note.kind {
+            // The policies have a finding of their own.
+            NoteKind::Conflict if note.offers.iter().any(|it| Source::policy_in(&it.from).is_some()) => {}
             NoteKind::Conflict => findings.push(conflict(operators, id, note)),
             NoteKind::Hold if operators.family.member_is_faulty(id) => {
                 let advice = "Correct the annotation or the entry that it names.";
@@ -147,6 +149,10 @@ fn not_propagated(operators: &NamespaceOperators, id: Id, planned: &Subscription
     let changed = operators.snapshot.subscriptions.iter().filter_map(|it| it.config_time()).max();
     survey.clock.is_past(Grace::Creation, changed).then(|| {
         let advice = "Save its parent again, or run Berth's controller. If one runs, this Subscription's Events say what stops it.";
-        finding(FindingKind::NotPropagated, about, "It doesn't have what its parents pass on.", advice)
+        let (cause, advice) = match operators.family.is_under_a_policy(id) {
+            true => ("It doesn't have what its parents and policies give it.", advice.replace("its parent", "its parent or its policy")),
+            false => ("It doesn't have what its parents pass on.", advice.to_owned()),
+        };
+        finding(FindingKind::NotPropagated, about, cause, advice)
     })
 }

@@ -3,6 +3,8 @@
 use super::Survey;
 use crate::{
     api::{Notice, Overview, Severity, Tone},
+    objects::{Object, Subscription},
+    propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries, SourcedEntry},
     text,
 };
 
@@ -17,6 +19,11 @@ pub(super) fn of(survey: &Survey) -> Overview {
     let others = [
         (survey.fleet.is_none(), "Nodes"),
         (survey.groups.is_none(), "OperatorGroups"),
+        (
+            survey.policies.all.is_none()
+                && snapshots().flat_map(|it| &it.subscriptions).any(|it| shows_a_policy(it)),
+            "SubscriptionPolicies",
+        ),
         (survey.sources.iter().any(|it| it.config_maps.is_none()), "ConfigMaps"),
         (survey.sources.iter().any(|it| it.secrets.is_none()), "Secrets"),
         (!survey.hosting.pools.is_empty() && survey.hosting.clusters.is_none(), "HostedClusters"),
@@ -39,6 +46,11 @@ pub(super) fn of(survey: &Survey) -> Overview {
     checked.extend(
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| text::count(count, noun)),
     );
+    checked.extend(match survey.policies.list().len() {
+        0 => None,
+        1 => Some("1 policy".to_owned()),
+        count => Some(format!("{count} policies")),
+    });
     checked.extend(survey.pods.is_some().then(|| "whether any pod is unschedulable".to_owned()));
     Overview {
         notices: (!unchecked.is_empty()).then_some(notice).into_iter().collect(),
@@ -47,6 +59,13 @@ pub(super) fn of(survey: &Survey) -> Overview {
         inconclusive,
         ..Overview::default()
     }
+}
+
+/// A refusal to list policies doesn't say whether the cluster has any.
+fn shows_a_policy(subscription: &Subscription) -> bool {
+    subscription.annotation(PROPAGATE_DEFAULT).is_some()
+        || (subscription.annotation(INHERITED).is_some()
+            && SourcedEntries::or_all_own(subscription).inherited().any(SourcedEntry::is_from_a_policy))
 }
 
 impl Overview {

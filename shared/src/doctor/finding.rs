@@ -30,7 +30,9 @@ impl About {
     /// Such as "Subscription shop/orders".
     pub fn address(&self) -> String {
         match self.kind {
-            Some(ChangedKind::Namespace) => format!("Namespace {}", self.name),
+            Some(kind @ (ChangedKind::Namespace | ChangedKind::SubscriptionPolicy)) => {
+                format!("{kind} {}", self.name)
+            }
             Some(kind) => format!("{kind} {}/{}", self.namespace, self.name),
             None if self.namespace.is_empty() => {
                 format!("{} {}", self.other_kind.as_deref().unwrap_or_default(), self.name)

@@ -8,6 +8,7 @@ mod finding;
 mod node_index;
 mod operators;
 mod placement;
+mod policies;
 mod pools;
 mod unschedulable;
 
@@ -30,8 +31,14 @@ pub fn overview(survey: &Survey) -> Overview {
         findings.extend(config::findings(&operators));
         causes::add_findings(&operators, &judge, &mut findings);
     }
+    findings.extend(policies::findings(survey));
     findings.extend(pools::findings(survey, &mut node_index));
     findings.extend(unschedulable::findings(survey, &node_index, &findings));
     findings.sort_by_cached_key(|it| (Reverse(it.severity), it.kind, it.about.clone()));
-    Overview { findings, groups: node_index.into_usage(), ..coverage::of(survey) }
+    Overview {
+        policy_fix: policies::fix(survey, &findings),
+        findings,
+        groups: node_index.into_usage(),
+        ..coverage::of(survey)
+    }
 }

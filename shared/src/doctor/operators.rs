@@ -10,7 +10,7 @@ use crate::{
     graph::Id,
     health::{Health, Judge},
     objects::{Demand, Object, Pod, Snapshot},
-    propagation::{Family, Propagate, SourcedEntries},
+    propagation::{Family, SourcedEntries},
 };
 
 pub(super) struct NamespaceOperators<'a> {
@@ -26,7 +26,7 @@ pub(super) struct NamespaceOperators<'a> {
 
 impl<'a> NamespaceOperators<'a> {
     pub fn new(judge: &Judge<'a>, namespace: &'a str, snapshot: &'a Snapshot) -> Self {
-        let family = Family::beside(snapshot, &judge.survey.unreadable);
+        let family = Family::under(&judge.survey.policies, snapshot, &judge.survey.unreadable);
         let graph = &family.graph;
         let names = |id: Id| {
             graph[id]
@@ -113,7 +113,7 @@ impl<'a> NamespaceOperators<'a> {
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {
         let subscription = self.family.graph[id].subscription;
         let mut passed =
-            Propagate::of(subscription).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
+            self.family.passed_on(id).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
         passed.extend(propagate);
         Fix {
             propagate: passed.into_iter().collect(),

@@ -85,7 +85,8 @@ impl PlacementCheck<'_> {
     fn fixed(&self, root: Id, fix: &Fix, mut members: Vec<Id>) -> Vec<Id> {
         let (operators, graph) = (self.operators, &self.operators.family.graph);
         let is_blank = fix.filled().is_empty() && members.contains(&root);
-        let tree = OperatorTree::of(operators.snapshot, graph.name(root)).filter(|_| !is_blank);
+        let tree = OperatorTree::under(&operators.survey.policies, operators.snapshot, graph.name(root))
+            .filter(|_| !is_blank);
         let Some((fleet, tree)) = self.node_index.fleet.zip(tree) else { return members };
 
         let passed = fix.propagate.iter().copied().collect();

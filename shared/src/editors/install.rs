@@ -4,7 +4,8 @@ use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, Notice, PackageView, Tone},
     config::{Config, Field},
     forecast::{Forecast, WorkloadSource},
-    lifecycle::forced_manual,
+    lifecycle::{forced_manual, new_namespace, new_subscription},
+    propagation::{NewSubscription, Propagate},
     validate::names::{self, NameError},
 };
 
@@ -137,7 +138,20 @@ impl InstallForm {
             true => site.admission.clone(),
             false => site.admission.in_namespace(Some(&template.unwrap_or_default().annotations)),
         };
-        Forecast { admission, prospect: WorkloadSource::Package(self.package.tile.title.clone()) }
+        let title = self.package.tile.title.clone();
+        let prospect = match self.under_policies(site) {
+            Some(subscription) => WorkloadSource::UnderPolicies { title, subscription: subscription.into() },
+            None => WorkloadSource::Package(title),
+        };
+        Forecast { admission, prospect }
+    }
+
+    /// `None` where no policy is known.
+    pub fn under_policies(&self, site: &InstallSite) -> Option<NewSubscription> {
+        let namespace = self.namespace().ok().filter(|_| !site.policies.list().is_empty())?;
+        let monitoring = self.monitoring && self.offers_monitoring(site);
+        let created = (!site.exists).then(|| new_namespace(&namespace, &self.channel(), monitoring));
+        Some(new_subscription(&site.policies, &namespace, created, &self.package.tile.id.name))
     }
 
     pub fn request(&self, site: &InstallSite, config: Config, passed_on: &[Field]) -> Install {
@@ -150,7 +164,10 @@ impl InstallForm {
             create_namespace: !site.exists,
             monitoring: self.monitoring && self.offers_monitoring(site),
             config,
-            propagate: passed_on.iter().map(|field| field.name().to_owned()).collect(),
+            propagate: match passed_on {
+                [] if self.under_policies(site).is_some() => vec![Propagate::annotation(&Default::default())],
+                fields => fields.iter().map(|field| field.name().to_owned()).collect(),
+            },
         }
     }
 }

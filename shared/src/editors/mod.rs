@@ -6,6 +6,7 @@ mod dotenv;
 mod install;
 mod node_selector;
 mod passing;
+mod policy;
 mod resources;
 mod rows;
 mod section;
@@ -20,9 +21,10 @@ pub use dotenv::DotenvError;
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
 pub use passing::{
-    Draft, drafted, passed_on_install, passes_on, propagate_after, propagate_after_undo, propagate_at_start,
-    with_urged,
+    Draft, drafted, passed_on_install, passed_on_install_under, passes_on, propagate_after,
+    propagate_after_undo, propagate_at_start, with_urged,
 };
+pub use policy::PolicyForm;
 pub use resources::ResourceRow;
 pub use rows::{Conflict, Row, RowId, Rows, Side, Suggestible};
 pub use section::Section;

@@ -90,6 +90,20 @@ pub fn with_urged(mut changes: Config, urged: &[Field]) -> Config {
     changes
 }
 
+/// [`passed_on_install`], where a switch that the user has not touched keeps what policies say.
+pub fn passed_on_install_under(
+    by_default: Option<&BTreeSet<Field>>,
+    placement: Option<bool>,
+    environment: Option<bool>,
+    config: &Config,
+) -> Vec<Field> {
+    let is_untouched =
+        |field: &&Field| if ENVIRONMENT.contains(field) { environment } else { placement }.is_none();
+    let chosen =
+        passed_on_install(placement.unwrap_or(by_default.is_none()), environment.unwrap_or_default(), config);
+    by_default.into_iter().flatten().filter(is_untouched).copied().chain(chosen).collect()
+}
+
 /// From the install form's two switches. Affinity goes with placement, where there is any.
 pub fn passed_on_install(placement: bool, environment: bool, config: &Config) -> Vec<Field> {
     let has_affinity = config.get(Field::Affinity.name()).is_some_and(|it| !json::is_empty(it));

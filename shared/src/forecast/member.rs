@@ -10,6 +10,7 @@ use crate::{
     graph::Id,
     objects::{Demand, Snapshot, Subscription},
     odf,
+    policy::Policies,
     propagation::{Family, PROPAGATE, Propagate, SourcedEntries},
 };
 
@@ -33,7 +34,7 @@ pub struct TreeMember {
 }
 
 /// `None` where the snapshot has no Subscription `name`.
-pub(super) fn members(snapshot: &Snapshot, name: &str) -> Option<Vec<TreeMember>> {
+pub(super) fn members(policies: &Policies, snapshot: &Snapshot, name: &str) -> Option<Vec<TreeMember>> {
     let stored = snapshot.subscription(name)?;
     let snapshots = [false, true].map(|probing| with_root_placement(snapshot, stored, probing));
     let [unoffered, probed] = snapshots.each_ref().map(Family::new);
@@ -46,7 +47,7 @@ pub(super) fn members(snapshot: &Snapshot, name: &str) -> Option<Vec<TreeMember>
             config
         };
         TreeMember {
-            tree: (id == root).then(|| OperatorTree::of(snapshot, name)).flatten(),
+            tree: (id == root).then(|| OperatorTree::under(policies, snapshot, name)).flatten(),
             subscription: graph.name(id).to_owned(),
             deployments: deployments(&graph[id]),
             unoffered: config(&unoffered),

@@ -15,8 +15,9 @@ pub use tree::OperatorTree;
 use crate::{
     config::{Config, Field},
     nodepool::{PlacementEdit, Template},
-    objects::{Demand, Snapshot},
-    propagation::{Propagate, SourcedEntries},
+    objects::{Demand, Snapshot, Subscription},
+    policy::Policies,
+    propagation::{NewSubscription, Propagate, SourcedEntries},
     scheduling::{Admission, Workload},
 };
 
@@ -43,15 +44,28 @@ pub enum WorkloadSource {
     },
     /// An operator that is not installed yet. Catalogs don't show its pods.
     Package(String),
+    /// The same, with what policies add to its config.
+    UnderPolicies {
+        title: String,
+        #[schemars(with = "serde_json::Value")]
+        subscription: Box<NewSubscription>,
+    },
+    /// Any operator that gets the edited policy, which has this config stored.
+    Policy(Config),
 }
 
 impl WorkloadSource {
+    /// [`Self::of_tree_under`], where the policies are not known.
     pub fn of_tree(snapshot: &Snapshot, name: &str) -> Option<Self> {
+        Self::of_tree_under(&Policies::default(), snapshot, name)
+    }
+
+    pub fn of_tree_under(policies: &Policies, snapshot: &Snapshot, name: &str) -> Option<Self> {
         let stored = snapshot.subscription(name)?;
         Some(Self::Operators {
             own: SourcedEntries::own_config(stored),
             propagate: Propagate::of(stored).unwrap_or_default().fields,
-            heirs: member::members(snapshot, name)?,
+            heirs: member::members(policies, snapshot, name)?,
         })
     }
 
@@ -78,12 +92,19 @@ impl WorkloadSource {
                 let edited = template.edit(&edit, false);
                 edited.iter().map(|it| Workload::alone(name, template.demand(&it.effective))).collect()
             }
-            Self::Package(name) => {
-                let unknown = Demand { containers: vec![Default::default()], ..Demand::default() };
-                vec![Workload::alone(name, unknown.configured(changes))]
-            }
+            Self::Package(name) => unknown_pod(name, changes),
+            Self::UnderPolicies { title, subscription } => unknown_pod(
+                title,
+                subscription.once_installed(&Subscription::with_config(changes)).after.config(),
+            ),
+            Self::Policy(stored) => unknown_pod("An operator", &stored.overlaid(changes)),
         }
     }
+}
+
+fn unknown_pod(name: &str, config: &Config) -> Vec<Workload> {
+    let unknown = Demand { containers: vec![Default::default()], ..Demand::default() };
+    vec![Workload::alone(name, unknown.configured(config))]
 }
 
 impl Forecast {
@@ -97,6 +118,12 @@ impl Forecast {
         let unknown = match &self.prospect {
             WorkloadSource::Package(_) => {
                 Some("Catalogs don't show an operator's pods, so only this config is counted.".to_owned())
+            }
+            WorkloadSource::UnderPolicies { .. } => {
+                Some("Catalogs don't show an operator's pods, so only this config and what policies add are counted.".to_owned())
+            }
+            WorkloadSource::Policy(_) => {
+                Some("This is a pod that asks for nothing else. The preview checks each operator's own pods.".to_owned())
             }
             WorkloadSource::Pool { template, .. } => template.neighbours.is_none().then(|| {
                 "You may not list the pods of other hosted clusters, so isolation is not counted.".to_owned()

@@ -12,6 +12,7 @@ use crate::{
         CatalogSource, ControlPlanePod, EnvSources, Hosting, Namespace, Node, Object, OperatorGroup, Pod,
         Snapshot, UnpackPod, Unreadable, VirtualMachine,
     },
+    policy::Policies,
     scheduling::{Admission, Fleet},
 };
 
@@ -37,6 +38,7 @@ pub struct Survey {
     pub hosting: Hosting,
     pub vms: Vec<Arc<VirtualMachine>>,
     pub control_planes: Vec<Arc<ControlPlanePod>>,
+    pub policies: Policies,
     pub fleet: Option<Fleet>,
     pub admission: Admission,
     /// Each namespace's annotations.

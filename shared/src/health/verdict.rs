@@ -75,6 +75,10 @@ pub enum FindingKind {
     Rival,
     Held,
     NotPropagated,
+    PolicyInvalid,
+    PolicyHeldBack,
+    /// Operators lack what a policy in `Report` mode says.
+    PolicyDiffers,
     /// Berth can't read an object, and so can't tell what depends on it.
     Unreadable,
     /// A pod that belongs to no operator or NodePool.
@@ -145,6 +149,21 @@ impl FindingKind {
 }
 
 impl HealthState {
+    pub const ALL: [Self; 12] = [
+        Self::Ready,
+        Self::Unknown,
+        Self::Paused,
+        Self::Deleting,
+        Self::Starting,
+        Self::Upgrading,
+        Self::WaitingForApproval,
+        Self::Degraded,
+        Self::UpgradeStuck,
+        Self::Blocked,
+        Self::Down,
+        Self::Failed,
+    ];
+
     pub fn is_fault(self) -> bool {
         self >= Self::Degraded
     }

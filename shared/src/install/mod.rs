@@ -2,7 +2,7 @@
 
 mod deprecated;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 pub use deprecated::*;
 
@@ -13,9 +13,13 @@ use crate::{
         TreeRow,
     },
     config::Config,
+    forecast::WorkloadSource,
     health::{Cause, FindingKind, Health, HealthState, Judge, Survey},
-    lifecycle::Install,
+    lifecycle::{Install, new_namespace, new_subscription},
     objects::{Object, OperatorGroup, PlanDetails, Snapshot, UnpackPod},
+    policy::Policies,
+    propagation::Propagate,
+    scheduling::Workload,
 };
 
 /// What the progress page needs beyond the Subscription tab. `None` is what the user may not list.
@@ -133,14 +137,31 @@ fn plan_view(plan: &PlanDetails) -> PlanView {
 }
 
 impl Install {
+    /// Its pods once it is installed, as far as config decides them.
+    pub fn workloads_under(&self, policies: &Policies, site: &Site) -> Vec<Workload> {
+        let channel = site
+            .package
+            .as_ref()
+            .and_then(|it| it.channel(self.channel.as_deref().unwrap_or_default().trim()));
+        let created =
+            channel.filter(|_| !site.exists).map(|it| new_namespace(&site.namespace, it, self.monitoring));
+        let subscription = new_subscription(policies, &site.namespace, created, &self.package.name).into();
+        WorkloadSource::UnderPolicies { title: self.package.name.clone(), subscription }
+            .workloads(&self.config, None)
+    }
+
     /// Whether a Subscription is the one that this request creates.
     pub fn has_created(&self, view: &SubscriptionView) -> bool {
-        let passed = view.propagate.iter().flat_map(|it| &it.fields).map(|field| field.name());
+        let (stored, asked) = (
+            view.passed_on(),
+            Propagate::from_words(&Vec::from_iter(self.propagate.iter().map(String::as_str))),
+        );
         view.details.catalog == self.package.catalog
             && self.channel.as_ref().is_none_or(|channel| view.updates.channel.as_ref() == Some(channel))
             && self.approval.is_none_or(|approval| view.updates.approval == approval)
             && view.own.canonical() == Config::default().overlaid(&self.config).canonical()
-            && passed.collect::<BTreeSet<_>>() == self.propagate.iter().map(String::as_str).collect()
+            && (stored.unwrap_or_default().fields == asked.fields
+                || self.propagate.is_empty() && view.propagate.is_none())
     }
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use blockers::Blocker;
+pub use objects::new_namespace;
 pub use removal::{Removal, Removed, lone_csv_removal, removal};
 
 use crate::{
@@ -18,7 +19,9 @@ use crate::{
     json::canonical_of,
     objects::{Csv, Object, OperatorGroup, PackageId, Snapshot, Subscription},
     package::{ChannelView, InstallMode, PackageView},
-    save::{self, Approval, ConfigEdit, Edit},
+    policy::{NamespaceMeta, Policies},
+    propagation::{NewSubscription, SourcedEntries},
+    save::{self, Approval, ConfigEdit, Edit, apply::ByDefault},
     text::{self, quote},
     validate::{FieldError, names, tolerance_warning},
     write::{Attempt, ChangedKind, Confirmation, Plan, Write},
@@ -37,6 +40,7 @@ pub struct Install {
     pub create_namespace: bool,
     pub monitoring: bool,
     pub config: Config,
+    /// Left out, it is what the policies say, if any do. `["none"]` passes nothing on.
     pub propagate: Vec<String>,
 }
 
@@ -61,7 +65,12 @@ impl Site {
     }
 
     fn has_subscription_from(&self, create: &Write) -> bool {
-        let spec = |it: &Subscription| canonical_of(&it.spec);
+        // The controller may have added to it already.
+        let spec = |it: &Subscription| {
+            let mut spec = it.spec.clone();
+            spec.config = SourcedEntries::own_config(it);
+            canonical_of(&spec)
+        };
         let is_from_it = |stored: &Subscription| {
             (stored.namespace(), stored.name()) == (&self.namespace, &create.change.name)
                 && Subscription::deserialize(create.body()).is_ok_and(|sent| spec(&sent) == spec(stored))
@@ -102,12 +111,23 @@ pub fn plan_install_beside(
     csvs: &[Arc<Csv>],
     attempt: &Attempt,
 ) -> Result<Plan, Refusal> {
+    plan_install_under(&Policies::default(), request, site, csvs, attempt)
+}
+
+/// The same, with what policies give to the new Subscription.
+pub fn plan_install_under(
+    policies: &Policies,
+    request: &Install,
+    site: &Site,
+    csvs: &[Arc<Csv>],
+    attempt: &Attempt,
+) -> Result<Plan, Refusal> {
     // It would otherwise be in its own way.
     if attempt.unanswered.as_ref().is_some_and(|write| site.has_subscription_from(write)) {
         return Ok(Plan::default());
     }
     let invalid = |field, message: String| Refusal::Invalid(vec![FieldError::new(field, message)]);
-    let configured = configured(request).map_err(Refusal::Invalid)?;
+    configured(request, None).map_err(Refusal::Invalid)?;
     let package =
         site.package.as_ref().ok_or_else(|| Refusal::Blocked(blockers::not_available(request, site)))?;
 
@@ -168,22 +188,44 @@ pub fn plan_install_beside(
         "startingCSV": version.csv,
         "installPlanApproval": approval,
     });
-    writes.push(objects::subscription(&site.namespace, &package.tile, spec, &configured));
+    let created = (!site.exists).then(|| new_namespace(&site.namespace, channel, request.monitoring));
+    let new = new_subscription(policies, &site.namespace, created, &id.name);
+    let configured = configured(request, new.passed_by_default().as_ref()).map_err(Refusal::Invalid)?;
+    writes.push(objects::subscription(
+        &site.namespace,
+        &package.tile,
+        spec,
+        &new.at_first(&configured).after,
+    ));
     let warnings = tolerance_warning(&request.config.entries()).into_iter().collect();
     let confirmations = Confirmation::of_sizes(&Config::default(), &request.config);
     Ok(Plan { writes, warnings, confirmations, ..Plan::default() })
 }
 
 /// An empty Subscription with the request's config saved on it, by the rules of any other save.
-fn configured(request: &Install) -> Result<Subscription, Vec<FieldError>> {
-    let propagate = ConfigEdit::parse(&json!({"propagate": request.propagate}))?.propagate;
+fn configured(request: &Install, by_default: ByDefault) -> Result<Subscription, Vec<FieldError>> {
+    let propagate = ConfigEdit::parse(&json!({"propagate": request.propagate}))?
+        .propagate
+        .filter(|_| !request.propagate.is_empty());
     let edit = Edit::Config(ConfigEdit { fields: request.config.clone(), propagate });
-    save::apply::edit(&Subscription::default(), &edit, &Snapshot::default()).map_err(|errors| {
+    save::apply::edit(&Subscription::default(), &edit, &Snapshot::default(), by_default).map_err(|errors| {
         errors
             .into_iter()
             .map(|error| FieldError::new(format!("config.{}", error.field), error.message))
             .collect()
     })
+}
+
+/// `created` is the namespace, where the install creates it.
+pub fn new_subscription(
+    policies: &Policies,
+    namespace: &str,
+    created: Option<NamespaceMeta>,
+    package: &str,
+) -> NewSubscription {
+    let policies =
+        created.into_iter().fold(policies.within(namespace), |it, meta| it.with_namespace(namespace, meta));
+    NewSubscription { namespace: namespace.to_owned(), package: package.to_owned(), policies }
 }
 
 /// Why approval has to be manual, if it has to.

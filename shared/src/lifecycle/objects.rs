@@ -4,50 +4,28 @@ use serde_json::{Value, json};
 
 use crate::{
     objects::{CREATED_BY, Object, Subscription},
-    package::{ChannelView, InstallMode, Tile},
+    package::{ChannelView, InstallMode, NamespaceTemplate, Tile},
+    policy::NamespaceMeta,
     propagation::PROPAGATE,
-    write::{Change, ChangedKind, Event, Outcome, Request, State, Write},
+    write::{ChangedKind, Event, State, Write},
 };
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 
-fn create(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> Write {
-    object["apiVersion"] = kind.api_version().into();
-    object["kind"] = json!(kind);
-    object["metadata"]["name"] = name.into();
-    if !namespace.is_empty() {
-        object["metadata"]["namespace"] = namespace.into();
-    }
-    let change = Change {
-        kind,
-        namespace: namespace.to_owned(),
-        name: name.to_owned(),
-        title: name.to_owned(),
-        before: State::default(),
-        after: State::default(),
-        outcome: Outcome::Created,
-        reason: None,
-        shared_with: Vec::new(),
-    };
-    // A plan doesn't read roles, so it can't know whether an earlier try made them.
-    let request = match kind {
-        ChangedKind::Role | ChangedKind::RoleBinding => Request::CreateIfAbsent(object),
-        _ => Request::Create(object),
-    };
-    Write { change, request, event: None }
+/// The labels and annotations that an install gives to a namespace that it creates.
+pub fn new_namespace(name: &str, channel: &ChannelView, monitoring: bool) -> NamespaceMeta {
+    let NamespaceTemplate { mut labels, annotations, .. } =
+        channel.namespace_template.clone().filter(|template| template.name == name).unwrap_or_default();
+    labels.extend(monitoring.then(|| ("openshift.io/cluster-monitoring".to_owned(), true.to_string())));
+    NamespaceMeta { labels, annotations }
 }
 
 pub(super) fn namespace(name: &str, channel: &ChannelView, monitoring: bool) -> Write {
-    let mut template =
-        channel.namespace_template.clone().filter(|template| template.name == name).unwrap_or_default();
-    template
-        .labels
-        .extend(monitoring.then(|| ("openshift.io/cluster-monitoring".to_owned(), true.to_string())));
-    create(
+    Write::create(
         ChangedKind::Namespace,
         "",
         name,
-        json!({"metadata": {"labels": template.labels, "annotations": template.annotations}}),
+        json!({"metadata": new_namespace(name, channel, monitoring)}),
     )
 }
 
@@ -60,8 +38,8 @@ pub(super) fn monitoring(namespace: &str) -> [Write; 2] {
         "subjects": [{"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": "openshift-monitoring"}],
     });
     [
-        create(ChangedKind::Role, namespace, &name, role),
-        create(ChangedKind::RoleBinding, namespace, &name, binding),
+        Write::create(ChangedKind::Role, namespace, &name, role),
+        Write::create(ChangedKind::RoleBinding, namespace, &name, binding),
     ]
 }
 
@@ -72,7 +50,7 @@ pub(super) fn operator_group(namespace: &str, mode: InstallMode) -> Write {
     if mode == InstallMode::OwnNamespace {
         group["spec"] = json!({"targetNamespaces": [namespace]});
     }
-    create(ChangedKind::OperatorGroup, namespace, namespace, group)
+    Write::create(ChangedKind::OperatorGroup, namespace, namespace, group)
 }
 
 pub(super) fn subscription(
@@ -93,7 +71,7 @@ pub(super) fn subscription(
         spec["config"] = json!(after.config);
     }
     let object = json!({"metadata": {"annotations": configured.metadata.annotations}, "spec": spec});
-    let mut write = create(ChangedKind::Subscription, namespace, &package.id.name, object);
+    let mut write = Write::create(ChangedKind::Subscription, namespace, &package.id.name, object);
     (write.change.title, write.change.after) = (package.title.clone(), after);
     write.event = Some(Event::of_creation(&write.change));
     write

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Condition {
-    /// A CSV's conditions have a phase in place of a type.
+    // A CSV's conditions have a phase in place of a type.
     #[serde(rename = "type", alias = "phase")]
     pub kind: String,
     pub status: String,

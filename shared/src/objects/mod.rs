@@ -19,6 +19,7 @@ mod namespace;
 mod node;
 mod operator_group;
 mod pod;
+mod policy;
 mod subscription;
 mod unreadable;
 
@@ -50,6 +51,7 @@ pub use namespace::Namespace;
 pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
 pub use pod::{CATALOG_LABEL, Exit, Pod, PodOwner, UnpackPod};
+pub use policy::SubscriptionPolicy;
 pub use subscription::{ARGO_MANAGER, Subscription};
 pub use unreadable::Unreadable;
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{identity, resource};
 
-/// A Namespace, with only the annotations that admission reads.
+/// A Namespace, with its labels and only the annotations that admission reads.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Namespace {
@@ -17,5 +17,5 @@ fn with_scheduling_annotations<'de, D: Deserializer<'de>>(from: D) -> Result<Obj
     let mut metadata = ObjectMeta::deserialize(from)?;
     let mut annotations = metadata.annotations.take().unwrap_or_default();
     annotations.retain(|key, _| key.starts_with("scheduler.alpha.") || key.ends_with("/node-selector"));
-    Ok(ObjectMeta { annotations: Some(annotations), ..identity(metadata) })
+    Ok(ObjectMeta { annotations: Some(annotations), labels: metadata.labels.take(), ..identity(metadata) })
 }

@@ -77,6 +77,14 @@ pub struct CatalogHealth {
 }
 
 impl Subscription {
+    /// One that has nothing else.
+    pub fn with_config(config: &Config) -> Self {
+        Self {
+            spec: Spec { config: Config::default().overlaid(config), ..Spec::default() },
+            ..Self::default()
+        }
+    }
+
     pub fn config(&self) -> &Config {
         &self.spec.config
     }

@@ -1,69 +1,139 @@
 //! A namespace's operators, with what each one holds and offers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
 use super::{
-    INHERIT, INHERITED, Inherit, Note, NoteKind, PROPAGATE, Propagate, RecordError, Source, SourcedEntries,
+    BundlePods, INHERIT, INHERITED, Inherit, Note, NoteKind, PROPAGATE, PROPAGATE_DEFAULT, Propagate,
+    PropagateDefault, RecordError, Source, SourcedEntries,
+    policy_sources::{self, Applying, Defaults, Standing, add_offer},
 };
 use crate::{
     config::{Entry, EntryKey, Field},
     graph::{Doubt, Graph, Id},
     json,
     objects::{Object, Snapshot, Subscription, Unreadable},
+    policy::Policies,
     validate,
 };
 
+static UNKNOWN_POLICIES: LazyLock<Policies> = LazyLock::new(Policies::default);
+
 pub struct Family<'a> {
     pub graph: Graph<'a>,
-    members: Vec<Member>,
+    pub(super) policies: &'a Policies,
+    members: Vec<Member<'a>>,
     /// The names of Subscriptions that can't be read. Any of them may be a parent, or link two others.
     unreadable: Vec<&'a str>,
 }
 
-pub(super) struct Member {
+pub(super) struct Member<'a> {
     pub entries: Result<SourcedEntries, RecordError>,
     pub inherit: Inherit,
     /// The own entries that it passes on, one for each key.
     pub offers: Vec<(EntryKey, Entry)>,
     /// The descendants that its offers reach: those not cut off by an opt-out.
     pub inheritors: BTreeSet<Id>,
+    pub policies: Vec<Applying<'a>>,
+    pub defaults: Defaults,
+    pub pods: BundlePods,
     /// Fields for which `offers` may not be all that was meant, each with the cause.
     unsure: BTreeMap<Field, String>,
 }
 
-/// Where a parent named in the record stands on an entry that it once gave.
-#[derive(Debug, PartialEq)]
-pub(super) enum Standing {
-    /// It is still an ancestor, and what it offers now is what counts.
-    Present,
-    Unclear(String),
-    Gone(&'static str),
-}
-
 impl<'a> Family<'a> {
+    /// Where the policies are not known, so that their entries stay as they are.
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self::over(Graph::new(snapshot))
+        Self::beside(snapshot, &[])
     }
 
-    /// For a snapshot that lacks those of `unreadable` that are in its namespace.
+    /// The same, for a snapshot that lacks those of `unreadable` that are in its namespace.
     pub fn beside(snapshot: &'a Snapshot, unreadable: &'a [Unreadable]) -> Self {
+        Self::under(&UNKNOWN_POLICIES, snapshot, unreadable)
+    }
+
+    pub fn under(policies: &'a Policies, snapshot: &'a Snapshot, unreadable: &'a [Unreadable]) -> Self {
         let namespace = snapshot.subscriptions.first().map(|it| it.namespace());
         let missing = unreadable
             .iter()
             .filter(|it| it.is::<Subscription>() && Some(it.namespace.as_str()) == namespace);
-        Self { unreadable: missing.map(|it| it.name.as_str()).collect(), ..Self::new(snapshot) }
+        let pods = |graph: &Graph, id: Id| BundlePods::of(&graph[id], snapshot);
+        Self {
+            unreadable: missing.map(|it| it.name.as_str()).collect(),
+            ..Self::over(Graph::new(snapshot), policies, pods)
+        }
     }
 
-    pub(crate) fn over(graph: Graph<'a>) -> Self {
-        let mut members: Vec<_> =
-            graph.operators.iter().map(|operator| Member::new(operator.subscription)).collect();
+    pub(crate) fn over(
+        graph: Graph<'a>,
+        policies: &'a Policies,
+        pods: impl Fn(&Graph, Id) -> BundlePods,
+    ) -> Self {
+        let mut members: Vec<_> = graph.ids().map(|id| Member::new(&graph, id, policies)).collect();
         for id in graph.ids() {
             members[id].inheritors = graph.reach(id, |other| members[other].inherit == Inherit::Yes);
+            // Only what policies give is checked against them.
+            if !policies.list().is_empty() {
+                members[id].pods = pods(&graph, id);
+            }
         }
-        Self { graph, members, unreadable: Vec::new() }
+        Self { graph, policies, members, unreadable: Vec::new() }
     }
 
-    pub(super) fn member(&self, id: Id) -> &Member {
+    /// What it passes on where it has no annotation, and a policy says so.
+    pub fn passed_by_default(&self, id: Id) -> Option<&BTreeSet<Field>> {
+        self.members[id].defaults.passed.as_ref()
+    }
+
+    /// By its annotation or, failing that, by its policies.
+    pub fn passed_on(&self, id: Id) -> Option<Propagate> {
+        let default = || Some(Propagate { fields: self.passed_by_default(id)?.clone(), fault: None });
+        Propagate::of(self.graph[id].subscription).or_else(default)
+    }
+
+    /// The policies that say what it passes on. A deleted one is kept only while its orphans are.
+    pub fn propagate_default(&self, id: Id) -> PropagateDefault {
+        let Defaults { record, lapsed, .. } = &self.members[id].defaults;
+        let is_held = |field: Field| {
+            let mut inherited =
+                self.members.iter().flat_map(|it| &it.entries).flat_map(SourcedEntries::inherited);
+            inherited.any(|it| {
+                it.entry.part.field() == field
+                    && it.from.iter().any(|source| source.name == self.graph.name(id))
+            })
+        };
+        let mut record = record.clone();
+        record
+            .by_field
+            .retain(|field, _| !matches!(lapsed.get(field), Some(Standing::Gone(_))) || is_held(*field));
+        record
+    }
+
+    /// Whether any policy writes to it.
+    pub fn is_under_a_policy(&self, id: Id) -> bool {
+        !self.members[id].policies.is_empty()
+    }
+
+    /// Those whose plans the policy `name` has a part in.
+    pub fn affected_by(&self, name: &str) -> BTreeSet<Id> {
+        let mut affected = BTreeSet::new();
+        for (id, member) in self.members.iter().enumerate() {
+            let applying = member.policies.iter().find(|it| it.source.policy() == Some(name));
+            let is_recorded = PropagateDefault::of(self.graph[id].subscription)
+                .is_ok_and(|it| it.policies().contains(name));
+            let holds =
+                member.entries.iter().flat_map(SourcedEntries::inherited).any(|it| it.is_from_policy(name));
+            affected.extend((applying.is_some() || is_recorded || holds).then_some(id));
+            if is_recorded || applying.is_some_and(|it| it.spec.propagate.is_some()) {
+                affected.extend(&self.graph[id].descendants);
+            }
+        }
+        affected
+    }
+
+    pub(super) fn member(&self, id: Id) -> &Member<'a> {
         &self.members[id]
     }
 
@@ -76,9 +146,12 @@ impl<'a> Family<'a> {
     /// The only Subscriptions that Berth acts on unasked.
     pub fn looked_after(&self) -> BTreeSet<Id> {
         let carries = |id: &Id, key| self.graph[*id].subscription.annotation(key).is_some();
-        let parents = self.graph.ids().filter(|id| carries(id, PROPAGATE));
+        let parents = self.graph.ids().filter(|id| {
+            carries(id, PROPAGATE) || carries(id, PROPAGATE_DEFAULT) || self.passed_by_default(*id).is_some()
+        });
         let trees = parents.flat_map(|id| self.graph[id].descendants.iter().copied().chain([id]));
-        let all = trees.chain(self.graph.ids().filter(|id| carries(id, INHERITED)));
+        let all =
+            trees.chain(self.graph.ids().filter(|id| carries(id, INHERITED) || self.is_under_a_policy(*id)));
         all.filter(|&id| !self.graph[id].subscription.is_being_deleted()).collect()
     }
 
@@ -102,15 +175,27 @@ impl<'a> Family<'a> {
     }
 
     pub(super) fn standing(&self, source: &Source, child: Id, entry: &Entry) -> Standing {
+        let key = entry.key();
+        let is_offered = |offers: &[(EntryKey, Entry)]| offers.iter().any(|(offered, _)| *offered == key);
+        if source.policy().is_some() {
+            let takes_over = self.members[child]
+                .policies
+                .iter()
+                .any(|it| it.source.name == source.name && is_offered(&it.offers));
+            return policy_sources::standing(
+                self.policies,
+                source,
+                self.graph[child].subscription,
+                takes_over,
+            );
+        }
         let unreadable = |name: &str| format!("the Subscription {name} can't be read");
         if self.unreadable.contains(&source.name.as_str()) {
             return Standing::Unclear(unreadable(&source.name));
         }
         let Some(id) = self.graph.find(&source.name) else { return Standing::Gone("was deleted") };
         let (parent, member) = (self.graph[id].subscription, &self.members[id]);
-        let key = entry.key();
-        let takes_over =
-            member.inheritors.contains(&child) && member.offers.iter().any(|(offered, _)| *offered == key);
+        let takes_over = member.inheritors.contains(&child) && is_offered(&member.offers);
         if parent.is_being_deleted() || (parent.uid() != source.uid && !takes_over) {
             return Standing::Gone("was deleted");
         }
@@ -123,6 +208,9 @@ impl<'a> Family<'a> {
         }
         if let Some(cause) = member.unsure.get(&entry.part.field()) {
             return Standing::Unclear(cause.clone());
+        }
+        if let Some(standing) = member.defaults.lapsed.get(&entry.part.field()) {
+            return standing.clone();
         }
         match self
             .between(id, child)
@@ -174,13 +262,20 @@ impl<'a> Family<'a> {
                 messages.push("It has a CEL constraint, which Berth doesn't evaluate. An operator required only by that inherits nothing.".to_owned());
             }
         }
+        messages
+            .extend(self.members[id].defaults.conflict.clone().filter(|_| !operator.descendants.is_empty()));
         messages.into_iter().map(|message| Note::new(NoteKind::Hold, message)).collect()
     }
 }
 
-impl Member {
-    fn new(subscription: &Subscription) -> Self {
+impl<'a> Member<'a> {
+    fn new(graph: &Graph, id: Id, policies: &'a Policies) -> Self {
+        let subscription = graph[id].subscription;
+        let applying = policy_sources::applying(policies, subscription);
         let mut member = Self {
+            defaults: Defaults::new(policies, &applying, graph, id),
+            policies: applying,
+            pods: BundlePods::Unreadable,
             entries: SourcedEntries::of(subscription),
             inherit: Inherit::of(subscription),
             offers: Vec::new(),
@@ -188,7 +283,9 @@ impl Member {
             unsure: BTreeMap::new(),
         };
         let name = subscription.name();
-        let Propagate { fields, fault } = Propagate::of(subscription).unwrap_or_default();
+        let by_default =
+            || Propagate { fields: member.defaults.passed.clone().unwrap_or_default(), fault: None };
+        let Propagate { fields, fault } = Propagate::of(subscription).unwrap_or_else(by_default);
         match (fault, &member.entries) {
             _ if subscription.is_being_deleted() => {}
             (Some(fault), _) => {
@@ -215,12 +312,7 @@ impl Member {
         if !validate::is_valid(&entry) {
             self.unsure.insert(entry.part.field(), format!("the {} on {name} is invalid", entry.mention()));
         } else if !json::is_empty(&entry.value) {
-            let key = entry.key();
-            match self.offers.iter_mut().find(|(offered, _)| *offered == key) {
-                // Of two variables with one name, OLM takes the later.
-                Some((_, earlier)) => *earlier = entry,
-                None => self.offers.push((key, entry)),
-            }
+            add_offer(&mut self.offers, entry);
         }
     }
 }

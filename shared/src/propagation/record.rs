@@ -11,6 +11,11 @@ use crate::{
 };
 
 const VERSION: u64 = 1;
+/// Its sources can be policies. Earlier releases leave such a record, and its entries, alone.
+const VERSION_WITH_POLICIES: u64 = 2;
+
+/// No Subscription's name has a slash.
+const POLICY_PREFIX: &str = "policy/";
 
 /// The `berth.console/inherited` annotation.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -25,10 +30,42 @@ struct Record {
 struct Recorded {
     field: Part,
     value: Value,
-    from: Vec<Source>,
+    from: Vec<RecordedSource>,
 }
 
-/// The uid tells a parent that stopped propagating from a new one of the same name.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RecordedSource {
+    /// `None` for a Subscription.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kind: Option<RecordedKind>,
+    name: String,
+    uid: String,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+enum RecordedKind {
+    SubscriptionPolicy,
+}
+
+impl From<&Source> for RecordedSource {
+    fn from(source: &Source) -> Self {
+        let (kind, name) = (
+            source.policy().map(|_| RecordedKind::SubscriptionPolicy),
+            source.policy().unwrap_or(&source.name),
+        );
+        Self { kind, name: name.to_owned(), uid: source.uid.clone() }
+    }
+}
+
+impl From<RecordedSource> for Source {
+    fn from(RecordedSource { kind, name, uid }: RecordedSource) -> Self {
+        if kind.is_some() { Self::of_policy(&name, &uid) } else { Self { name, uid } }
+    }
+}
+
+/// A parent, or a policy with a name such as `policy/infra`. The uid tells one that stopped offering
+/// an entry from a new one of the same name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
@@ -39,6 +76,24 @@ pub struct Source {
 impl Source {
     pub fn of(subscription: &Subscription) -> Self {
         Self { name: subscription.name().to_owned(), uid: subscription.uid().to_owned() }
+    }
+
+    pub fn of_policy(name: &str, uid: &str) -> Self {
+        Self { name: format!("{POLICY_PREFIX}{name}"), uid: uid.to_owned() }
+    }
+
+    /// The name of the policy, where it is one.
+    pub fn policy(&self) -> Option<&str> {
+        Self::policy_in(&self.name)
+    }
+
+    pub(crate) fn policy_in(name: &str) -> Option<&str> {
+        name.strip_prefix(POLICY_PREFIX)
+    }
+
+    /// Names it inside a sentence.
+    pub fn mention(&self) -> String {
+        self.policy().map_or_else(|| self.name.clone(), |name| format!("the policy {name}"))
     }
 }
 
@@ -55,7 +110,9 @@ impl Record {
         let Some(text) = subscription.annotation(INHERITED) else { return Ok(None) };
         let value: Value = serde_json::from_str(text).map_err(|_| RecordError::Damaged)?;
         match value.get("version").and_then(Value::as_u64) {
-            Some(VERSION) => Self::deserialize(&value).map(Some).map_err(|_| RecordError::Damaged),
+            Some(VERSION | VERSION_WITH_POLICIES) => {
+                Self::deserialize(&value).map(Some).map_err(|_| RecordError::Damaged)
+            }
             Some(other) => Err(RecordError::UnknownVersion(other)),
             None => Err(RecordError::Damaged),
         }
@@ -77,6 +134,14 @@ impl SourcedEntry {
     pub fn is_own(&self) -> bool {
         self.from.is_empty()
     }
+
+    pub fn is_from_a_policy(&self) -> bool {
+        self.from.iter().any(|source| source.policy().is_some())
+    }
+
+    pub fn is_from_policy(&self, name: &str) -> bool {
+        self.from.iter().any(|source| source.policy() == Some(name))
+    }
 }
 
 /// In stored order within each part.
@@ -95,7 +160,7 @@ impl SourcedEntries {
             if let Some((sourced, _)) =
                 entries.0.iter_mut().zip(&stored).find(|(it, entry)| it.is_own() && **entry == recorded)
             {
-                sourced.from = from;
+                sourced.from = from.into_iter().map(Source::from).collect();
             }
         }
         Ok(entries)
@@ -146,15 +211,16 @@ impl SourcedEntries {
     /// Writes the entries and their record, leaving alone whatever means the same already.
     /// An unreadable record is left for a person to look at.
     pub fn store_in(&self, subscription: &mut Subscription) {
-        set_entries(
-            &mut subscription.spec.config,
-            &self.0.iter().map(|sourced| &sourced.entry).collect::<Vec<_>>(),
-        );
+        self.set_in(&mut subscription.spec.config);
         let record = self.record();
         if Record::of(subscription).is_ok_and(|stored| stored != record) {
             subscription
                 .set_annotation(INHERITED, record.and_then(|record| serde_json::to_string(&record).ok()));
         }
+    }
+
+    pub(super) fn set_in(&self, config: &mut Config) {
+        set_entries(config, &self.0.iter().map(|sourced| &sourced.entry).collect::<Vec<_>>());
     }
 
     /// Sorted, so that another manager reordering a list doesn't make it differ.
@@ -173,10 +239,12 @@ impl SourcedEntries {
             .map(|sourced| Recorded {
                 field: sourced.entry.part,
                 value: sourced.entry.canonical().value,
-                from: sourced.from.clone(),
+                from: sourced.from.iter().map(RecordedSource::from).collect(),
             })
             .collect();
-        (!entries.is_empty()).then_some(Record { version: VERSION, entries })
+        let version =
+            if self.0.iter().any(SourcedEntry::is_from_a_policy) { VERSION_WITH_POLICIES } else { VERSION };
+        (!entries.is_empty()).then_some(Record { version, entries })
     }
 }
 

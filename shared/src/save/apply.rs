@@ -10,14 +10,18 @@ use crate::{
     json,
     merge::CERTIFICATE_VOLUMES,
     objects::{Object, Snapshot, Subscription},
-    propagation::{INHERIT, Inherit, PROPAGATE, Propagate, SourcedEntries, SourcedEntry},
+    propagation::{INHERIT, Inherit, PROPAGATE, PROPAGATE_DEFAULT, Propagate, SourcedEntries, SourcedEntry},
     validate::{self, FieldError},
 };
+
+/// What policies have a Subscription pass on, where they say so.
+pub(crate) type ByDefault<'a> = Option<&'a BTreeSet<Field>>;
 
 pub(crate) fn edit(
     stored: &Subscription,
     edit: &Edit,
     snapshot: &Snapshot,
+    by_default: ByDefault,
 ) -> Result<Subscription, Vec<FieldError>> {
     let mut subscription = stored.clone();
     match edit {
@@ -30,16 +34,20 @@ pub(crate) fn edit(
             if !errors.is_empty() {
                 return Err(errors);
             }
-            config(&mut subscription, edit);
+            config(&mut subscription, edit, by_default);
         }
-        Edit::Inheritance(edit) => inheritance(&mut subscription, edit),
+        Edit::Inheritance(edit) => inheritance(&mut subscription, edit, by_default),
         Edit::Updates(edit) => updates(&mut subscription, edit)?,
     }
     Ok(subscription)
 }
 
 /// Checks nothing.
-pub(crate) fn config(subscription: &mut Subscription, ConfigEdit { fields, propagate }: &ConfigEdit) {
+pub(crate) fn config(
+    subscription: &mut Subscription,
+    ConfigEdit { fields, propagate }: &ConfigEdit,
+    by_default: ByDefault,
+) {
     let own = SourcedEntries::own_config(subscription);
     let mut entries = SourcedEntries::or_all_own(subscription);
     for (name, value) in &fields.0 {
@@ -59,12 +67,13 @@ pub(crate) fn config(subscription: &mut Subscription, ConfigEdit { fields, propa
     }
     entries.store_in(subscription);
 
-    let stored = Propagate::of(subscription);
+    let stored = Propagate::of(subscription)
+        .or(by_default.map(|fields| Propagate { fields: fields.clone(), fault: None }));
     match propagate {
         Some(fields) if stored.is_none_or(|stored| stored.fault.is_some() || stored.fields != *fields) => {
             subscription.set_annotation(PROPAGATE, Some(Propagate::annotation(fields)));
         }
-        _ => look_after(subscription),
+        _ => look_after(subscription, by_default),
     }
 }
 
@@ -84,7 +93,7 @@ fn tidied(name: &str, value: &Value, stored: &Config) -> Value {
     value
 }
 
-fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {
+fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit, by_default: ByDefault) {
     match (edit.inherit, Inherit::of(subscription)) {
         (None, _) | (Some(true), Inherit::Yes) | (Some(false), Inherit::No) => {}
         (Some(inherit), _) => subscription.set_annotation(INHERIT, (!inherit).then(|| "false".to_owned())),
@@ -104,13 +113,15 @@ fn inheritance(subscription: &mut Subscription, edit: &InheritanceEdit) {
     entries.0.retain(|sourced| sourced.is_own() || !among(&edit.drop, sourced));
     entries.store_in(subscription);
     if !edit.drop.is_empty() {
-        look_after(subscription);
+        look_after(subscription, by_default);
     }
 }
 
-/// The controller unsticks only Subscriptions that carry one of Berth's annotations.
-fn look_after(subscription: &mut Subscription) {
-    if subscription.annotation(PROPAGATE).is_none() {
+/// The controller unsticks only Subscriptions that carry one of Berth's annotations, or that a policy matches.
+fn look_after(subscription: &mut Subscription, by_default: ByDefault) {
+    if by_default.is_none()
+        && [PROPAGATE, PROPAGATE_DEFAULT].iter().all(|key| subscription.annotation(key).is_none())
+    {
         subscription.set_annotation(PROPAGATE, Some(Propagate::annotation(&BTreeSet::new())));
     }
 }

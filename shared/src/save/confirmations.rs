@@ -4,7 +4,7 @@ use super::planned::Planned;
 use crate::{
     config::{ENVIRONMENT, Entry},
     objects::Object,
-    propagation::Propagate,
+    propagation::{Propagate, PropagateDefault},
     text,
     write::Confirmation,
 };
@@ -17,7 +17,8 @@ pub(super) fn of(edited: &Planned, dependents: &[Planned]) -> Vec<Confirmation> 
 
 /// Where dependents lose placement that the edit doesn't itself remove, because it is no longer passed on.
 fn retraction(edited: &Planned, dependents: &[Planned]) -> Option<Confirmation> {
-    let passed = |it| Propagate::of(it).unwrap_or_default().fields;
+    let by_default = |it| PropagateDefault::of(it).unwrap_or_default().by_field.into_keys().collect();
+    let passed = |it| Propagate::of(it).map_or_else(|| by_default(it), |own| own.fields);
     let mut stopped = &passed(edited.before) - &passed(&edited.after);
     stopped.retain(|field| !ENVIRONMENT.contains(field));
 

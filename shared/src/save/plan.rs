@@ -1,13 +1,15 @@
 //! From an edit of one Subscription to every write that it leads to.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{Edit, apply, confirmations, planned::Planned, undo, warnings};
 use crate::{
+    config::Field,
     graph::{Id, Operator},
     health::{Clock, is_rolling},
     objects::{Object, Pod, Snapshot, Subscription},
-    propagation::{Family, INHERIT, Note, PROPAGATE},
+    policy::Policies,
+    propagation::{Family, INHERIT, Note, PROPAGATE, PROPAGATE_DEFAULT},
     unstick,
     validate::FieldError,
     write::{Attempt, ChangedKind, Event, Plan, Request, State, Write, change},
@@ -16,18 +18,36 @@ use crate::{
 const SAVED: &str = "Saved";
 const PROPAGATED: &str = "ConfigPropagated";
 
-/// Plans `edit` on `stored`, which is one of the snapshot's Subscriptions.
+/// [`plan_edit_under`], where the policies are not known.
 pub fn plan_edit(
     snapshot: &Snapshot,
     stored: &Subscription,
     edit: &Edit,
     attempt: &Attempt,
 ) -> Result<Plan, Vec<FieldError>> {
-    let edited = if attempt.edit_is_stored { snapshot.clone() } else { with_edit(snapshot, stored, edit)? };
-    let family = Family::beside(&edited, &attempt.unreadable);
+    plan_edit_under(&Policies::default(), snapshot, stored, edit, attempt)
+}
+
+/// Plans `edit` on `stored`, which is one of the snapshot's Subscriptions.
+pub fn plan_edit_under(
+    policies: &Policies,
+    snapshot: &Snapshot,
+    stored: &Subscription,
+    edit: &Edit,
+    attempt: &Attempt,
+) -> Result<Plan, Vec<FieldError>> {
+    let edited = if attempt.edit_is_stored {
+        snapshot.clone()
+    } else {
+        with_edit_under(policies, snapshot, stored, edit)?
+    };
+    let (family, by_default) = (
+        Family::under(policies, &edited, &attempt.unreadable),
+        passed_by_default(policies, snapshot, stored),
+    );
     let Some(id) = family.graph.find(stored.name()) else { return Ok(Plan::default()) };
     let root = plan_root(&family, id, stored, edit, attempt);
-    let undo = undo::of(edit, stored, &root.after);
+    let undo = undo::of(edit, stored, &root.after, by_default.as_ref());
     if let Edit::Updates(_) = edit {
         let warnings = warnings::of_updates(&family, &root);
         return Ok(Plan { writes: root.write.into_iter().collect(), warnings, undo, ..Plan::default() });
@@ -64,15 +84,43 @@ pub fn is_needless(write: &Write, snapshot: &Snapshot, pods: &[Arc<Pod>], clock:
         .all(|it| is_rolling(it, pods.iter().map(Arc::as_ref), clock))
 }
 
-/// The snapshot with `edit` made on `stored`, and nothing passed on yet.
+/// [`with_edit_under`], where the policies are not known.
 pub fn with_edit(
     snapshot: &Snapshot,
     stored: &Subscription,
     edit: &Edit,
 ) -> Result<Snapshot, Vec<FieldError>> {
+    with_edit_under(&Policies::default(), snapshot, stored, edit)
+}
+
+/// The snapshot with `edit` made on `stored`, and nothing passed on yet.
+pub fn with_edit_under(
+    policies: &Policies,
+    snapshot: &Snapshot,
+    stored: &Subscription,
+    edit: &Edit,
+) -> Result<Snapshot, Vec<FieldError>> {
     let mut edited = snapshot.clone();
-    edited.replace(apply::edit(stored, edit, snapshot)?);
+    edited.replace(apply::edit(
+        stored,
+        edit,
+        snapshot,
+        passed_by_default(policies, snapshot, stored).as_ref(),
+    )?);
     Ok(edited)
+}
+
+fn passed_by_default(
+    policies: &Policies,
+    snapshot: &Snapshot,
+    stored: &Subscription,
+) -> Option<BTreeSet<Field>> {
+    // Most saves have no need of a second graph.
+    if policies.list().is_empty() && stored.annotation(PROPAGATE_DEFAULT).is_none() {
+        return None;
+    }
+    let family = Family::under(policies, snapshot, &[]);
+    family.passed_by_default(family.graph.find(stored.name())?).cloned()
 }
 
 /// The write that gives an operator what it should inherit; `None` where it has that.

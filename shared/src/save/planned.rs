@@ -26,14 +26,24 @@ impl Planned<'_> {
 
     /// The Subscription as it will be stored once the save is over.
     pub fn result(&self, attempt: &Attempt) -> Subscription {
-        if self.write.as_ref().is_some_and(|write| attempt.given_up.contains(&write.change.object())) {
-            return self.before.clone();
-        }
-        let mut result = self.after.clone();
-        // As the API server counts. By it, the count of reinstalls tells this copy from an older one.
-        if result.spec != self.before.spec {
-            result.metadata.generation = result.metadata.generation.map(|it| it.saturating_add(1));
-        }
-        result
+        stored_result(self.before, &self.after, self.write.as_ref(), attempt)
     }
+}
+
+/// `after`, unless the save has given up on the write to it.
+pub(crate) fn stored_result(
+    before: &Subscription,
+    after: &Subscription,
+    write: Option<&Write>,
+    attempt: &Attempt,
+) -> Subscription {
+    if write.is_some_and(|write| attempt.given_up.contains(&write.change.object())) {
+        return before.clone();
+    }
+    let mut result = after.clone();
+    // As the API server counts. By it, the count of reinstalls tells this copy from an older one.
+    if result.spec != before.spec {
+        result.metadata.generation = result.metadata.generation.map(|it| it.saturating_add(1));
+    }
+    result
 }

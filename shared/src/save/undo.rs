@@ -1,20 +1,29 @@
 //! The way back from a save of a Subscription.
 
-use super::{Approval, Edit, InheritanceEdit, UpdatesEdit};
+use super::{Approval, Edit, InheritanceEdit, UpdatesEdit, apply::ByDefault};
 use crate::{
     objects::Subscription,
     propagation::{Inherit, Propagate, PropagateChange, SourcedEntries},
     write::{ChangedKind, State, Undo},
 };
 
-pub(super) fn of(edit: &Edit, before: &Subscription, after: &Subscription) -> Option<Undo> {
+pub(super) fn of(
+    edit: &Edit,
+    before: &Subscription,
+    after: &Subscription,
+    by_default: ByDefault,
+) -> Option<Undo> {
     let (mut from, mut to) = (State::default(), State::default());
     for (state, subscription) in [(&mut from, after), (&mut to, before)] {
         match edit {
             Edit::Config(_) => {
                 state.config = SourcedEntries::own_config(subscription);
-                state.propagate =
-                    Some(Propagate::annotation(&Propagate::of(subscription).unwrap_or_default().fields));
+                state.propagate = Some(Propagate::annotation(
+                    &Propagate::of(subscription)
+                        .map(|it| it.fields)
+                        .or(by_default.cloned())
+                        .unwrap_or_default(),
+                ));
             }
             Edit::Inheritance(_) => {
                 state.config = SourcedEntries::own_config(after);

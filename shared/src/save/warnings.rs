@@ -8,7 +8,7 @@ use crate::{
     gitops,
     objects::{Snapshot, Subscription},
     odf,
-    propagation::{Family, NoteKind, Propagate, SourcedEntries},
+    propagation::{Family, NoteKind, SourcedEntries},
     text, unstick, validate,
 };
 
@@ -29,8 +29,7 @@ pub(super) fn of(family: &Family, edited: &Planned, dependents: &[Planned]) -> V
         ));
     }
 
-    let passes_tolerations =
-        Propagate::of(graph[root].subscription).is_some_and(|it| it.fields.contains(&Field::Tolerations));
+    let passes_tolerations = family.passed_on(root).is_some_and(|it| it.fields.contains(&Field::Tolerations));
     let changes_tolerations = all().any(|planned| planned.changed_fields().contains(&Field::Tolerations));
     if changes_tolerations && !passes_tolerations && odf::copies_tolerations(graph, root) {
         warnings.push(odf::COPIES_ANYWAY.to_owned());

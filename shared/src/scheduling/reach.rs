@@ -8,6 +8,28 @@ impl Demand {
         fleet.groups.iter().any(|group| self.fits_in(group))
     }
 
+    /// Why the nodes that come closest can't take it. Those that it selects come first.
+    pub fn nearest_miss(&self, fleet: &Fleet) -> Option<String> {
+        let shares = fleet
+            .groups
+            .iter()
+            .flat_map(|group| self.shares(group).into_iter().map(move |share| (group, share)));
+        let (group, share) =
+            shares.min_by_key(|(group, share)| (!self.selects(group), share.obstacles.len()))?;
+        Some(format!("On {}: {}", crate::text::quote(&group.title()), share.reason()))
+    }
+
+    /// A label by which it chooses its nodes, other than their system and architecture.
+    pub fn chosen_label(&self) -> Option<&str> {
+        const PLATFORM: [&str; 4] =
+            ["kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"];
+        let terms = self.terms().into_iter().flatten();
+        let required = terms
+            .flat_map(|term| term.match_expressions.iter().chain(&term.match_fields).flatten())
+            .map(|it| &it.key);
+        self.selector.keys().chain(required).map(String::as_str).find(|key| !PLATFORM.contains(key))
+    }
+
     /// Why one node can't take it; empty where it can, and `None` where there is no such node.
     pub fn reason_on(&self, fleet: &Fleet, node: &str) -> Option<String> {
         let (group, at) = fleet

@@ -8,7 +8,7 @@ const MEMBERS: &str = "key operator value effect tolerationSeconds name valueFro
     projected hostPath mountPath subPath subPathExpr readOnly nodeAffinity podAffinity podAntiAffinity \
     requiredDuringSchedulingIgnoredDuringExecution preferredDuringSchedulingIgnoredDuringExecution nodeSelectorTerms \
     matchExpressions matchFields matchLabels values weight preference podAffinityTerm labelSelector namespaces \
-    namespaceSelector topologyKey";
+    namespaceSelector topologyKey apiVersion kind metadata spec priority match exclude packages config propagate";
 
 fn members() -> impl Iterator<Item = &'static str> {
     MEMBERS.split_whitespace()

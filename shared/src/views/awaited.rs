@@ -18,7 +18,7 @@ pub fn awaited_operators(snapshot: &Snapshot, name: &str, pods: Option<&[Arc<Pod
 
 /// `snapshot` is the survey's, of the Subscription's namespace.
 pub fn awaited_in(survey: &Survey, snapshot: &Snapshot, name: &str) -> Option<Vec<String>> {
-    let (family, judge) = (Family::new(snapshot), Judge::new(survey));
+    let (family, judge) = (Family::under(&survey.policies, snapshot, &survey.unreadable), Judge::new(survey));
     let line = |Branch { id, .. }| {
         let operator = &family.graph[id];
         let cause = match family.plan(id).after.config() == operator.subscription.config() {

@@ -10,6 +10,7 @@ mod isolation;
 mod namespaces;
 mod nodes;
 mod operators;
+mod policies;
 mod pools;
 mod progress;
 mod report;
@@ -28,6 +29,7 @@ pub use isolation::{isolation, isolation_in};
 pub use namespaces::{home_namespace, namespace_choices};
 pub use nodes::node_traits;
 pub use operators::{operators, operators_in, search};
+pub use policies::{policy, policy_notices, policy_preview, policy_summary, restart_summary};
 pub use pools::{pool, pool_in, pools, pools_in};
 pub use subscription::{subscription, subscription_in};
 

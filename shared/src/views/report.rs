@@ -3,6 +3,7 @@
 use crate::{
     api::{Change, ChangedKind, Outcome, Report},
     config::{DECIDING, Line},
+    policy::Mode,
     scheduling, text, validate,
 };
 
@@ -14,6 +15,17 @@ impl Report {
     /// Whether it has a change to this object.
     pub fn changes_object(&self, kind: ChangedKind, name: &str) -> bool {
         self.changes.iter().any(|change| change.kind == kind && change.name == name)
+    }
+
+    /// Its changes can then be in any namespace, so a name alone doesn't say which is meant.
+    pub fn is_of_a_policy(&self) -> bool {
+        self.changes.iter().any(|it| it.kind == ChangedKind::SubscriptionPolicy) || !self.operators.is_empty()
+    }
+
+    /// What a policy's save does to the operators, in a sentence or two.
+    pub fn restart_summary(&self) -> String {
+        let is_in_force = |it: &Change| it.after.policy.as_ref().is_none_or(|spec| spec.mode == Mode::Apply);
+        super::restart_summary(&self.operators, self.changes.first().is_some_and(is_in_force))
     }
 
     /// The CSVs that are set back to `Pending`.
@@ -40,7 +52,19 @@ impl Report {
             let kind = self.changes.first().map_or(ChangedKind::NodePool, |edited| edited.kind);
             return format!("Saved the {kind}. {}", rollout.message);
         }
+        let policy = self.changes.iter().find(|it| it.kind == ChangedKind::SubscriptionPolicy).map(|it| {
+            let verb = match it.outcome {
+                Outcome::Created => "Created",
+                Outcome::Deleted => "Deleted",
+                Outcome::Updated | Outcome::Failed => "Saved",
+            };
+            format!("{verb} the policy {}.", it.name)
+        });
         let saved = match self.updated(ChangedKind::Subscription).count() {
+            0 if let Some(policy) = policy => policy,
+            count if let Some(policy) = policy => {
+                format!("{policy} Saved {}.", text::count(count, "Subscription"))
+            }
             0 if self.failures().next().is_none() => "Already saved.".to_owned(),
             0 => "Nothing more was saved.".to_owned(),
             count => format!("Saved {}.", text::count(count, "Subscription")),
@@ -80,7 +104,8 @@ impl Report {
             } else {
                 "was not written"
             };
-            format!("{} {outcome}: {}", change.name, change.reason.as_deref().unwrap_or_default())
+            let place = if self.is_of_a_policy() { format!("{}/", change.namespace) } else { String::new() };
+            format!("{place}{} {outcome}: {}", change.name, change.reason.as_deref().unwrap_or_default())
         };
         self.failures().map(failure).chain(self.warnings.iter().cloned()).collect()
     }

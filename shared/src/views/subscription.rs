@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::{
     SubscriptionContext,
     operators::csvs_forbidden,
@@ -6,7 +8,8 @@ use super::{
 };
 use crate::{
     api::{
-        Approval, Badge, Caution, Notice, Origin, Owner, SubscriptionDetails, SubscriptionView, Tone, Updates,
+        Approval, Badge, Caution, DefaultPropagate, Notice, Origin, Owner, SubscriptionDetails,
+        SubscriptionView, Tone, Updates,
     },
     config::{ENVIRONMENT, Field},
     health::{FindingKind, Health, HealthState, Judge, Survey},
@@ -34,7 +37,7 @@ pub fn subscription_in(
     name: &str,
     context: &SubscriptionContext,
 ) -> Option<SubscriptionView> {
-    let family = Family::beside(snapshot, &survey.unreadable);
+    let family = Family::under(&survey.policies, snapshot, &survey.unreadable);
     let graph = &family.graph;
     let id = graph.find(name)?;
     let subscription = graph[id].subscription;
@@ -56,6 +59,10 @@ pub fn subscription_in(
             .cloned()
             .collect(),
         propagate: Propagate::of(subscription),
+        propagate_default: family.passed_by_default(id).map(|fields| DefaultPropagate {
+            fields: fields.clone(),
+            policies: family.propagate_default(id).policies().into_iter().map(str::to_owned).collect(),
+        }),
         inherit: root.inherit,
         may_edit: root.may_edit,
         may_uninstall: context.may_uninstall,
@@ -157,6 +164,22 @@ fn notices(
 }
 
 impl SubscriptionView {
+    /// By its annotation or, failing that, by its policies.
+    pub fn passed_on(&self) -> Option<Propagate> {
+        let default =
+            || Some(Propagate { fields: self.propagate_default.as_ref()?.fields.clone(), fault: None });
+        self.propagate.clone().or_else(default)
+    }
+
+    /// Those from which it has an entry in one of `fields`.
+    pub fn policies_behind(&self, fields: &[Field]) -> BTreeSet<String> {
+        self.inherited
+            .iter()
+            .filter(|it| fields.contains(&it.field.field()))
+            .flat_map(|it| it.policies.clone())
+            .collect()
+    }
+
     pub fn dependent_count(&self) -> usize {
         self.tree.iter().filter(|row| row.link.is_some()).count()
     }
@@ -192,9 +215,17 @@ impl SubscriptionView {
             0 => "No dependent operators.".to_owned(),
             count => format!("{}.", text::count(count, "dependent operator")),
         }];
-        let passed = self.propagate.iter().flat_map(|stored| &stored.fields).map(|field| field.name());
+        let passed = self.passed_on().unwrap_or_default().fields.into_iter().map(Field::name);
+        let policies = self
+            .propagate_default
+            .iter()
+            .flat_map(|it| &it.policies)
+            .map(|name| format!("the policy {name}"));
         sentences.push(match text::list(passed) {
             fields if fields.is_empty() => "Nothing is passed on.".to_owned(),
+            fields if self.propagate.is_none() => {
+                format!("Passing on {fields}, because of {}.", text::list(policies))
+            }
             fields => format!("Passing on {fields}."),
         });
         let pods: Vec<_> = self.tree.iter().flat_map(|row| &row.pods).collect();

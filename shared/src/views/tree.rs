@@ -4,12 +4,12 @@ use super::{
 };
 use crate::{
     api::{Badge, Origin, PlacedEntry, Relative, Tone, TreeRow},
-    config::{Entry, Part},
+    config::{Config, Entry, Part},
     graph::{Branch, Id, Link},
     health::Judge,
-    objects::{Object, Snapshot},
+    objects::{Object, Snapshot, Subscription},
     odf,
-    propagation::{Family, Inherit, Note, NoteKind, SourcedEntries, SourcedEntry},
+    propagation::{Family, Inherit, NewSubscription, Note, NoteKind, Source, SourcedEntries, SourcedEntry},
     save::config_etag,
     text,
 };
@@ -45,7 +45,14 @@ fn row(
     } else {
         let rival = context.rivals.iter().rfind(|(uid, _)| uid == subscription.uid());
         plan.notes.extend(rival.map(|(_, message)| Note::new(NoteKind::Rival, message.clone())));
-        Badge::new(Tone::Warning, NOT_SAVED)
+        Badge::new(
+            Tone::Warning,
+            if family.is_under_a_policy(id) {
+                "Not in step with its parents and policies"
+            } else {
+                NOT_SAVED
+            },
+        )
     };
     let verdict = judge.operator(subscription, snapshot);
     let Progress { applied, running, pods, .. } = progress(&graph[id], snapshot, &verdict, judge.survey);
@@ -84,13 +91,13 @@ fn placed(
     SourcedEntry { entry, from }: SourcedEntry,
     notes: &[Note],
 ) -> PlacedEntry {
-    let mut from: Vec<String> = from.into_iter().map(|source| source.name).collect();
+    let (is_own, (mut from, policies)) = (from.is_empty(), split(from));
     let origin = match odf::controller_of(&family.graph, id) {
-        Some(odf) if from.is_empty() && entry.part == Part::Tolerations => {
+        Some(odf) if is_own && entry.part == Part::Tolerations => {
             from.push(family.graph.name(odf).to_owned());
             Origin::Copied
         }
-        _ if from.is_empty() => Origin::Own,
+        _ if is_own => Origin::Own,
         _ if notes
             .iter()
             .any(|note| note.kind == NoteKind::Orphan && note.entry.as_ref() == Some(&entry)) =>
@@ -99,7 +106,34 @@ fn placed(
         }
         _ => Origin::Inherited,
     };
-    PlacedEntry { field: entry.part, value: entry.value, origin, from }
+    PlacedEntry { field: entry.part, value: entry.value, origin, from, policies }
+}
+
+/// The names of the Subscriptions, and those of the policies.
+fn split(sources: Vec<Source>) -> (Vec<String>, Vec<String>) {
+    let policies = sources.iter().filter_map(Source::policy).map(str::to_owned).collect();
+    (sources.into_iter().filter(|it| it.policy().is_none()).map(|it| it.name).collect(), policies)
+}
+
+impl NewSubscription {
+    /// What policies add to an install that has `config`.
+    pub fn additions(&self, config: &Config) -> Vec<PlacedEntry> {
+        let placed = |SourcedEntry { entry, from }| {
+            let (from, policies) = split(from);
+            PlacedEntry { field: entry.part, value: entry.value, origin: Origin::Inherited, from, policies }
+        };
+        let installed = self.once_installed(&Subscription::with_config(config)).after;
+        SourcedEntries::or_all_own(&installed).inherited().cloned().map(placed).collect()
+    }
+
+    /// What they would add too, were it not held back.
+    pub fn warnings(&self, config: &Config) -> Vec<String> {
+        self.once_installed(&Subscription::with_config(config))
+            .notes
+            .into_iter()
+            .map(|note| note.message)
+            .collect()
+    }
 }
 
 impl TreeRow {
@@ -123,8 +157,15 @@ impl TreeRow {
 }
 
 impl PlacedEntry {
+    /// Its parents and policies.
+    pub fn sources(&self) -> String {
+        text::list(
+            self.from.iter().cloned().chain(self.policies.iter().map(|name| format!("the policy {name}"))),
+        )
+    }
+
     pub fn provenance(&self) -> String {
-        let from = text::list(&self.from);
+        let from = self.sources();
         match self.origin {
             Origin::Own => "Own".to_owned(),
             Origin::Inherited => format!("From {from}"),

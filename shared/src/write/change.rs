@@ -7,6 +7,8 @@ use super::ChangedKind;
 use crate::{
     config::{Config, Entry, Line, entry_lines, order_lines, other_field_lines},
     objects::Object,
+    policy::Spec,
+    propagation::Propagate,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +111,7 @@ pub enum Outcome {
     Created,
     Updated,
     Failed,
+    Deleted,
 }
 
 /// One side of a change: the fields of `spec.config`, beside whatever else a save can write.
@@ -127,12 +130,27 @@ pub struct State {
     /// Of a NodePool.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub isolate: Option<bool>,
-    /// Of a ClusterServiceVersion.
+    /// Of a ClusterServiceVersion, or of a policy that is being retracted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
+    /// A policy's whole spec, for as long as the policy exists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Box<Spec>>,
 }
 
 impl State {
+    pub fn of_policy(spec: Spec) -> Self {
+        Self {
+            config: spec.config.clone(),
+            propagate: spec
+                .propagate
+                .as_ref()
+                .map(|fields| Propagate::annotation(&fields.iter().copied().collect())),
+            policy: Some(spec.into()),
+            ..Self::default()
+        }
+    }
+
     pub fn lines_to(&self, after: &Self) -> Vec<Line> {
         [entry_lines(&self.config, &after.config), self.other_lines_to(after)].concat()
     }
@@ -153,7 +171,13 @@ impl State {
             .into_iter()
             .flat_map(|(label, before, after)| Line::between(label, before.clone(), after.clone()));
         let order = order_lines(&self.config, &after.config);
-        order.into_iter().chain(other_field_lines(&self.config, &after.config)).chain(settings).collect()
+        let of_policy = Spec::lines_between(self.policy.as_deref(), after.policy.as_deref());
+        order
+            .into_iter()
+            .chain(other_field_lines(&self.config, &after.config))
+            .chain(settings)
+            .chain(of_policy)
+            .collect()
     }
 }
 

@@ -12,6 +12,8 @@ pub enum ChangedKind {
     OperatorGroup,
     Role,
     RoleBinding,
+    SubscriptionPolicy,
+    CustomResourceDefinition,
 }
 
 struct Row {
@@ -30,6 +32,8 @@ impl ChangedKind {
             Self::Namespace => ("v1", "namespaces", false),
             Self::Role => ("rbac.authorization.k8s.io/v1", "roles", false),
             Self::RoleBinding => ("rbac.authorization.k8s.io/v1", "rolebindings", false),
+            Self::SubscriptionPolicy => ("berth.console/v1alpha1", "subscriptionpolicies", true),
+            Self::CustomResourceDefinition => ("apiextensions.k8s.io/v1", "customresourcedefinitions", false),
         };
         Row { api_version, plural, has_placement }
     }
@@ -38,7 +42,7 @@ impl ChangedKind {
         self.row().api_version
     }
 
-    /// Its name in the cluster's addresses, and in Berth's.
+    /// Its name in the cluster's addresses.
     pub fn plural(self) -> &'static str {
         self.row().plural
     }

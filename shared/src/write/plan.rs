@@ -6,7 +6,7 @@ use k8s_openapi::jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{ChangedKind, Confirmation, Event, ObjectId, Rollout, Undo, Write};
-use crate::{config::Labels, objects::Unreadable};
+use crate::{config::Labels, objects::Unreadable, propagation::Compliance};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -16,6 +16,8 @@ pub struct Plan {
     pub dependents: Vec<Write>,
     /// Once the dependents are written, to the CSVs of operators that would ignore their new config.
     pub reinstalls: Vec<Write>,
+    /// How each operator stands to the policy that is edited.
+    pub operators: Vec<Compliance>,
     pub warnings: Vec<String>,
     /// What is wrong with any of the objects, to record as Events.
     pub findings: Vec<Event>,
@@ -44,6 +46,11 @@ pub struct Attempt {
 }
 
 impl Plan {
+    /// Whether its dependents are to record the uid of an object that it has yet to create.
+    pub fn awaits_uid(&self) -> bool {
+        !self.dependents.is_empty() && self.writes.iter().any(Write::is_create)
+    }
+
     /// Nothing can be judged in a namespace that doesn't exist yet, nor a binding before its role.
     pub fn can_dry_run(&self, write: &Write) -> bool {
         write.change.kind != ChangedKind::RoleBinding

@@ -1,9 +1,9 @@
 //! One write to one object.
 
 use k8s_openapi::{api::core::v1::ObjectReference, jiff::Timestamp};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Change, ChangedKind, State, change};
+use super::{Change, ChangedKind, Outcome, State, change};
 use crate::{
     objects::{Object, Subscription},
     unstick::{self, Stuck},
@@ -26,6 +26,10 @@ pub enum Request {
     /// A merge patch, guarded by `resourceVersion`.
     Patch(Value),
     Reinstall(Box<Reinstall>),
+    /// A merge patch of the status, guarded by `resourceVersion`.
+    Status(Value),
+    /// With the `uid` and `resourceVersion` that the object must have.
+    Delete(Value),
 }
 
 /// Has OLM render an operator's Deployments again.
@@ -67,7 +71,7 @@ impl Event {
             api_version: Some(change.kind.api_version().to_owned()),
             kind: Some(change.kind.to_string()),
             name: Some(change.name.clone()),
-            namespace: Some(change.namespace.clone()),
+            namespace: Some(change.namespace.clone()).filter(|it| !it.is_empty()),
             ..ObjectReference::default()
         };
         Self {
@@ -79,10 +83,42 @@ impl Event {
 }
 
 impl Write {
+    pub(crate) fn create(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> Self {
+        object["apiVersion"] = kind.api_version().into();
+        object["kind"] = json!(kind);
+        object["metadata"]["name"] = name.into();
+        if !namespace.is_empty() {
+            object["metadata"]["namespace"] = namespace.into();
+        }
+        let change = Change {
+            kind,
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            title: name.to_owned(),
+            before: State::default(),
+            after: State::default(),
+            outcome: Outcome::Created,
+            reason: None,
+            shared_with: Vec::new(),
+        };
+        // A plan doesn't read these, so it can't know whether an earlier try made them.
+        let request = match kind {
+            ChangedKind::Role | ChangedKind::RoleBinding | ChangedKind::CustomResourceDefinition => {
+                Request::CreateIfAbsent(object)
+            }
+            _ => Request::Create(object),
+        };
+        Self { change, request, event: None }
+    }
+
     /// The new object, or the patch.
     pub fn body(&self) -> &Value {
         match &self.request {
-            Request::Create(body) | Request::CreateIfAbsent(body) | Request::Patch(body) => body,
+            Request::Create(body)
+            | Request::CreateIfAbsent(body)
+            | Request::Patch(body)
+            | Request::Status(body)
+            | Request::Delete(body) => body,
             Request::Reinstall(reinstall) => &reinstall.patch,
         }
     }

@@ -1,5 +1,6 @@
 //! Config as YAML: written plainly, and read as people paste it.
 
+mod policies;
 mod shape;
 mod tree;
 
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use policies::{PolicyFile, read_policies};
 pub use tree::LONGEST;
 
 use crate::{
@@ -93,23 +95,21 @@ fn write_with(value: &impl Serialize, with_blocks: bool) -> String {
 pub fn read(pasted: &Pasted) -> Reading {
     let reading =
         try_read(pasted).unwrap_or_else(|error| Reading { errors: vec![error], ..Reading::default() });
-    match template_line(&pasted.text).filter(|_| !reading.errors.is_empty()) {
-        Some(line) => {
-            let message =
-                "This is a template, not YAML. Render it first, such as with helm template.".to_owned();
-            Reading { errors: vec![YamlError { line: Some(line), message }], ..Reading::default() }
-        }
+    match template_error(&pasted.text).filter(|_| !reading.errors.is_empty()) {
+        Some(error) => Reading { errors: vec![error], ..Reading::default() },
         None => reading,
     }
 }
 
-/// The first line on which `{{ … }}` stands outside quotes and comments.
-fn template_line(text: &str) -> Option<u64> {
+/// For the first line on which `{{ … }}` stands outside quotes and comments.
+fn template_error(text: &str) -> Option<YamlError> {
     let is_action = |line: &str| {
         line.split_once("{{")
             .is_some_and(|(before, after)| !before.contains(['"', '\'', '#']) && after.contains("}}"))
     };
-    text.lines().zip(1..).find(|(line, _)| is_action(line)).map(|(_, number)| number)
+    let (_, line) = text.lines().zip(1..).find(|(line, _)| is_action(line))?;
+    let message = "This is a template, not YAML. Render it first, such as with helm template.".to_owned();
+    Some(YamlError { line: Some(line), message })
 }
 
 impl Reading {

@@ -19,7 +19,9 @@ const DEEPEST: usize = 40;
 const MOST_NODES: usize = 100_000;
 
 /// Members that Kubernetes wants as text, though YAML may read them as a number or a boolean.
-const TEXT_MEMBERS: [&str; 12] = [
+const TEXT_MEMBERS: [&str; 14] = [
+    "packages",
+    "namespaces",
     "key",
     "value",
     "values",
@@ -35,8 +37,16 @@ const TEXT_MEMBERS: [&str; 12] = [
 ];
 
 /// The reverse: Kubernetes wants a number or a boolean, though people put it in quotes.
-const UNQUOTED_MEMBERS: [&str; 7] =
-    ["tolerationSeconds", "weight", "defaultMode", "mode", "expirationSeconds", "optional", "readOnly"];
+const UNQUOTED_MEMBERS: [&str; 8] = [
+    "priority",
+    "tolerationSeconds",
+    "weight",
+    "defaultMode",
+    "mode",
+    "expirationSeconds",
+    "optional",
+    "readOnly",
+];
 
 pub enum Node {
     Scalar(Value),
@@ -83,6 +93,11 @@ pub fn documents(text: &str) -> Result<Vec<Document>, YamlError> {
         Document { value: convert(root, &source, String::new(), Place::Plain, &mut lines), lines }
     };
     Ok(roots.iter().map(document).filter(|document| !document.value.is_null()).collect())
+}
+
+/// The documents with nothing respelt, as kubectl reads them. Call it on text that [`documents`] has accepted.
+pub fn verbatim(text: &str) -> Option<Vec<Value>> {
+    serde_saphyr::from_multiple(text.trim_start_matches('\u{feff}')).ok()
 }
 
 /// Without what a web page adds: code fences, and no-break spaces for indentation. Lines keep their numbers.

@@ -67,7 +67,7 @@ fn a_record_that_cannot_be_read_stops_all_writes() {
         "",
         "{",
         r#"{"entries":[]}"#,
-        r#"{"version":2,"entries":[]}"#,
+        r#"{"version":3,"entries":[]}"#,
         r#"{"version":1,"entries":[{"field":"x"}]}"#,
     ] {
         let mut world = placed();

@@ -6,7 +6,6 @@ use shared::{
     config::{Config, Field},
     editors::{Section, passes_on, propagate_after, propagate_after_undo, propagate_at_start, with_urged},
     environment::Setting,
-    text,
 };
 
 use crate::dialogs::{
@@ -124,7 +123,7 @@ fn caution(view: &SubscriptionView, fields: &[Field]) -> Option<impl IntoView + 
 
 fn inherited(view: &SubscriptionView, fields: &[Field]) -> impl IntoView + use<> {
     let lines = view.inherited.iter().filter(|entry| fields.contains(&entry.field.field())).map(|entry| {
-        let (text, from) = (entry.entry().text(), text::list(&entry.from));
+        let (text, from) = (entry.entry().text(), entry.sources());
         view! { <Hint>"Inherited from "{from}": "<code>{text}</code></Hint> }
     });
     lines.collect_view()

@@ -41,8 +41,8 @@ impl SubscriptionDialog {
 impl Form for SubscriptionDialog {
     type View = SubscriptionView;
 
-    fn fixing(fix: Fix) -> Self {
-        Self::Config(Section::for_fields(&fix.fields), Some(fix))
+    fn fixing(fix: Fix) -> Option<Self> {
+        Some(Self::Config(Section::for_fields(&fix.fields), Some(fix)))
     }
 
     fn undoing(undo: Undo) -> Self {
@@ -74,7 +74,7 @@ impl Form for SubscriptionDialog {
     fn baseline(view: &SubscriptionView) -> Baseline {
         Baseline {
             settings: view.settings(),
-            propagate: view.propagate.clone(),
+            propagate: view.passed_on(),
             etag: view.etag.clone(),
             updates_etag: view.updates.etag.clone(),
         }
@@ -95,7 +95,7 @@ impl Form for SubscriptionDialog {
             Self::Approval => view! { <ApprovalForm subject updates=view.updates /> }.into_any(),
             Self::Inherit(true) => inheritance(
                 InheritanceEdit { inherit: Some(true), ..nothing },
-                "It will take what its parents pass on, and pass that through to the operators that it depends on.",
+                "It will take what its parents and policies give it, and pass its parents' entries through to the operators that it depends on.",
             ),
             Self::Inherit(false) => inheritance(
                 InheritanceEdit { inherit: Some(false), ..nothing },

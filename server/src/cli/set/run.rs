@@ -16,6 +16,7 @@ use crate::{
     cli::{
         Exit,
         exit::BadInput,
+        input,
         output::{self, Format, plain},
         report, stop_on_signal, wait,
     },
@@ -55,7 +56,7 @@ impl<K: Kind> Set<K> {
         let request = Request {
             berth,
             connection,
-            file: common.filename.as_deref().map(file::text).transpose()?,
+            file: common.filename.as_deref().map(input::text).transpose()?,
             common,
             kind,
         };

@@ -45,8 +45,8 @@ impl Kind for SubscriptionFlags {
 
     async fn current(berth: &Berth, namespace: &str, name: &str) -> Result<Current> {
         berth.subscription(namespace, name).await.map(|view| Current {
+            propagate: view.passed_on(),
             own: view.own,
-            propagate: view.propagate,
             etag: view.etag,
         })
     }

@@ -11,8 +11,17 @@ use crate::cluster::ClusterError;
 
 impl Berth {
     pub async fn install_site(&self, namespace: &str) -> Result<InstallSite> {
-        let (site, admission) = tokio::try_join!(self.site(namespace), self.admission(namespace))?;
-        Ok(InstallSite { exists: site.exists, manual_subscriptions: site.manual_subscriptions(), admission })
+        let (site, admission, policies) = tokio::try_join!(
+            self.site(namespace),
+            self.admission(namespace),
+            self.policies(Some(namespace))
+        )?;
+        Ok(InstallSite {
+            exists: site.exists,
+            manual_subscriptions: site.manual_subscriptions(),
+            admission,
+            policies,
+        })
     }
 
     async fn site(&self, namespace: &str) -> Result<Site> {

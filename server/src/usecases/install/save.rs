@@ -7,9 +7,9 @@ use shared::{
     api::{EnvSources, Install},
     catalog::{self, Inventory},
     environment::Setting,
-    forecast::WorkloadSource,
     lifecycle::{self, Refusal, Site},
     objects::{Csv, OperatorGroup, Subscription},
+    policy::Policies,
     write::{Attempt, Plan},
 };
 
@@ -23,6 +23,7 @@ use crate::usecases::{
 pub struct Context {
     site: Site,
     csvs: Vec<Arc<Csv>>,
+    policies: Policies,
     sources: EnvSources,
 }
 
@@ -38,10 +39,11 @@ impl Saveable for Install {
         _: Option<&Context>,
     ) -> Result<Read<Self>> {
         lifecycle::check_package(&self.package).map_err(Error::Invalid)?;
-        let (site, csvs, manifest, sources) = tokio::join!(
+        let (site, csvs, manifest, policies, sources) = tokio::join!(
             berth.site(namespace),
             berth.cluster.list(Some(namespace)),
             berth.cluster.package(namespace, &self.package),
+            berth.policies(Some(namespace)),
             berth.env_sources_for(namespace, &self.config)
         );
         // Beside a second OperatorGroup, or a second Subscription to its package, OLM installs nothing.
@@ -49,8 +51,12 @@ impl Saveable for Install {
             it.namespace == *namespace && (it.is::<OperatorGroup>() || it.is::<Subscription>())
         })?;
         let package = manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default()));
-        let context =
-            Context { site: Site { package, ..site? }, csvs: optional(csvs)?.unwrap_or_default(), sources };
+        let context = Context {
+            site: Site { package, ..site? },
+            csvs: optional(csvs)?.unwrap_or_default(),
+            policies: policies?,
+            sources,
+        };
         Ok(Read { object: Arc::default(), context })
     }
 
@@ -59,19 +65,19 @@ impl Saveable for Install {
     }
 
     fn plan(&self, Read { context, .. }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
-        let mut plan = lifecycle::plan_install_beside(self, &context.site, &context.csvs, attempt).map_err(
-            |refusal| match refusal {
-                Refusal::Invalid(errors) => Error::Invalid(errors),
-                Refusal::Blocked(blocker) => Error::Blocked(blocker),
-            },
-        )?;
+        let mut plan =
+            lifecycle::plan_install_under(&context.policies, self, &context.site, &context.csvs, attempt)
+                .map_err(|refusal| match refusal {
+                    Refusal::Invalid(errors) => Error::Invalid(errors),
+                    Refusal::Blocked(blocker) => Error::Blocked(blocker),
+                })?;
         let setting = Setting { sources: context.sources.clone(), built_in: Vec::new() };
         plan.warnings.splice(..0, setting.warnings(&self.config));
         Ok(plan)
     }
 
     fn workloads(&self, read: &Read<Self>) -> Option<Workloads> {
-        let all = WorkloadSource::Package(self.package.name.clone()).workloads(&self.config, None);
-        Some(Workloads { namespace: read.context.site.namespace.clone(), all })
+        let Context { site, policies, .. } = &read.context;
+        Some(Workloads { namespace: site.namespace.clone(), all: self.workloads_under(policies, site) })
     }
 }

@@ -81,8 +81,13 @@ impl Berth {
     }
 
     pub async fn subscription_forecast(&self, namespace: &str, name: &str) -> Result<Forecast> {
-        let (snapshot, admission) = tokio::join!(self.cluster.snapshot(namespace), self.admission(namespace));
-        let source = WorkloadSource::of_tree(&snapshot?, name)
+        let (snapshot, admission, policies) = tokio::join!(
+            self.cluster.snapshot(namespace),
+            self.admission(namespace),
+            self.policies(Some(namespace))
+        );
+        let snapshot = snapshot?;
+        let source = WorkloadSource::of_tree_under(&policies?, &snapshot, name)
             .ok_or_else(|| Error::no_subscription(namespace, name))?;
         Ok(Forecast { admission: admission?, prospect: source })
     }

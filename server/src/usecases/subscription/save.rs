@@ -9,6 +9,7 @@ use shared::{
     forecast::OperatorTree,
     health::Clock,
     objects::{Csv, Object, Pod, Snapshot, Subscription},
+    policy::Policies,
     save, unstick,
     write::{Attempt, Plan},
 };
@@ -22,6 +23,7 @@ use crate::usecases::{
 
 pub struct Context {
     snapshot: Snapshot,
+    policies: Policies,
     sources: EnvSources,
     /// Read only where an operator may need a reinstall.
     pods: Vec<Arc<Pod>>,
@@ -34,7 +36,8 @@ impl Saveable for Edit {
     async fn read(&self, berth: &Berth, target: &Target, earlier: Option<&Context>) -> Result<Read<Self>> {
         let Target { namespace, name, .. } = target;
         let context = match earlier {
-            Some(Context { snapshot, sources, pods }) => Context {
+            Some(Context { snapshot, policies, sources, pods }) => Context {
+                policies: berth.policies_since(policies, namespace).await?,
                 pods: pods.clone(),
                 snapshot: Snapshot {
                     subscriptions: berth.cluster.list(Some(namespace)).await?,
@@ -44,8 +47,9 @@ impl Saveable for Edit {
             },
             None => {
                 let fields = fields(self);
-                let (snapshot, sources) = tokio::join!(
+                let (snapshot, policies, sources) = tokio::join!(
                     berth.cluster.snapshot(namespace),
+                    berth.policies(Some(namespace)),
                     berth.env_sources_for(namespace, &fields)
                 );
                 let snapshot = snapshot?;
@@ -58,7 +62,7 @@ impl Saveable for Edit {
                 } else {
                     Vec::new()
                 };
-                Context { snapshot, sources, pods }
+                Context { snapshot, policies: policies?, sources, pods }
             }
         };
         let object = context.snapshot.subscriptions.iter().find(|it| it.name() == name).cloned();
@@ -74,7 +78,8 @@ impl Saveable for Edit {
     }
 
     fn plan(&self, Read { object, context }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
-        let mut plan = save::plan_edit(&context.snapshot, object, self, attempt).map_err(Error::Invalid)?;
+        let mut plan = save::plan_edit_under(&context.policies, &context.snapshot, object, self, attempt)
+            .map_err(Error::Invalid)?;
         plan.reinstalls
             .retain(|it| !save::is_needless(it, &context.snapshot, &context.pods, Clock::at(attempt.now)));
         let csv = object.csv_name().and_then(|name| context.snapshot.csv(name));
@@ -90,7 +95,11 @@ impl Saveable for Edit {
         if let Self::Updates(_) = self {
             return None;
         }
-        let tree = OperatorTree::of(&save::with_edit(&context.snapshot, object, self).ok()?, object.name())?;
+        let tree = OperatorTree::under(
+            &context.policies,
+            &save::with_edit_under(&context.policies, &context.snapshot, object, self).ok()?,
+            object.name(),
+        )?;
         Some(Workloads {
             namespace: object.namespace().to_owned(),
             all: tree.workloads(&Config::default(), None),

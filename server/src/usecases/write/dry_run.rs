@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::try_join_all;
 use shared::{
-    api::{Change, Export, Report},
+    api::{Change, ChangedKind, Export, Report},
     export::Exported,
     save::olm_will_be_slow,
     write::{ObjectId, Plan, Write},
@@ -29,13 +29,22 @@ impl Berth {
             && !self.cluster.may_create(*kind, Some(namespace.as_str()).filter(|it| !it.is_empty())).await?
         {
             let subject = write.change.subject();
-            return Err(ClusterError::Forbidden(format!(
-                "This install needs the {subject}, which you may not create."
-            ))
-            .into());
+            let message = match kind {
+                ChangedKind::SubscriptionPolicy | ChangedKind::CustomResourceDefinition => {
+                    format!("You may not create the {subject}.")
+                }
+                _ => format!("This install needs the {subject}, which you may not create."),
+            };
+            return Err(ClusterError::Forbidden(message).into());
         }
         match if plan.can_dry_run(write) { self.cluster.dry_run(write).await } else { Ok(()) } {
             Err(ClusterError::Conflict { .. }) if write.is_create() => Ok(()),
+            // A policy can be previewed and exported before its CRD is installed.
+            Err(ClusterError::NotFound(_))
+                if write.is_create() && *kind == ChangedKind::SubscriptionPolicy =>
+            {
+                Ok(())
+            }
             verdict => Ok(verdict?),
         }
     }
@@ -47,6 +56,9 @@ impl Berth {
             by_namespace.entry(&change.namespace).or_default().push(change);
         }
         let mut forbidden = BTreeSet::new();
+        if by_namespace.len() > 1 && self.cluster.may_patch(ChangedKind::Subscription, None, None).await? {
+            return Ok(forbidden);
+        }
         for (namespace, changes) in by_namespace {
             let names: Vec<String> = changes.iter().map(|it| it.name.clone()).collect();
             let editable = self.cluster.editable(namespace, &names).await?;
@@ -66,7 +78,7 @@ impl Berth {
     ) -> Result<()> {
         let may_reinstall = plan.reinstalls.is_empty() || self.cluster.may_unstick(&target.namespace).await?;
         if target.options.with_export {
-            report.export = Some(self.export(plan).await?);
+            report.export = Some(self.export(target, plan).await?);
         }
         let reinstalls = plan.reinstalls.iter().filter(|_| may_reinstall);
         for write in plan.writes.iter().chain(&plan.dependents).chain(reinstalls) {
@@ -80,9 +92,10 @@ impl Berth {
         Ok(())
     }
 
-    /// Reinstalls are left to the controller.
-    async fn export(&self, plan: &Plan) -> Result<Export> {
-        let objects = plan.writes.iter().chain(&plan.dependents).map(|write| self.exported(write));
+    /// Reinstalls are left to the controller, and so is all that follows from a policy.
+    async fn export(&self, target: &Target, plan: &Plan) -> Result<Export> {
+        let dependents = plan.dependents.iter().filter(|it| it.change.namespace == target.namespace);
+        let objects = plan.writes.iter().chain(dependents).map(|write| self.exported(write));
         let objects: Result<Vec<_>> = side_by_side(objects.collect()).await.into_iter().collect();
         Ok(Export::new(&objects?))
     }

@@ -25,7 +25,9 @@ impl SavesInFlight {
         save
     }
 
+    /// A policy has no namespace, and its save can write to any.
     pub fn any_in(&self, namespace: &str) -> bool {
-        lock(&self.by_namespace).get(namespace).is_some_and(|save| save.strong_count() > 0)
+        let saves = lock(&self.by_namespace);
+        [namespace, ""].iter().filter_map(|name| saves.get(*name)).any(|save| save.strong_count() > 0)
     }
 }

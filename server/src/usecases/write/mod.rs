@@ -67,11 +67,24 @@ pub type EtagTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// The object that a write is aimed at.
 pub struct Target {
+    /// Empty for a kind that has none.
     pub namespace: String,
     pub name: String,
     /// Whether the caller's copy has this ETag.
     pub is_current: EtagTest,
     pub options: WriteOptions,
+}
+
+impl Target {
+    /// With no ETag to check.
+    pub fn unguarded(namespace: &str, name: &str, options: WriteOptions) -> Self {
+        Self {
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            is_current: Box::new(|_| true),
+            options,
+        }
+    }
 }
 
 #[derive(Clone, Default)]

@@ -67,7 +67,10 @@ impl Reinstalls {
         events: &mut Vec<Event>,
     ) {
         let has_its_config = |write: &&Write| match &write.request {
-            Request::Reinstall(it) => unwritten.iter().all(|id| id.name != it.subscription.name()),
+            Request::Reinstall(it) => unwritten.iter().all(|id| {
+                (id.namespace.as_str(), id.name.as_str())
+                    != (it.subscription.namespace(), it.subscription.name())
+            }),
             _ => true,
         };
         self.rounds = MOST_ROUNDS;

@@ -121,6 +121,10 @@ impl<'a, E: Saveable> Save<'a, E> {
             };
             match self.edit.read(self.berth, self.target, earlier).await {
                 Ok(fresh) => latest = Some(fresh),
+                Err(error) if self.attempt.edit_is_stored && plan.awaits_uid() => {
+                    self.report.warnings.push(format!("No Subscription was written, because the policy could not be read back. {error} The controller applies it, and so does saving it again."));
+                    return Ok(());
+                }
                 Err(error) if self.attempt.edit_is_stored => {
                     self.finish_without_reading(&plan, &error).await;
                     return Ok(());
@@ -162,6 +166,9 @@ impl<'a, E: Saveable> Save<'a, E> {
                 return self.preview(plan).await;
             }
             self.apply_edit(plan).await?;
+            if plan.awaits_uid() {
+                return Ok(Next::ReadPatched);
+            }
         }
         // Reading them back shows a write whose reply was lost, one that the controller made first,
         // and a parent that another save has changed meanwhile.
@@ -181,6 +188,7 @@ impl<'a, E: Saveable> Save<'a, E> {
             self.checked = Some(own.and(further)?);
         }
         self.report.warnings = plan.warnings.iter().chain(self.checked.iter().flatten()).cloned().collect();
+        self.report.operators.clone_from(&plan.operators);
         self.report.rollout.clone_from(&plan.rollout);
         self.report.confirmations.clone_from(&plan.confirmations);
         self.report.confirmation_tag = Some(Confirmation::tag(&plan.confirmations));
