@@ -35,7 +35,7 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
         }
         _ if method == "get" || route.ends_with("yaml") => ("", json!({})),
         "policies" => ("?dryRun=true", policy("new", json!({}))),
-        _ if route.contains("policies") => ("?dryRun=true", policy("stored", json!({}))),
+        _ if route.contains("policies") => ("?dryRun=true", policy("stored", json!({"priority": 2}))),
         "subscriptions" => ("?dryRun=true", json!({"package": package, "mode": "OwnNamespace"})),
         "config" | "placement" => ("?dryRun=true", selector("x")),
         "inheritance" => ("?dryRun=true", json!({"inherit": false})),

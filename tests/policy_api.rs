@@ -134,9 +134,14 @@ async fn a_policy_is_previewed_created_changed_and_taken_back() -> Result<()> {
 #[tokio::test]
 async fn an_install_gets_its_policies_at_once_and_an_editor_takes_none_of_them_away() -> Result<()> {
     let sandbox = Sandbox::live(OlmOptions::default()).await?;
-    sandbox.install_policy_crd().await?;
-    sample::strand(&sandbox.objects, &[("shop", &["orders"])]).await?;
+    sample::strand(&sandbox.objects, &[("shop", &["orders"]), sample::GPU]).await?;
     let (berth, shop) = (Berth::api(&sandbox, User::Admin).await?, Space::at(&sandbox.objects, "shop"));
+    let offer = berth.get("/api/v1/overview").await?.body["policyFix"].take();
+    assert_eq!(
+        (&offer["spec"]["config"], &offer["operators"], &offer["lacksCrd"]),
+        (&on_infra(), &json!(4), &json!(true))
+    );
+    sandbox.install_policy_crd().await?;
     let spec = json!({"config": on_infra(), "propagate": ["env"], "match": {"namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "In", "values": ["shop", "new"]}]}}});
     assert_eq!(send(&berth, Method::POST, "", &policy("infra", spec)).await?.status, 201);
     becomes(true, || async {

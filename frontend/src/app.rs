@@ -32,7 +32,7 @@ pub fn App() -> impl IntoView {
         let cause = session.get()?.no_controller?;
         Some(view! {
             <aside class="pf-v6-c-banner pf-m-blue" aria-label="Controller">
-                "No Berth controller is known to run. "{cause}" Saves still reach today's dependent operators, but those that appear later get nothing."
+                "No Berth controller is known to run. "{cause}" Saves still reach today's operators, but those that appear later get nothing from their parents or from policies."
             </aside>
         })
     };

@@ -18,7 +18,6 @@ pub use writes::{SaveRequest, Saved, approve, install, install_crd, uninstall};
 use crate::paths::{package_query, segment};
 
 pub const POLICIES: &str = "/api/v1/policies";
-pub const INSTALL_CRD: &str = "berth crds | oc apply -f -";
 pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
 pub const NAMESPACES: &str = "/api/v1/namespaces";

@@ -6,6 +6,7 @@ use shared::{
         About, Badge, ChangedKind, Finding, FindingKind, Fix, NodeGroupUsage, Overview, PlacedWorkload,
         PolicyFix, Tone,
     },
+    policy::INSTALL_CRD,
     text,
 };
 
@@ -43,7 +44,7 @@ pub fn OverviewPage() -> impl IntoView {
 fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
     let (findings, groups) =
         (slice(view, |view| view.findings.clone()), slice(view, |view| view.groups.clone()));
-    let policy_fix = slice(view, |view| view.policy_fix.clone().filter(|fix| fix.may_edit));
+    let policy_fix = slice(view, |view| view.policy_fix.clone().filter(|fix| fix.may_edit || fix.lacks_crd));
     let all_clear = slice(view, |view| Some((view.all_clear()?, view.coverage())));
     view! {
         <section class="section stack" aria-label="Needs attention">
@@ -65,12 +66,11 @@ fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
 
 fn offer(fix: PolicyFix, dialogs: Dialogs) -> impl IntoView {
     let (sentence, dialog) = (fix.sentence(), PolicyDialog::Create(fix.name, fix.spec.into()));
-    view! {
-        <Alert tone=Tone::Info title="One fix for several operators">
-            <p>{sentence}</p>
-            <div><Button variant=Variant::Primary on_click=move || dialogs.open(dialog.clone(), "", "")>{fix.label}</Button></div>
-        </Alert>
-    }
+    let action = match fix.may_edit {
+        true => view! { <div><Button variant=Variant::Primary on_click=move || dialogs.open(dialog.clone(), "", "")>{fix.label}</Button></div> }.into_any(),
+        false => view! { <p>"You may not create policies. A cluster admin can, after installing their CRD: "<code>{INSTALL_CRD}</code></p> }.into_any(),
+    };
+    view! { <Alert tone=Tone::Info title="One fix for several operators"><p>{sentence}</p>{action}</Alert> }
 }
 
 fn named(about: &About) -> AnyView {

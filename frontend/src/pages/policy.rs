@@ -15,7 +15,7 @@ use crate::{
     api,
     dialogs::{DialogHost, Dialogs, PolicyDialog, SavedAlert},
     live, paths,
-    ui::{Button, Fact, Facts, Notices, Status, Variant, or_none, set_title},
+    ui::{Button, Fact, Facts, Notices, Status, Variant, set_title},
     widgets::{Entries, PolicyOperators, RecentEvents},
 };
 
@@ -82,7 +82,7 @@ fn facts(spec: Spec) -> impl IntoView {
         <div class="columns">
             <Facts>
                 <Fact term="Config"><Entries config=spec.config /></Fact>
-                <Fact term="What operators pass on by default">{or_none(propagate)}</Fact>
+                {propagate.map(|fields| view! { <Fact term="What operators pass on by default">{fields}</Fact> })}
             </Facts>
             <Facts>{settings.collect_view()}</Facts>
         </div>

@@ -1,5 +1,8 @@
 use leptos::{prelude::*, task::spawn_local};
-use shared::api::{Problem, Tone};
+use shared::{
+    api::{Problem, Tone},
+    policy::INSTALL_CRD,
+};
 
 use super::OutcomeAlert;
 use crate::{
@@ -29,7 +32,7 @@ pub fn InstallCrd(may_install: bool) -> impl IntoView {
             <div><Button variant=Variant::Secondary disabled on_click=install>"Install the CRD"</Button></div>
         }
         .into_any(),
-        false => view! { <p>"You may not install it. A cluster admin can, with this command:"</p><p><code>{api::INSTALL_CRD}</code></p> }.into_any(),
+        false => view! { <p>"You may not install it. A cluster admin can, with this command:"</p><p><code>{INSTALL_CRD}</code></p> }.into_any(),
     }
     };
     view! {

@@ -2,6 +2,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use shared::{
     api::{Finding, Fix, Overview, Severity},
+    policy::INSTALL_CRD,
     text,
 };
 
@@ -59,12 +60,9 @@ fn lines(overview: &Overview) -> Vec<String> {
     let mut lines: Vec<String> = overview.findings.iter().flat_map(finding).collect();
     lines.extend(overview.notices.iter().map(|notice| format!("{}. {}", notice.title, notice.detail)));
     if let Some(fix) = &overview.policy_fix {
-        lines.extend([
-            format!("{}. {}", bold(&fix.label), fix.sentence()),
-            "  Once: berth crds | oc apply -f -".to_owned(),
-            format!("  Then: {}", plain(&fix.command())),
-            String::new(),
-        ]);
+        lines.push(format!("{}. {}", bold(&fix.label), fix.sentence()));
+        lines.extend(fix.lacks_crd.then(|| format!("  First: {INSTALL_CRD}")));
+        lines.extend([format!("  Fix: {}", plain(&fix.command())), String::new()]);
     }
     if !overview.findings.is_empty() {
         lines.push(format!("{}.", text::count(overview.findings.len(), "finding")));

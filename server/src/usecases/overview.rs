@@ -7,7 +7,7 @@ use shared::{
     api::{ChangedKind, Finding, Overview},
     doctor::{Survey, overview},
     environment::has_references,
-    objects::{Namespace, Object, Unreadable},
+    objects::{Namespace, Object, SubscriptionPolicy, Unreadable},
 };
 
 use super::{
@@ -19,7 +19,8 @@ use crate::cluster::{ClusterError, Selection, optional, visible};
 impl Berth {
     /// `None` means all namespaces.
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
-        let mut overview = overview(&self.noting_unreadable().survey_everything(scope).await?);
+        let survey = self.noting_unreadable().survey_everything(scope).await?;
+        let mut overview = overview(&survey);
         let mut fixes: Vec<_> = overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect();
         for kind in fixes.iter().map(|fix| fix.kind).collect::<BTreeSet<_>>() {
             let namespaces =
@@ -36,7 +37,11 @@ impl Berth {
         overview.policy_fix.take_if(|_| scope.is_some());
         if let Some(fix) = &mut overview.policy_fix {
             fix.may_edit = self.cluster.may_create(ChangedKind::SubscriptionPolicy, None).await?;
+            fix.lacks_crd =
+                survey.policies.list().is_empty() && !self.cluster.serves::<SubscriptionPolicy>().await?;
         }
+        // It could clash with one that this user can't see.
+        overview.policy_fix.take_if(|fix| survey.policies.all.is_none() && !fix.lacks_crd);
         Ok(overview)
     }
 

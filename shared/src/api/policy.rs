@@ -65,6 +65,7 @@ pub struct PolicyFix {
     /// How many operators with a finding it would place.
     pub operators: usize,
     pub may_edit: bool,
+    pub lacks_crd: bool,
 }
 
 /// What `berth preview` finds.

@@ -65,8 +65,7 @@ pub(super) fn fix(survey: &Survey, findings: &[Finding]) -> Option<PolicyFix> {
         .filter(|it| MISPLACED.contains(&it.kind) && it.about.kind == Some(ChangedKind::Subscription))
         .map(|it| &it.about)
         .collect();
-    let fleet =
-        survey.fleet_to_predict_on().filter(|_| misplaced.len() > 1 && survey.policies.all.is_some())?;
+    let fleet = survey.fleet_to_predict_on().filter(|_| misplaced.len() > 1)?;
     let group = fleet.suggested_group(&Demand::default(), &[])?;
     let spec = Spec {
         config: Config::default().overlaid(&fleet.pick(group, &[])),
@@ -108,6 +107,7 @@ pub(super) fn fix(survey: &Survey, findings: &[Finding]) -> Option<PolicyFix> {
         spec,
         operators,
         may_edit: false,
+        lacks_crd: false,
     })
 }
 

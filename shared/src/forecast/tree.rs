@@ -92,7 +92,7 @@ impl OperatorTree {
             doubt: operator.doubt,
             children: operator.children.clone(),
             deployments: deployments(operator),
-            pods: policies.list().first().map(|_| BundlePods::of(operator, snapshot)),
+            pods: (!policies.list().is_empty()).then(|| BundlePods::of(operator, snapshot)),
         };
         Some(Self {
             root: name.to_owned(),

@@ -15,3 +15,5 @@ pub use status::{ComplianceState, Counts, Status};
 
 /// `"true"` on a policy makes it match nothing, so that its entries are taken back.
 pub const RETRACT: &str = "berth.console/retract";
+
+pub const INSTALL_CRD: &str = "berth crds | oc apply -f -";

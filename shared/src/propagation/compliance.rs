@@ -51,12 +51,13 @@ pub fn compliance(
     };
     let family = Family::under(&policies, snapshot, unreadable);
     let plans = family.graph.ids().map(|id| family.plan_withholding(id)).collect();
-    let check = Check { family: &family, policy, plans };
+    let check = Check { family: &family, snapshot, policy, plans };
     family.graph.ids().filter_map(|id| check.operator(id)).collect()
 }
 
 struct Check<'a> {
     family: &'a Family<'a>,
+    snapshot: &'a Snapshot,
     policy: &'a Policy,
     plans: Vec<(Plan, Vec<Withheld>)>,
 }
@@ -97,7 +98,9 @@ impl Check<'_> {
         reasons.sort_by_key(|(state, _)| std::cmp::Reverse(*state));
         reasons.dedup();
         let state = reasons.first().map_or(InPlace, |(state, _)| *state);
-        let has_pods = operator.csv.is_some_and(|csv| !csv.deployments.is_empty());
+        let mut deployments = operator.csv.into_iter().flat_map(|csv| &csv.deployments);
+        let has_pods =
+            deployments.any(|it| self.snapshot.deployment(&it.name).is_none_or(|it| it.replicas > 0));
         let changes = reasons.iter().any(|(_, it)| it == ODF_COPIES)
             || self.plans[id].0.after.config() != subscription.config();
         Some(Compliance {
@@ -117,7 +120,7 @@ impl Check<'_> {
             applying.offers.iter().filter(|(_, entry)| !(has(stored, entry) && has(after, entry)))
         {
             match () {
-                () if has(after, entry) => gained.push(entry.mention()),
+                () if has(after, entry) => gained.push(format!("the {}", entry.mention())),
                 () if is_overwritten(&self.family.graph, id, entry.part.field()) => {
                     reasons.push(self.left_to_writer(id, entry, applying.spec))
                 }
@@ -126,7 +129,7 @@ impl Check<'_> {
         }
         reasons.splice(
             ..0,
-            (!gained.is_empty()).then(|| (WouldChange, format!("It gets the {}.", text::few(gained)))),
+            (!gained.is_empty()).then(|| (WouldChange, format!("It gets {}.", text::few(gained)))),
         );
         reasons
     }
@@ -207,23 +210,23 @@ impl Check<'_> {
         let stored = self.family.member(id).entries.iter().flat_map(SourcedEntries::inherited);
         let dropped =
             stored.filter(|it| it.is_from_policy(name) && !is_offered(&it.entry)).map(|it| &it.entry);
-        let lost: Vec<String> =
-            dropped.filter(|entry| !has(plan.after.config(), entry)).map(Entry::mention).collect();
+        let lost: Vec<String> = dropped
+            .filter(|entry| !has(plan.after.config(), entry))
+            .map(|entry| format!("the {}", entry.mention()))
+            .collect();
         let kept = withheld.iter().filter(|it| it.is_removal && it.change.is_from_policy(name));
         let mut reasons: Vec<Reason> = kept.map(|it| (HeldBack, it.message())).collect();
-        reasons
-            .extend((!lost.is_empty()).then(|| (WouldChange, format!("It loses the {}.", text::few(lost)))));
+        reasons.extend((!lost.is_empty()).then(|| (WouldChange, format!("It loses {}.", text::few(lost)))));
 
         let [before, after] = [self.family.graph[id].subscription, &plan.after]
             .map(|it| PropagateDefault::of(it).unwrap_or_default().fields_of(name));
-        if before != after && !self.family.graph[id].descendants.is_empty() {
-            reasons.push((
-                WouldChange,
-                match text::list(after.iter().map(|field| field.name())) {
-                    fields if fields.is_empty() => "The policy no longer has it pass anything on.".to_owned(),
-                    fields => format!("It is to pass on its own {fields}."),
-                },
-            ));
+        let own = SourcedEntries::own_config(self.family.graph[id].subscription);
+        let stopped =
+            before.difference(&after).map(|field| field.name()).filter(|name| own.get(name).is_some());
+        if let Some(fields) = Some(text::list(stopped))
+            .filter(|it| !it.is_empty() && !self.family.graph[id].descendants.is_empty())
+        {
+            reasons.push((WouldChange, format!("The policy no longer has it pass on its own {fields}.")));
         }
         reasons
     }

@@ -24,6 +24,8 @@ static UNKNOWN_POLICIES: LazyLock<Policies> = LazyLock::new(Policies::default);
 pub struct Family<'a> {
     pub graph: Graph<'a>,
     pub(super) policies: &'a Policies,
+    /// Whether any is known, or a Subscription's record of its `propagate` names one.
+    pub(super) has_policies: bool,
     members: Vec<Member<'a>>,
     /// The names of Subscriptions that can't be read. Any of them may be a parent, or link two others.
     unreadable: Vec<&'a str>,
@@ -72,14 +74,16 @@ impl<'a> Family<'a> {
         pods: impl Fn(&Graph, Id) -> BundlePods,
     ) -> Self {
         let mut members: Vec<_> = graph.ids().map(|id| Member::new(&graph, id, policies)).collect();
+        let has_policies =
+            !policies.list().is_empty() || members.iter().any(|it| it.defaults.passed.is_some());
         for id in graph.ids() {
             members[id].inheritors = graph.reach(id, |other| members[other].inherit == Inherit::Yes);
             // Only what policies give is checked against them.
-            if !policies.list().is_empty() {
+            if has_policies {
                 members[id].pods = pods(&graph, id);
             }
         }
-        Self { graph, policies, members, unreadable: Vec::new() }
+        Self { graph, policies, has_policies, members, unreadable: Vec::new() }
     }
 
     /// What it passes on where it has no annotation, and a policy says so.

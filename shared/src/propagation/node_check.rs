@@ -38,7 +38,7 @@ impl Withheld {
 impl Family<'_> {
     pub(super) fn planned_to_fit(&self, id: Id, stored: &SourcedEntries) -> (Planned, Vec<Withheld>) {
         let wanted = self.planned(id, stored, Frozen::Nothing);
-        if self.policies.list().is_empty() {
+        if !self.has_policies {
             return (wanted, Vec::new());
         }
         let added = self.placement_by_policy(&wanted.entries, stored);
@@ -104,9 +104,10 @@ impl Family<'_> {
         let (fleet, BundlePods::Known(pods)) = (check.fleet?, check.pods) else { return None };
         let (today, then) =
             (self.graph[id].subscription.config(), check.with_copied_tolerations(config.clone()));
-        Some(pods.iter().any(|(_, pod)| {
-            check.demand(pod, today).fits_any(fleet) && !check.demand(pod, &then).fits_any(fleet)
-        }))
+        Some(
+            pods.iter()
+                .any(|(_, pod)| is_stranded(&check.demand(pod, today), &check.demand(pod, &then), fleet)),
+        )
     }
 
     /// The config of the odf-operator that controls `id`, as planned.
@@ -188,24 +189,33 @@ impl<'a> NodeCheck<'a> {
     fn loss(&self, before: &SourcedEntries, after: &SourcedEntries) -> Option<String> {
         let [old, new] = [before, after].map(|it| self.with_copied_tolerations(self.config(it)));
         if let (Some(fleet), BundlePods::Known(pods)) = (self.fleet, self.pods) {
-            let (name, pod) = pods.iter().find(|(_, pod)| {
-                self.demand(pod, &old).fits_any(fleet) && !self.demand(pod, &new).fits_any(fleet)
-            })?;
+            let (name, pod) = pods
+                .iter()
+                .find(|(_, pod)| is_stranded(&self.demand(pod, &old), &self.demand(pod, &new), fleet))?;
             return Some(no_node(name, &self.demand(pod, &new), fleet));
         }
         let refusal = |config: &Config| self.demand(&Demand::default(), config).refusal;
         if let (None, Some(refusal)) = (refusal(&old), refusal(&new)) {
             return Some(format!("admission would refuse its pods: {refusal}."));
         }
-        let is_dropped = |it: &SourcedEntry| {
-            it.entry.part == Part::Tolerations
-                && it.is_from_a_policy()
-                && after.0.iter().all(|other| !other.entry.means_the_same(&it.entry))
-        };
+        let narrows =
+            self.family.placement_by_policy(after, before).iter().any(|it| it.entry.part.is_constraint())
+                || self
+                    .family
+                    .placement_by_policy(before, after)
+                    .iter()
+                    .any(|it| it.entry.part == Part::Tolerations);
         // An operator without a CSV has no pod to lose a node.
-        (*self.pods != BundlePods::Awaited && before.inherited().any(is_dropped))
-            .then(|| "Berth can't check that a node would be left.".to_owned())
+        (narrows && *self.pods != BundlePods::Awaited).then(|| {
+            "these rights don't show whether a node would be left. A controller that can check makes the change.".to_owned()
+        })
     }
+}
+
+/// Nodes that are cordoned or unwell come back, so losing those counts too.
+fn is_stranded(before: &Demand, after: &Demand, fleet: &Fleet) -> bool {
+    let has_any = |demand: &Demand| demand.refusal.is_none() && !demand.allowed_nodes(fleet).is_empty();
+    !after.fits_any(fleet) && (before.fits_any(fleet) || (has_any(before) && !has_any(after)))
 }
 
 fn no_node(deployment: &str, demand: &Demand, fleet: &Fleet) -> String {

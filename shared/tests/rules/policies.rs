@@ -199,7 +199,7 @@ fn report_mode_says_what_differs_and_writes_nothing() {
         cluster.apply("p", json!({"mode": "Report", "config": on_infra(), "propagate": ["env"]})),
         NOTHING
     );
-    cluster.assert_state("p", "a", WouldChange, "It gets the node selector and toleration infra.");
+    cluster.assert_state("p", "a", WouldChange, "It gets the node selector and the toleration infra.");
     cluster.assert_state("p", "b", InPlace, "");
 }
 

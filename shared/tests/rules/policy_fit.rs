@@ -5,8 +5,8 @@ use shared::{
     config::REQUIRED,
     forecast::OperatorTree,
     policy::ComplianceState::*,
-    propagation::NewSubscription,
-    scheduling::{ALLOWED_TOLERATIONS, Admission},
+    propagation::{Family, NewSubscription},
+    scheduling::{ALLOWED_TOLERATIONS, Admission, Fleet},
 };
 
 use crate::{fixtures::*, policy_fixtures::*};
@@ -122,6 +122,17 @@ fn a_move_that_leaves_no_node_keeps_the_whole_old_placement() {
 }
 
 #[test]
+fn what_is_held_back_stays_so_while_its_nodes_are_unwell() {
+    let mut cluster = Cluster::of("a");
+    cluster.apply("p", json!({"config": on_infra()}));
+    let mut policies = cluster.store("p", json!({"config": {"nodeSelector": {INFRA: ""}}})).known();
+    policies.fleet =
+        Some(Fleet::new(&[node("infra", &format!("{INFRA} !infra !node.kubernetes.io/not-ready"))]).into());
+    let snapshot = cluster.world.snapshot();
+    assert_eq!(json!(Family::under(&policies, &snapshot, &[]).plan(0).after.config()), on_infra());
+}
+
+#[test]
 fn a_toleration_that_the_namespace_forbids_is_held_back() {
     let mut cluster = Cluster::of("runs new");
     cluster.bundle_asks("runs", tolerations(&["tenant"])).world.csvs.remove("new");
@@ -139,6 +150,14 @@ fn a_parents_selector_that_a_policy_passes_on_strands_no_child() {
     cluster.apply("p", json!({"propagate": ["nodeSelector"]}));
     assert_eq!(cluster.config("child"), Value::Null);
     cluster.assert_state("p", "parent", HeldBack, "On child: The node selector of parent is held back");
+
+    // Nor does whoever can't check it: a namespace's editor, or a controller whose watch is down.
+    cluster.may_list_policies = false;
+    assert!(
+        cluster.save("parent", json!({"env": variables("A=1")})).warnings[0]
+            .contains("A controller that can check")
+    );
+    assert_eq!((cluster.reconcile(), cluster.config("child")), (vec![], Value::Null));
 }
 
 #[test]

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use shared::{
     api::{PolicyList, Tone, Undo},
     editors::{PolicyForm, Section},
-    environment::Setting,
     fit::{Admission, Forecast},
     forecast::WorkloadSource,
     policy::Spec,
@@ -18,7 +17,7 @@ use crate::{
         saving::Saving,
         subject::{Baseline, Subject},
     },
-    ui::Alert,
+    ui::{Alert, Hint},
     widgets::{Editors, FitPreview, InstallCrd, NodeFitPanel, SectionEditor},
 };
 
@@ -33,7 +32,7 @@ pub fn PolicyEditor(
 ) -> impl IntoView {
     let (is_new, stored) =
         (list.is_some(), Signal::derive(move || subject.base.read().settings.config.clone()));
-    let editors = Editors::new(stored, Signal::stored(Some(Setting::default())));
+    let editors = Editors::new(stored, Signal::default());
     let mut form = PolicyForm::new(&name, &spec);
     editors.load(&spec.config);
     if let Some(undo) = &undo
@@ -84,7 +83,10 @@ pub fn PolicyEditor(
             {[Section::Tolerations, Section::NodeSelector].map(editor)}
             <details open=has_more>
                 <summary>"Affinity and environment variables"</summary>
-                <div class="stack">{[Section::Affinity, Section::Environment].map(editor)}</div>
+                <div class="stack">
+                    {[Section::Affinity, Section::Environment].map(editor)}
+                    <Hint>"Whoever may read a matching Subscription can read these values. A ConfigMap or Secret is looked up in each operator's own namespace, and must be optional."</Hint>
+                </div>
             </details>
             {config_errors}
             {inputs.propagate()}

@@ -42,7 +42,7 @@ impl Inputs {
             <div class="policy-inputs">
                 {is_new.then(|| self.text("Name", "metadata.name", "It can't be changed later.", |it| &mut it.name))}
                 {self.text("Priority", "spec.priority", "Where policies disagree, the higher wins.", |it| &mut it.priority)}
-                <fieldset>
+                <fieldset class="stack-sm">
                     <legend><strong>"Mode"</strong></legend>
                     {mode(Mode::Apply, "Writes to the Subscriptions.")}
                     {mode(Mode::Report, "Only lists what differs.")}

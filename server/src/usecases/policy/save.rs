@@ -13,7 +13,7 @@ use shared::{
     health::Clock,
     lifecycle::Blocker,
     objects::{Object, Pod, Snapshot, SubscriptionPolicy, by_namespace},
-    policy::Policies,
+    policy::{INSTALL_CRD, Policies},
     policy_save::{self, Operators, PolicyEdit, Refusal},
     save, unstick,
     write::{Attempt, Plan, Write},
@@ -56,10 +56,7 @@ impl Saveable for PolicyEdit {
         let stored = stored?;
         let all = Some(stored.policies.all.ok_or_else(forbidden)?);
         if stored.lacks_crd && !target.options.dry_run && matches!(self, Self::Create(_)) {
-            return Err(blocked(
-                "The CRD is not installed",
-                "Install it first: berth crds | oc apply -f -".to_owned(),
-            ));
+            return Err(blocked("The CRD is not installed", format!("Install it first: {INSTALL_CRD}")));
         }
         berth.cluster.notice_new_crd();
         let object = stored.objects.into_iter().find(|it| it.name() == target.name);
