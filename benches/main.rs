@@ -1,6 +1,7 @@
 //! `make bench`: the release build on the sandbox, with each figure beside a baseline from the same run.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod components;
 mod consoles;
 mod fleet;
 mod in_browser;

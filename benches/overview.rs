@@ -1,4 +1,4 @@
-//! The Overview on 500 nodes, 100 operators and 10,000 pods.
+//! The Components page and the Overview, on 500 nodes, 100 operators and 10,000 pods.
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use sandbox::{Kind, Objects, kinds::POD};
 use serde_json::{Value, json};
 
 use crate::{
+    components,
     consoles::shows,
     measure::{self, Samples, figure, heading},
     population::{self, PARENT, each, team},
@@ -31,8 +32,10 @@ pub async fn run() -> Result<()> {
     let sandbox = population::empty_cluster().await?;
     let objects = &sandbox.objects;
     populate(objects).await?;
+    let lists = components::add_every_kind(&sandbox, NODES).await?;
     let (tokens, bare) = (population::tokens(&sandbox, USERS).await?, population::as_admin(&sandbox).await?);
-    heading("The Overview on 500 nodes, 100 operators and 10,000 pods");
+    components::page(&sandbox, &lists).await?;
+    heading("The Overview on 500 nodes, 100 operators, 10,000 pods and every kind of component");
 
     let first_view = async |what: &str| {
         let (mut first, mut plain) = (Samples::default(), Samples::default());

@@ -17,6 +17,7 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
         ("nodepools", "tenant-a-workers"),
         ("installplans", "plan"),
         ("policies", "stored"),
+        ("components", "tenant-a"),
         ("clusterserviceversions", "lone.v1"),
         ("", "orders"),
     ];
@@ -27,6 +28,7 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
     };
     let path = route
         .replace("{namespace}", if route.contains("nodepools") { "clusters" } else { "shop" })
+        .replace("{kind}", "hostedcluster")
         .replace("{name}", name);
     let package = json!({"name": "shipping", "catalog": "community-operators", "catalogNamespace": "openshift-marketplace"});
     let (query, body) = match route.rsplit('/').next().unwrap() {
@@ -60,9 +62,13 @@ async fn status(request: RequestBuilder) -> Result<u16> {
 }
 
 fn is_allowed(user: User, method: &str, route: &str) -> bool {
-    // The CRD is there, so installing it writes nothing.
+    // The CRD is there, so installing it writes nothing. The list of components leaves out what is forbidden.
     let needs_no_rights =
-        route.ends_with("yaml") || route.ends_with("session") || route.ends_with("policy-crd");
+        ["yaml", "session", "policy-crd", "components"].iter().any(|end| route.ends_with(end));
+    // No Job is stuck, so a retry only lists them.
+    if route.ends_with("stuck-unpack-jobs") {
+        return user != User::Editor;
+    }
     let approves = method == "post" && route.contains("installplans");
     let in_shop = route.contains("{namespace}") && !route.contains("nodepools") && !approves;
     needs_no_rights

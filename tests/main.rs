@@ -8,6 +8,8 @@ mod applied;
 mod browser;
 mod chart;
 mod cli;
+mod component_faults;
+mod component_kinds;
 mod controller;
 mod export;
 mod faults;

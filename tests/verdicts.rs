@@ -3,13 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use sandbox::{
-    Kind, OlmOptions, Sandbox, User, items,
-    kinds::{JOB, NODE},
-    text, troubles,
-};
+use sandbox::{Kind, OlmOptions, Sandbox, User, items, kinds::NODE, text, troubles};
 use serde_json::{Value, json};
-use shared::{api::Health, scheduling::DEFAULT_TOLERATIONS};
+use shared::api::Health;
 
 use crate::support::*;
 
@@ -105,12 +101,13 @@ async fn the_advice_for_an_unpack_job_works_and_a_slow_start_is_no_finding() -> 
     becomes(["critical unpackStuck openshift-marketplace"], || findings(&berth)).await?;
     becomes(["critical unpackFailed tablestore"], || findings(&berth)).await?;
 
-    let annotations = json!({DEFAULT_TOLERATIONS: json!([infra_toleration()]).to_string()});
-    let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "openshift-marketplace", "annotations": annotations}});
-    objects.patch(&namespace, &namespace).await?;
-    for job in objects.list(JOB, "openshift-marketplace").await? {
-        objects.delete(JOB, "openshift-marketplace", text(&job["metadata"]["name"])).await?;
-    }
+    let fix = &berth.get("/api/v1/overview").await?.body["findings"][0]["fix"];
+    assert_eq!([&fix["label"], &fix["target"]["namespace"]], ["Retry the Job", "openshift-marketplace"]);
+    let defaults = json!({"tolerations": [infra_toleration()]});
+    berth.patch("/api/v1/components/namespace/openshift-marketplace/placement", &defaults).await?.outcomes();
+    let retry =
+        berth.request(reqwest::Method::DELETE, "/api/v1/namespaces/openshift-marketplace/stuck-unpack-jobs");
+    assert_eq!(Reply::to(retry).await?.outcomes().len(), 1);
     becomes("Starting", || badge(&berth, "tablestore")).await?;
     becomes("Installed", || async {
         assert_eq!(findings(&berth).await?, [""; 0]);

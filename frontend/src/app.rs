@@ -57,6 +57,10 @@ pub fn App() -> impl IntoView {
                                 <Route path=path!("/nodepools") view=lazy_pages::pools />
                                 <Route path=path!("/ns/:namespace/nodepools") view=lazy_pages::pools />
                                 <Route path=path!("/ns/:namespace/nodepools/:name") view=lazy_pages::pool />
+                                <Route path=path!("/components") view=lazy_pages::components />
+                                <Route path=path!("/ns/:namespace/components") view=lazy_pages::components />
+                                <Route path=path!("/components/:kind/:name") view=lazy_pages::component />
+                                <Route path=path!("/ns/:namespace/components/:kind/:name") view=lazy_pages::component />
                                 <Route path=path!("/policies") view=lazy_pages::policies />
                                 <Route path=path!("/policies/:name") view=lazy_pages::policy />
                                 <Route path=path!("/isolation") view=lazy_pages::isolation />
@@ -120,6 +124,7 @@ fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
                     {link("Installed Operators", paths::operators, &["operators", "clusterserviceversions"])}
                     {link("Software Catalog", paths::catalog, &["catalog"])}
                     {link("Policies", |_| paths::POLICIES.to_owned(), &["policies"])}
+                    {link("Components", paths::components, &["components"])}
                     {link("NodePools", paths::pools, &["nodepools"])}
                     {link("Isolation", |_| paths::ISOLATION.to_owned(), &["isolation"])}
                 </ul>

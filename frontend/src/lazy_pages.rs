@@ -29,6 +29,8 @@ pages!(
     pools => PoolsPage in pools,
     pool => PoolPage in pools,
     isolation => IsolationPage in pools,
+    components => ComponentsPage in operators,
+    component => ComponentPage in operators,
     policies => PoliciesPage in policies,
     policy => PolicyPage in policies,
     catalog => CatalogPage in catalog,

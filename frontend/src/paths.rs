@@ -1,7 +1,7 @@
 //! The console's own addresses.
 
 use shared::{
-    api::{OperatorSummary, PackageId},
+    api::{ComponentId, OperatorSummary, PackageId},
     catalog::Filter,
 };
 
@@ -38,6 +38,19 @@ pub const POLICIES: &str = "/policies";
 
 pub fn policy(name: &str) -> String {
     format!("{POLICIES}/{}", segment(name))
+}
+
+pub fn components(namespace: Option<&str>) -> String {
+    scoped(namespace, "components")
+}
+
+pub fn component(ComponentId { kind, namespace, name }: &ComponentId) -> String {
+    format!(
+        "{}/{}/{}",
+        components(Some(namespace.as_str()).filter(|it| !it.is_empty())),
+        kind.name(),
+        segment(name)
+    )
 }
 
 pub const ISOLATION: &str = "/isolation";

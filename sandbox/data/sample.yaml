@@ -32,6 +32,9 @@
   rules:
     - {apiGroups: [operators.coreos.com, packages.operators.coreos.com], resources: ["*"], verbs: [get, list, watch]}
     - {apiGroups: [hypershift.openshift.io, kubevirt.io, config.openshift.io, berth.console], resources: ["*"], verbs: [get, list, watch]}
+    - {apiGroups: [ocs.openshift.io, csi.ceph.io, hco.kubevirt.io, operator.openshift.io], resources: ["*"], verbs: [get, list, watch]}
+    - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}
+    - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-monitoring-config], verbs: [get, list, watch]}
     - {apiGroups: ["", apps], resources: [deployments, events, namespaces, nodes, pods], verbs: [get, list, watch]}
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRoleBinding

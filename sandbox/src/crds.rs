@@ -40,9 +40,14 @@ async fn until_served(objects: &Objects, crds: &[Value]) -> Result<()> {
                     .iter()
                     .any(|it| it["type"] == "Established" && it["status"] == "True")
             );
-            let version =
-                format!("{}/{}", text(&crd["spec"]["group"]), text(&crd["spec"]["versions"][0]["name"]));
-            objects.list(Kind::new(&version, text(&crd["spec"]["names"]["kind"])), "").await
+            let (spec, plural) = (&crd["spec"], text(&crd["spec"]["names"]["plural"]));
+            objects
+                .read_raw(&format!(
+                    "/apis/{}/{}/{plural}",
+                    text(&spec["group"]),
+                    text(&spec["versions"][0]["name"])
+                ))
+                .await
         })
         .await?;
     }

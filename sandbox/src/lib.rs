@@ -3,6 +3,7 @@
 
 mod audit;
 mod catalog;
+pub mod components;
 mod control_plane;
 mod crds;
 pub mod hosted;
@@ -92,6 +93,21 @@ impl Sandbox {
     pub async fn add_hypershift(&mut self) -> Result<()> {
         self.install_hypershift_crds(false).await?;
         standins::start_hypershift(&mut self.standins, &self.objects);
+        Ok(())
+    }
+
+    /// The CRDs of every component that is not OLM's or HyperShift's, and nothing that acts on them.
+    pub async fn install_component_crds(&self, upstream: bool) -> Result<()> {
+        let [first, more] =
+            ["components", "more-components"].map(|list| crds::install(&self.objects, list, upstream));
+        tokio::try_join!(first, more).map(drop)
+    }
+
+    /// Adds the operators that render components to a sandbox with HyperShift. From now on virt-handler decides
+    /// which nodes can run VMs.
+    pub async fn add_components(&mut self) -> Result<()> {
+        crds::install(&self.objects, "components", false).await?;
+        standins::start_components(&mut self.standins, &self.objects);
         Ok(())
     }
 }

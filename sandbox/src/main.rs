@@ -4,11 +4,11 @@ use std::{process::Command, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use sandbox::{OlmOptions, Process, Sandbox, User, hosted, sample, troubles};
+use sandbox::{OlmOptions, Process, Sandbox, User, components, hosted, sample, troubles};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-const BANNER: &str = "Sandbox: a real Kubernetes control plane with stand-ins for OLM, ODF, HyperShift, KubeVirt and the kubelet. No container runs.";
+const BANNER: &str = "Sandbox: a real Kubernetes control plane with stand-ins for OLM, ODF, HyperShift, KubeVirt, OpenShift's operators and the kubelet. No container runs.";
 
 /// Start a local cluster with stuck operators, and Berth's console for it.
 #[derive(Parser)]
@@ -23,6 +23,9 @@ struct Arguments {
     /// Add operators that crash, fail, or wait for an upgrade
     #[arg(long)]
     troubles: bool,
+    /// Leave out storage, virt-handler, hosted control planes, the router and monitoring
+    #[arg(long)]
+    no_components: bool,
 }
 
 #[tokio::main]
@@ -44,7 +47,7 @@ async fn main() -> Result<()> {
     }
 }
 
-async fn demo(Arguments { listen, user, troubles: with_troubles }: Arguments) -> Result<()> {
+async fn demo(Arguments { listen, user, troubles: with_troubles, no_components }: Arguments) -> Result<()> {
     println!("Starting the control plane...");
     let mut sandbox =
         Sandbox::live(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
@@ -52,6 +55,10 @@ async fn demo(Arguments { listen, user, troubles: with_troubles }: Arguments) ->
     sandbox.install_policy_crd().await?;
     println!("Installing the sample operators, then removing the last plain worker...");
     sample::strand(&sandbox.objects, &[sample::ODF, sample::SHOP, sample::GPU]).await?;
+    if !no_components {
+        sandbox.add_components().await?;
+        components::sample(&sandbox.objects).await?;
+    }
     hosted::sample(&sandbox.objects).await?;
     if with_troubles {
         println!("Adding the operators in trouble...");

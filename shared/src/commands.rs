@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     api::{ChangedKind, Fix, PolicyFix, SourceKind, Undo},
+    component::without,
     config::{Config, Entry, Part},
     flags::Flags,
     json::text_at,
@@ -12,7 +13,16 @@ use crate::{
 };
 
 fn set_command(kind: ChangedKind, namespace: &str, name: &str) -> Vec<String> {
-    ["berth", "set", &kind.to_string().to_lowercase(), name, "-n", namespace].map(str::to_owned).to_vec()
+    let object = match kind {
+        ChangedKind::Component(kind) => ["component".to_owned(), format!("{}/{name}", kind.name())],
+        _ => [kind.to_string().to_lowercase(), name.to_owned()],
+    };
+    let place = if namespace.is_empty() { Vec::new() } else { flag("-n", namespace) };
+    [vec!["berth".to_owned(), "set".to_owned()], object.into(), place].concat()
+}
+
+fn part_flags(parts: &[impl AsRef<str>]) -> Vec<String> {
+    parts.iter().flat_map(|part| flag("--part", part.as_ref())).collect()
 }
 
 /// A value that begins with a dash would be taken for a flag.
@@ -87,7 +97,9 @@ impl Fix {
             tolerations: tolerations.map(|entry| entry.text()).filter(|text| !text.contains(' ')).collect(),
             ..Flags::default()
         };
-        let mut words = [set_command(self.kind, &target.namespace, &target.name), flags.words()].concat();
+        let mut words =
+            [set_command(self.kind, &target.namespace, &target.name), part_flags(&self.parts), flags.words()]
+                .concat();
         let passed: Vec<&str> = self.propagate.iter().map(|field| field.name()).collect();
         words.extend(
             (!passed.is_empty()).then(|| flag("--propagate", &passed.join(","))).into_iter().flatten(),
@@ -120,14 +132,44 @@ impl Undo {
         words.extend(
             self.to.isolate.filter(|it| self.from.isolate != Some(*it)).map(|it| format!("--isolate={it}")),
         );
-        match Flags::between(&self.from.config, &self.to.config) {
-            Some(flags) => shell_command(&[words, flags.words()].concat()),
-            None => format!(
-                "printf '%s' {} | {} -f -",
-                shell_command(&[printable(&json!(self.fields()))]),
-                shell_command(&words)
-            ),
+        if self.to.parts.is_empty() {
+            return going_back(&words, &self.from.config, &self.to.config);
         }
+        let mut alike: Vec<(String, &Config, Config, Vec<&str>)> = Vec::new();
+        for ((name, from), to) in self.from.parts.iter().zip(self.to.parts.values()) {
+            let to = in_order_of(from, to);
+            let way = going_back(&[], from, &to);
+            match alike.iter_mut().find(|(known, ..)| *known == way) {
+                Some((.., parts)) => parts.push(name),
+                None => alike.push((way, from, to, vec![name])),
+            }
+        }
+        let commands = alike
+            .into_iter()
+            .map(|(_, from, to, parts)| going_back(&[words.clone(), part_flags(&parts)].concat(), from, &to));
+        commands.collect::<Vec<_>>().join(" && ")
+    }
+}
+
+/// `to`, with the tolerations that stay where they are in `from`. A part's list has no order that matters.
+fn in_order_of(from: &Config, to: &Config) -> Config {
+    let ([present, wanted], mut ordered) = ([from, to].map(|it| it.values(Part::Tolerations)), to.clone());
+    ordered.set_values(
+        Part::Tolerations,
+        [without(present, &without(present, wanted)), without(wanted, present)].concat(),
+    );
+    ordered
+}
+
+/// `words`, with what turns `from` into `to`.
+fn going_back(words: &[String], from: &Config, to: &Config) -> String {
+    match Flags::between(from, to) {
+        Some(flags) => shell_command(&[words, &flags.words()].concat()),
+        None => format!(
+            "printf '%s' {} | {} -f -",
+            shell_command(&[printable(&json!(from.changes_to(to)))]),
+            shell_command(words)
+        ),
     }
 }
 

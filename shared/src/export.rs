@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 pub use crate::{api::Export, text::shell_command as command};
 use crate::{
+    component::ComponentKind,
     json::{merge_patch, patched, text_at},
     objects::{Object, Subscription},
     propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries},
@@ -133,9 +134,20 @@ impl Exported {
             return format!("printf '%s' {} | oc create -f -", command(&[self.manifest().to_string()]));
         };
         // With its group, since several APIs have a kind named Subscription.
-        let group = text_at(object, "apiVersion").split('/').next().unwrap_or_default();
-        let plural = ChangedKind::deserialize(&object["kind"]).map(ChangedKind::plural).unwrap_or_default();
-        let (resource, patch) = (format!("{plural}.{group}"), patch.to_string());
+        let api_version = text_at(object, "apiVersion");
+        let component = ComponentKind::versions()
+            .find(|it| it.row.api_version == api_version && object["kind"] == it.row.kind);
+        // A component's paths can differ between the versions of its API.
+        let resource = match (component, api_version.split_once('/')) {
+            (Some(kind), Some((group, version))) => format!("{}.{version}.{group}", kind.row.plural),
+            (Some(kind), None) => kind.row.plural.to_owned(),
+            (None, split) => {
+                let plural =
+                    ChangedKind::deserialize(&object["kind"]).map(ChangedKind::plural).unwrap_or_default();
+                format!("{plural}.{}", split.unwrap_or_default().0)
+            }
+        };
+        let patch = patch.to_string();
         let namespace = metadata["namespace"].as_str().map(|name| vec!["-n", name]).unwrap_or_default();
         command(
             &[

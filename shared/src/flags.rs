@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::{
-    api::SourceKind,
+    api::{PartView, SourceKind},
+    component_save::{PartConfigs, no_such_part},
     config::{Config, Labels, Part, toleration_meaning},
     json::{canonical, text_at},
     text::{quote, recognise},
@@ -191,5 +192,36 @@ impl Flags {
         let warning =
             |typed: &String| format!("{} removes nothing: it has no such entry of its own.", quote(typed));
         Ok((fields, editing.in_vain.iter().map(warning).collect()))
+    }
+}
+
+impl Flags {
+    /// [`Self::edit`] for each of a component's `parts` that is `chosen`, or for all. A part that takes no
+    /// selector gets none, unless no other can take it: the save then says why.
+    pub fn edit_parts(
+        &self,
+        parts: &[PartView],
+        chosen: &[String],
+        file: &Config,
+    ) -> Result<(PartConfigs, Vec<String>), Vec<FieldError>> {
+        let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+        let known = |typed: &String| {
+            recognise(typed, &names)
+                .ok_or_else(|| vec![FieldError::new("--part", no_such_part(typed, &names))])
+        };
+        let chosen: Vec<&str> =
+            chosen.iter().filter(|it| !it.trim().is_empty()).map(known).collect::<Result<_, _>>()?;
+        let parts: Vec<&PartView> =
+            parts.iter().filter(|part| chosen.is_empty() || chosen.contains(&part.name.as_str())).collect();
+        let (mut edits, mut in_vain) = (PartConfigs::new(), None::<Vec<String>>);
+        for part in &parts {
+            let (mut fields, warnings) = self.edit(&part.own, file)?;
+            if part.no_selector.is_some() && parts.iter().any(|it| it.no_selector.is_none()) {
+                fields.0.remove("nodeSelector");
+            }
+            in_vain.get_or_insert_with(|| warnings.clone()).retain(|it| warnings.contains(it));
+            edits.extend((!fields.is_empty()).then(|| (part.name.clone(), fields)));
+        }
+        Ok((edits, in_vain.unwrap_or_default()))
     }
 }

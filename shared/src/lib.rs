@@ -14,6 +14,7 @@ pub mod text;
 
 // Layer 2, rules: what is valid, what OLM and the scheduler make of it, and what depends on what.
 pub mod acm;
+pub mod component;
 pub mod drift;
 pub mod environment;
 pub mod gitops;
@@ -28,6 +29,7 @@ pub mod unstick;
 pub mod validate;
 
 // Layer 3, planning: from a snapshot and an edit to a list of writes, and the pods that come of them.
+pub mod component_save;
 pub mod forecast;
 pub mod lifecycle;
 pub mod nodepool;

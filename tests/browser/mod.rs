@@ -1,6 +1,7 @@
 //! The console in Firefox. Screenshots of each page and state go to `target/tmp/screenshots`.
 
 mod catalog;
+mod components;
 mod config;
 mod dialogs;
 mod driver;

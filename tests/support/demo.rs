@@ -15,11 +15,17 @@ pub struct Demo {
 }
 
 impl Demo {
+    /// With operators and NodePools alone, which starts sooner.
     pub async fn start() -> Result<Self> {
+        Self::with(&["--no-components"]).await
+    }
+
+    pub async fn with(flags: &[&str]) -> Result<Self> {
         let program = Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name("berth-sandbox");
-        let berth =
-            Berth::start(Command::new(program).args(["--listen", "127.0.0.1:0"]).env("BERTH_TOKEN", TOKEN))
-                .await?;
+        let berth = Berth::start(
+            Command::new(program).args(["--listen", "127.0.0.1:0"]).args(flags).env("BERTH_TOKEN", TOKEN),
+        )
+        .await?;
         let kubeconfig = berth.line_after("export KUBECONFIG=").await?;
         Ok(Self { objects: Objects::connect(Path::new(&kubeconfig)).await?, berth, kubeconfig })
     }

@@ -169,7 +169,7 @@ impl Space {
         .await
     }
 
-    /// Gives the user "guest" these RBAC rules, in every API group that Berth uses.
+    /// Gives the user "guest" these RBAC rules, in the API groups of operators, their pods and the CSI drivers.
     pub async fn grant_guest(&self, rules: Value) -> Result<()> {
         const RBAC: &str = "rbac.authorization.k8s.io";
         let name = format!(
@@ -184,7 +184,7 @@ impl Space {
             .iter()
             .cloned()
             .map(|mut rule| {
-                rule["apiGroups"] = json!(["operators.coreos.com", "apps", ""]);
+                rule["apiGroups"] = json!(["operators.coreos.com", "csi.ceph.io", "apps", ""]);
                 rule
             })
             .collect();

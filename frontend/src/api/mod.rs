@@ -42,8 +42,22 @@ pub fn of_kind(kind: ChangedKind, namespace: &str, name: &str) -> String {
     match (kind, name) {
         (ChangedKind::SubscriptionPolicy, "") => POLICIES.to_owned(),
         (ChangedKind::SubscriptionPolicy, _) => format!("{POLICIES}/{}", segment(name)),
+        (ChangedKind::Component(kind), _) => {
+            below(&components(Some(namespace)), &format!("{}/{}", kind.name(), segment(name)))
+        }
+        (ChangedKind::Job, _) => scoped(Some(namespace), "stuck-unpack-jobs"),
         _ => object(namespace, kind.plural(), name),
     }
+}
+
+pub fn components(namespace: Option<&str>) -> String {
+    format!("/api/v1/components?namespace={}", segment(namespace.unwrap_or_default()))
+}
+
+/// The address with `route` added to its path, and any query kept.
+pub fn below(url: &str, route: &str) -> String {
+    let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    format!("{path}{}{route}{query}", if route.is_empty() { "" } else { "/" })
 }
 
 pub fn operators(namespace: Option<&str>) -> String {

@@ -3,7 +3,7 @@
 use gloo_net::http::{Method, Request, RequestBuilder};
 use serde_json::{Value, json};
 use shared::{
-    api::{Edit, PlacementEdit},
+    api::{ComponentEdit, Edit, PlacementEdit},
     policy_save::Manifest,
 };
 
@@ -35,8 +35,9 @@ impl Patch {
     }
 
     pub(super) fn request(&self, url: &str, query: &str, etag: &str) -> Result<Request, gloo_net::Error> {
-        let slash = if self.route.is_empty() { "" } else { "/" };
-        let request = RequestBuilder::new(&format!("{url}{slash}{}?{}{query}", self.route, self.query));
+        let joint = if url.contains('?') { '&' } else { '?' };
+        let request =
+            RequestBuilder::new(&format!("{}{joint}{}{query}", super::below(url, self.route), self.query));
         request.method(self.method.clone()).header("If-Match", etag).json(&self.body)
     }
 }
@@ -49,6 +50,12 @@ impl From<Edit> for Patch {
 
 impl From<PlacementEdit> for Patch {
     fn from(edit: PlacementEdit) -> Self {
+        Self::new(Method::PATCH, "placement", json!(edit))
+    }
+}
+
+impl From<ComponentEdit> for Patch {
+    fn from(edit: ComponentEdit) -> Self {
         Self::new(Method::PATCH, "placement", json!(edit))
     }
 }

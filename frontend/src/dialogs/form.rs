@@ -20,8 +20,12 @@ pub trait Form: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The dialog that goes back from a save.
-    fn undoing(undo: Undo) -> Self;
+    /// The dialog that goes back from a save, where there is a way back.
+    fn undoing(_: Undo) -> Option<Self> {
+        None
+    }
+
+    fn kind(&self) -> ChangedKind;
 
     fn title(&self) -> String;
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
-use shared::api::Tone;
+use shared::api::{ChangedKind, Tone};
 
 use super::{
     form::Opened,
@@ -72,9 +72,12 @@ pub fn DialogHost(dialogs: Dialogs) -> impl IntoView {
             on_done,
             on_close,
         };
+        let subject = if kind == ChangedKind::Job {
+            format!("Namespace {namespace}")
+        } else {
+            format!("{kind} {name}")
+        };
         let class = if is_wide { "wide" } else { "" };
-        Some(
-            view! { <Modal title subject=format!("{kind} {name}") class on_close>{lazy_body(dialog, opened)}</Modal> },
-        )
+        Some(view! { <Modal title subject class on_close>{lazy_body(dialog, opened)}</Modal> })
     }
 }

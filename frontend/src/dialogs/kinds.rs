@@ -5,7 +5,7 @@ use shared::api::{ChangedKind, Fix, Undo};
 use wasm_split_helpers::wasm_split;
 
 use super::{
-    NodePoolDialog, PolicyDialog, SubscriptionDialog,
+    ComponentDialog, NodePoolDialog, PolicyDialog, SubscriptionDialog, UnpackJobsDialog,
     form::{self, Form, Opened},
 };
 use crate::lazy::{Loaded, once_loaded};
@@ -28,21 +28,21 @@ macro_rules! kinds {
             /// `None` for a kind that has no dialog.
             pub fn fixing(fix: Fix) -> Option<Self> {
                 match fix.kind {
-                    $(ChangedKind::$kind => <$form>::fixing(fix).map(Into::into),)*
+                    $(ChangedKind::$kind { .. } => <$form>::fixing(fix).map(Into::into),)*
                     _ => None,
                 }
             }
 
             pub fn undoing(undo: Undo) -> Option<Self> {
                 match undo.kind {
-                    $(ChangedKind::$kind => Some(<$form>::undoing(undo).into()),)*
+                    $(ChangedKind::$kind { .. } => <$form>::undoing(undo).map(Into::into),)*
                     _ => None,
                 }
             }
 
             pub(super) fn heading(&self) -> Heading {
                 match self {
-                    $(Self::$kind(form) => Heading { kind: ChangedKind::$kind, title: form.title(), is_wide: form.is_wide(), creates: form.creates() }),*
+                    $(Self::$kind(form) => Heading { kind: form.kind(), title: form.title(), is_wide: form.is_wide(), creates: form.creates() }),*
                 }
             }
         }
@@ -58,7 +58,9 @@ macro_rules! kinds {
 kinds!(
     Subscription => SubscriptionDialog,
     NodePool => NodePoolDialog,
-    SubscriptionPolicy => PolicyDialog
+    SubscriptionPolicy => PolicyDialog,
+    Component => ComponentDialog,
+    Job => UnpackJobsDialog
 );
 
 /// What the frame shows while the form is being downloaded.

@@ -1,5 +1,6 @@
 //! The dialogs that edit an object: one frame and one way to save, and a form for each kind.
 
+mod component;
 mod form;
 mod frame;
 mod kinds;
@@ -10,7 +11,9 @@ mod saving;
 mod subject;
 mod subscription;
 mod uninstall;
+mod unpack_jobs;
 
+pub use component::ComponentDialog;
 pub use form::Form;
 pub use frame::{DialogHost, Dialogs, SavedAlert};
 pub use kinds::Dialog;
@@ -18,3 +21,4 @@ pub use nodepool::NodePoolDialog;
 pub use policy::PolicyDialog;
 pub use subscription::SubscriptionDialog;
 pub use uninstall::UninstallDialog;
+pub use unpack_jobs::UnpackJobsDialog;

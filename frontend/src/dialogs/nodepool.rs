@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{Fix, PlacementEdit, PoolView, Tone, Undo},
+    api::{ChangedKind, Fix, PlacementEdit, PoolView, Tone, Undo},
     editors::Section,
     fit::Forecast,
 };
@@ -32,9 +32,13 @@ impl Form for NodePoolDialog {
         Some(Self { filled: PlacementEdit { fields: fix.filled(), ..PlacementEdit::default() }, undo: None })
     }
 
-    fn undoing(undo: Undo) -> Self {
+    fn undoing(undo: Undo) -> Option<Self> {
         let isolate = undo.to.isolate.filter(|it| undo.from.isolate != Some(*it));
-        Self { filled: PlacementEdit { isolate, ..PlacementEdit::default() }, undo: Some(undo.into()) }
+        Some(Self { filled: PlacementEdit { isolate, ..PlacementEdit::default() }, undo: Some(undo.into()) })
+    }
+
+    fn kind(&self) -> ChangedKind {
+        ChangedKind::NodePool
     }
 
     fn title(&self) -> String {
@@ -54,7 +58,7 @@ impl Form for NodePoolDialog {
 fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit, undo: Option<Box<Undo>>) -> impl IntoView {
     let editors =
         Editors::new(Signal::derive(move || subject.base.read().settings.config.clone()), Signal::default());
-    editors.load(&fix.fields);
+    editors.load_fix(&fix.fields);
     undo.iter().for_each(|undo| editors.load_undo(undo));
     let isolate = RwSignal::new(fix.isolate.unwrap_or(view.summary.isolate));
     let edit = Signal::derive(move || {

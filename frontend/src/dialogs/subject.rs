@@ -47,7 +47,7 @@ impl Subject {
     pub fn forecast(self) -> Signal<Option<Reply<Forecast>>> {
         let forecast = LocalResource::new(move || {
             self.base.track();
-            api::get(format!("{}/forecast", self.url.get_value()))
+            api::get(api::below(&self.url.get_value(), "forecast"))
         });
         Memo::new(move |_| forecast.get()).into()
     }

@@ -2,6 +2,8 @@
 
 mod advanced;
 mod catalog;
+mod component;
+mod components;
 mod details;
 mod install;
 mod install_controls;
@@ -24,6 +26,8 @@ use leptos_router::hooks::{use_params_map, use_query_map};
 use shared::api::{PackageId, Problem, Tone};
 
 pub use catalog::CatalogPage;
+pub use component::ComponentPage;
+pub use components::ComponentsPage;
 pub use install::InstallPage;
 pub use installation::InstallationPage;
 pub use isolation::IsolationPage;

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use shared::{
     api::{
-        About, Badge, ChangedKind, Finding, FindingKind, Fix, NodeGroupUsage, Overview, PlacedWorkload,
-        PolicyFix, Tone,
+        About, Badge, ChangedKind, ComponentId, Finding, FindingKind, Fix, NodeGroupUsage, Overview,
+        PlacedWorkload, PolicyFix, Tone,
     },
     policy::INSTALL_CRD,
     text,
@@ -77,6 +77,9 @@ fn named(about: &About) -> AnyView {
     let (About { namespace, name, kind, .. }, title) = (about, about.title.clone());
     let link = match kind {
         None => return title.into_any(),
+        Some(ChangedKind::Component(kind)) => {
+            paths::component(&ComponentId { kind: *kind, namespace: namespace.clone(), name: name.clone() })
+        }
         Some(ChangedKind::NodePool) => paths::pool(namespace, name),
         Some(ChangedKind::SubscriptionPolicy) => paths::policy(name),
         Some(ChangedKind::Namespace) => paths::operators(Some(name)),
@@ -132,7 +135,7 @@ fn group_card(NodeGroupUsage { title, nodes, taints, residents }: NodeGroupUsage
             <p><strong>{title.clone()}</strong>" "<span class="subtle">{text::count(nodes.len(), "node")}</span></p>
             <Hint><Names names=nodes /></Hint>
             {taints.into_iter().map(|taint| view! { <code class="subtle">{taint}</code> }).collect_view()}
-            {residents.is_empty().then(|| view! { <p class="subtle">"No operator or VM"</p> })}
+            {residents.is_empty().then(|| view! { <p class="subtle">"No operator, component or VM"</p> })}
             {a_few_at_a_time("workloads", 15, Signal::stored(residents), workload)}
         </li>
     }

@@ -1,7 +1,7 @@
 //! One NodePool: its placement, and its VMs.
 
 use leptos::prelude::*;
-use shared::api::{PoolView, VmView};
+use shared::api::{PoolDependency, PoolView, VmView};
 
 use super::{
     operator::{failed, for_object},
@@ -17,6 +17,7 @@ use crate::{
     widgets::{Entries, RecentEvents},
 };
 
+const DEPENDENCY_COLUMNS: [&str; 3] = ["Name", "Status", "Placed by"];
 const COLUMNS: [&str; 4] = ["Name", "Status", "Node", "Placement"];
 
 #[component]
@@ -39,6 +40,7 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
         slice(view, |view| PoolView { vms: None, events: None, conditions: Vec::new(), ..view.clone() }),
         slice(view, |view| view.vms.clone()),
     );
+    let dependencies = slice(view, |view| view.dependencies.clone());
     let is_kubevirt = view.read_untracked().summary.is_kubevirt();
     view! {
         <header class="section heading">
@@ -58,6 +60,10 @@ fn Pool(view: Memo<PoolView>, dialogs: Dialogs) -> impl IntoView {
             <Show when=move || is_kubevirt && !view.read().external>
                 <h2 class="pf-v6-c-title pf-m-h2">"Virtual machines"</h2>
                 {move || machines(vms.get())}
+            </Show>
+            <Show when=move || !dependencies.read().is_empty()>
+                <h2 class="pf-v6-c-title pf-m-h2">"What it depends on"</h2>
+                <Table label="What it depends on" columns=&DEPENDENCY_COLUMNS class="vms">{move || dependencies.get().into_iter().map(dependency).collect_view()}</Table>
             </Show>
             <h2 class="pf-v6-c-title pf-m-h2">"Conditions"</h2>
             {move || view! { <Conditions conditions=view.read().conditions.clone() /> }}
@@ -87,6 +93,12 @@ fn facts(view: PoolView) -> impl IntoView {
             </Facts>
         </div>
     }
+}
+
+fn dependency(PoolDependency { title, component, status, detail }: PoolDependency) -> impl IntoView {
+    let status = view! { <Status badge=status /><Hint>{detail}</Hint> };
+    let link = view! { <a href=paths::component(&component)>{component.title()}</a> };
+    table_row(DEPENDENCY_COLUMNS, [title.into_any(), status.into_any(), link.into_any()])
 }
 
 fn machines(vms: Option<Vec<VmView>>) -> AnyView {

@@ -19,6 +19,8 @@ use crate::{
 pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
     let details = slice(view, |view| view.details.clone());
     let (namespace, name) = view.with_untracked(|view| (view.namespace.clone(), view.name.clone()));
+    let components =
+        super::components::of_operator(view.read_untracked().operator.package.clone(), &namespace, dialogs);
     view! {
         <section class="section stack">
             <SavedAlert dialogs />
@@ -30,6 +32,7 @@ pub fn SubscriptionTab(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl I
             <h2 class="pf-v6-c-title pf-m-h2">"Dependency tree"</h2>
             <Tree view dialogs />
         </section>
+        {components}
         {move || about(namespace.clone(), name.clone(), details.get())}
         <section class="section stack"><RecentEvents events=slice(view, |view| view.events.clone()) /></section>
     }

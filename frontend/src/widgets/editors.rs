@@ -68,6 +68,11 @@ impl Editors {
         }
     }
 
+    /// Fills in a finding's fix. That can be older than the object, so it takes no toleration away.
+    pub fn load_fix(self, fields: &Config) {
+        self.load(&self.stored.read_untracked().tolerations_kept_in(fields));
+    }
+
     /// Fills in the way back from a save, and keeps what has changed since.
     pub fn load_undo(self, undo: &Undo) {
         self.load_older(&undo.fields(), &[(undo.from.config.clone(), self.stored.get_untracked())]);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use shared::json::digest;
 
 use super::{Context, Outcome, owner_reference};
 use crate::{
@@ -10,11 +11,13 @@ use crate::{
     objects::{name, namespace},
 };
 
+const SPEC_HASH: &str = "sandbox/spec-hash";
+
 pub(super) async fn reconcile(context: Arc<Context>, source: Value) -> Outcome {
     let (objects, spec) = (&context.objects, &source["spec"]);
     let is_up = match spec["image"].is_string() {
         true => {
-            let metadata = json!({
+            let mut metadata = json!({
                 "name": format!("{}-registry", name(&source)),
                 "namespace": namespace(&source),
                 "labels": {"olm.catalogSource": name(&source)},
@@ -22,8 +25,14 @@ pub(super) async fn reconcile(context: Arc<Context>, source: Value) -> Outcome {
             });
             let placement = &spec["grpcPodConfig"];
             let pod = json!({"containers": [{"name": "registry-server", "image": spec["image"]}], "tolerations": placement["tolerations"], "nodeSelector": placement["nodeSelector"]});
+            metadata["annotations"] = json!({SPEC_HASH: digest(&pod)});
             let pod = objects.ensure(&json!({"apiVersion": POD.api_version, "kind": POD.name, "metadata": metadata, "spec": pod})).await?;
-            pod["status"]["phase"] == "Running"
+            // The old pod goes first, whether or not a node takes the new one.
+            let is_current = pod["metadata"]["annotations"] == metadata["annotations"];
+            if !is_current {
+                objects.delete(POD, namespace(&pod), name(&pod)).await?;
+            }
+            is_current && pod["status"]["phase"] == "Running"
         }
         // Nothing listens at any address. The sample's catalogs have neither, and are built in.
         false => spec["address"].is_null(),

@@ -8,6 +8,7 @@ mod installer;
 mod kubelet;
 mod kubevirt;
 mod odf;
+mod operands;
 mod overrides;
 mod packages;
 mod plans;
@@ -112,6 +113,18 @@ pub fn start_hypershift(tasks: &mut JoinSet<()>, objects: &Objects) {
         options: OlmOptions::default(),
     };
     tasks.spawn(control(Arc::new(context), NODE_POOL, Vec::new(), hypershift::reconcile));
+}
+
+pub fn start_components(tasks: &mut JoinSet<()>, objects: &Objects) {
+    let catalog = Arc::new(Catalog(Vec::new()));
+    operands::start(
+        tasks,
+        &Arc::new(Context {
+            objects: objects.as_manager("operator"),
+            catalog,
+            options: OlmOptions::default(),
+        }),
+    );
 }
 
 #[derive(Debug)]

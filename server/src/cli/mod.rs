@@ -1,6 +1,7 @@
 //! The command line.
 
 mod arguments;
+mod components;
 mod controller;
 mod doctor;
 mod exit;
@@ -61,11 +62,13 @@ enum Command {
     Serve(serve::Options),
     /// Run the controller alone
     Controller(controller::Options),
-    /// List every operator and NodePool that is stuck or misplaced, with the cause and the fix
+    /// List every operator, NodePool and component that is stuck or misplaced, with the cause and the fix
     Doctor(doctor::Options),
     /// Show a Subscription's dependency tree, with config and each pod's node
     Tree(tree::Options),
-    /// Edit a Subscription's config or a NodePool's placement
+    /// List the components, such as storage, routers and monitoring, with their placement and pods
+    Components(components::Options),
+    /// Edit a Subscription's config, or the placement of a NodePool or a component
     #[command(subcommand)]
     Set(Box<set::Command>),
     /// Show what the policies in a file would change, and change nothing
@@ -133,6 +136,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         }
         Command::Doctor(options) => doctor::run(&berth, options).await,
         Command::Tree(options) => tree::run(&berth, options).await,
+        Command::Components(options) => components::run(&berth, options).await,
         Command::Set(command) => set::run(&berth, *command, &connection).await,
         Command::Preview(options) => preview::run(&berth, &options, &manifests).await,
         Command::Completions { .. } | Command::Crds => Ok(Exit::Done),

@@ -55,17 +55,18 @@ impl Cluster {
         Ok(Editable { all: false, names: names.collect() })
     }
 
-    /// Those of `namespaces` in which the user may patch this kind.
-    pub async fn namespaces_to_patch<'a>(
+    /// Those of `namespaces` in which the user may patch this kind, or delete it where it is Jobs.
+    pub async fn namespaces_to_edit<'a>(
         &self,
         kind: ChangedKind,
         namespaces: BTreeSet<&'a str>,
     ) -> Result<BTreeSet<&'a str>, ClusterError> {
-        if namespaces.is_empty() || self.may_patch(kind, None, None).await? {
+        let verb = if kind == ChangedKind::Job { "delete" } else { "patch" };
+        if namespaces.is_empty() || self.may_do(verb, kind, None, None).await? {
             return Ok(namespaces);
         }
         let questions: Vec<_> =
-            namespaces.iter().map(|namespace| self.may_patch(kind, Some(namespace), None)).collect();
+            namespaces.iter().map(|namespace| self.may_do(verb, kind, Some(namespace), None)).collect();
         let allowed = try_join_all(questions).await?;
         Ok(namespaces
             .into_iter()
@@ -82,6 +83,10 @@ impl Cluster {
         name: Option<&str>,
     ) -> Result<bool, ClusterError> {
         self.may_do("patch", kind, namespace, name).await
+    }
+
+    pub async fn may_patch_everything(&self) -> Result<bool, ClusterError> {
+        self.may(ResourceAttributes { group: Some("*".to_owned()), ..olm("*", "*", None) }).await
     }
 
     pub async fn may_do(

@@ -95,7 +95,7 @@ fn random_id() -> String {
 
 impl Cluster {
     pub async fn events_of(&self, kind: ChangedKind, namespace: &str, name: &str) -> Listing<core::Event> {
-        let fields = format!("involvedObject.kind={kind},involvedObject.name={name}");
+        let fields = format!("involvedObject.kind={},involvedObject.name={name}", kind.object_kind());
         self.select(
             Selection::all(Some(if namespace.is_empty() { CLUSTER_EVENTS } else { namespace }))
                 .with_fields(&fields),

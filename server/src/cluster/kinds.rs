@@ -10,10 +10,10 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
-        CONTROL_PLANE_LABEL, CatalogSource, ConfigMapKeys, ControlPlanePod, Csv, Deployment,
-        HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Launcher, Namespace, Node, NodePool, OLM_GROUP,
-        OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy,
-        UnpackPod, VirtualMachine,
+        CONTROL_PLANE_LABEL, CatalogSource, ComponentObject, ComponentPod, ConfigMapKeys, ControlPlanePod,
+        Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher, Namespace, Node,
+        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription,
+        SubscriptionPolicy, UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -64,6 +64,16 @@ impl Listed for OperatorGroup {}
 impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
 impl Listed for Node {}
+impl Listed for Job {}
+impl Listed for ComponentPod {}
+
+impl Listed for ComponentObject {
+    /// The cluster's own words name the kind.
+    fn list_error(error: ClusterError, _: Option<&str>) -> ClusterError {
+        error
+    }
+}
+
 impl Listed for Namespace {}
 impl Listed for CatalogSource {}
 impl Listed for Scheduler {}
@@ -139,7 +149,7 @@ impl Scope for NamespaceResourceScope {
 pub(super) fn resource(kind: ChangedKind) -> ApiResource {
     let (group, version) = kind.api_version().split_once('/').unwrap_or(("", kind.api_version()));
     ApiResource::from_gvk_with_plural(
-        &GroupVersionKind::gvk(group, version, &kind.to_string()),
+        &GroupVersionKind::gvk(group, version, &kind.object_kind()),
         kind.plural(),
     )
 }

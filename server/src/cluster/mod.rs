@@ -3,6 +3,7 @@
 mod access;
 mod contents;
 mod credentials;
+mod discovery;
 mod error;
 mod events;
 mod journal;

@@ -5,7 +5,7 @@ use k8s_openapi::{NamespaceResourceScope, api::core::v1::Namespace};
 use kube::{
     Api, Resource,
     api::{ListParams, ObjectMeta},
-    core::{ListMeta, Request},
+    core::ListMeta,
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
@@ -98,7 +98,7 @@ impl Cluster {
             items: Option<Vec<&'a RawValue>>,
         }
 
-        let collection = Request::new(self.api::<T>(selection.namespace.as_deref()).resource_url());
+        let collection = self.collection::<T>(selection);
         let (mut filter, mut list) = (selection.list_params().limit(chunk), List::default());
         loop {
             let request = || collection.list(&filter).map_err(kube::Error::BuildRequest);

@@ -12,11 +12,7 @@ use std::{
 use axum::http::{self, HeaderValue, header};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::{AsyncBufReadExt, StreamExt};
-use kube::{
-    Client,
-    client::Body,
-    core::{Request, Status},
-};
+use kube::{Client, client::Body, core::Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::Notify;
@@ -83,8 +79,7 @@ impl<T: Listed> Reflector<T> {
 
     /// Goes on after a watch ends or breaks, until one can't be started or reports an error.
     async fn watch(&self, mut version: String) -> kube::Result<Infallible> {
-        let collection =
-            Request::new(self.cluster.api::<T>(self.selection.namespace.as_deref()).resource_url());
+        let collection = self.cluster.collection::<T>(&self.selection);
         loop {
             let earliest_next = tokio::time::Instant::now() + SHORTEST_PAUSE;
             let request = collection

@@ -2,9 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use kube::api::{ListParams, WatchParams};
+use kube::{
+    Resource,
+    api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, WatchParams},
+    core::Request,
+};
 
-use super::Listed;
+use shared::component::ComponentKind;
+
+use super::{Cluster, Listed, kinds::Scope};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selection {
@@ -14,6 +20,8 @@ pub struct Selection {
     pub fields: Option<String>,
     /// The API server has no selector for a set of namespaces. Each is listed, and a watch drops the others' objects unread.
     pub among: Option<BTreeSet<String>>,
+    /// The API version and the plural, for a type that stands for several kinds.
+    pub resource: Option<(&'static str, &'static str)>,
 }
 
 impl Selection {
@@ -29,6 +37,14 @@ impl Selection {
     /// Of a kind that has no namespace: the object with this name, or all.
     pub fn named(name: Option<&str>) -> Self {
         Self { fields: name.map(|name| format!("metadata.name={name}")), ..Self::default() }
+    }
+
+    pub fn of_component(kind: ComponentKind, namespace: Option<&str>, name: Option<&str>) -> Self {
+        Self {
+            namespace: namespace.filter(|_| kind.is_namespaced()).map(str::to_owned),
+            resource: Some((kind.row.api_version, kind.row.plural)),
+            ..Self::named(name)
+        }
     }
 
     pub fn labelled(self, selector: &str) -> Self {
@@ -57,5 +73,21 @@ impl Selection {
             field_selector: self.fields.clone(),
             ..WatchParams::default()
         }
+    }
+}
+
+impl Cluster {
+    /// Where a selection is listed and watched.
+    pub(super) fn collection<T: Resource<DynamicType = (), Scope: Scope>>(
+        &self,
+        selection: &Selection,
+    ) -> Request {
+        let namespace = selection.namespace.as_deref();
+        let Some((api_version, plural)) = selection.resource else {
+            return Request::new(self.api::<T>(namespace).resource_url());
+        };
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let resource = ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(group, version, ""), plural);
+        Request::new(DynamicObject::url_path(&resource, namespace))
     }
 }

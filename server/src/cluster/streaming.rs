@@ -6,7 +6,7 @@
 use std::{fmt, io::BufReader, marker::PhantomData, pin::pin};
 
 use futures::AsyncBufReadExt;
-use kube::core::{ListMeta, Request};
+use kube::core::ListMeta;
 use serde::{
     Deserializer,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
@@ -25,7 +25,7 @@ impl Cluster {
         &self,
         selection: &Selection,
     ) -> Result<List<T>, ClusterError> {
-        let collection = Request::new(self.api::<T>(None).resource_url());
+        let collection = self.collection::<T>(selection);
         let request = || collection.list(&selection.list_params()).map_err(kube::Error::BuildRequest);
         let mut body = pin!(self.call(|| async { self.client.request_stream(request()?).await }).await?);
 

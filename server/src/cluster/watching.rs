@@ -11,7 +11,7 @@ use std::{
 use tokio::sync::{Semaphore, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Changes, Cluster, Listed, Listing, Mirror, Selection, lock};
+use super::{Changes, Cluster, Listed, Listing, Mirror, Selection, discovery::Discovered, lock};
 
 const LOADING_AT_ONCE: usize = 4;
 static LOADING: Semaphore = Semaphore::const_new(LOADING_AT_ONCE);
@@ -27,6 +27,7 @@ pub(super) struct SharedMirrors {
     views_by_route: Mutex<HashMap<String, Weak<Shared>>>,
     /// Half of [`LOADING`], so that one user can't take every turn.
     loading: Semaphore,
+    pub discovered: Discovered,
 }
 
 impl Default for SharedMirrors {
@@ -35,6 +36,7 @@ impl Default for SharedMirrors {
             by_key: Mutex::default(),
             views_by_route: Mutex::default(),
             loading: Semaphore::new(LOADING_AT_ONCE / 2),
+            discovered: Discovered::default(),
         }
     }
 }

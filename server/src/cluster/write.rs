@@ -9,7 +9,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use shared::{
     api::{Change, Removed},
-    objects::{Deployment, InstallPlan},
+    objects::{Deployment, InstallPlan, Pod},
     write::{Request, Write},
 };
 
@@ -64,7 +64,7 @@ impl Cluster {
             Request::Delete(_) => "delete",
             _ => "patch",
         };
-        let entry = Entry { verb, kind: &kind.to_string(), namespace, name, body };
+        let entry = Entry { verb, kind: &kind.object_kind(), namespace, name, body };
         let stored = self.journal(entry, self.send(write, false)).await?;
         if matches!(write.request, Request::Patch(_))
             && stored.has_version(&body["metadata"]["resourceVersion"])
@@ -86,6 +86,12 @@ impl Cluster {
             Ok(_) | Err(ClusterError::Conflict { .. }) => Ok(()),
             Err(error) => Err(error),
         }
+    }
+
+    /// The pod as admission would leave it. Nothing is stored.
+    pub async fn dry_run_pod(&self, namespace: &str, pod: &Value) -> Result<Value, ClusterError> {
+        let collection = core::Request::new(self.api::<Pod>(Some(namespace)).resource_url());
+        self.call(|| async { self.client.request(create(&collection, pod, true)?).await }).await
     }
 
     async fn send(&self, write: &Write, dry_run: bool) -> Result<Stored, ClusterError> {

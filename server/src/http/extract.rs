@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use shared::{
-    api::{ConfigEdit, InheritanceEdit, Install, PlacementEdit, SignIn, UpdatesEdit},
+    api::{ComponentEdit, ConfigEdit, InheritanceEdit, Install, PlacementEdit, SignIn, UpdatesEdit},
     config::Config,
     policy_save::Manifest,
     propagation::Propagate,
@@ -79,7 +79,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Scope {
     }
 }
 
-fn checked(name: String, rule: fn(&str) -> Result<(), NameError>) -> Result<String, ApiError> {
+pub(super) fn checked(name: String, rule: fn(&str) -> Result<(), NameError>) -> Result<String, ApiError> {
     match rule(&name) {
         Ok(()) => Ok(name),
         Err(error) => Err(ApiError::bad_request(format!("{} is not a valid name. {error}", quote(&name)))),
@@ -126,6 +126,15 @@ pub struct WriteQuery {
     export: Option<String>,
     /// A dry run's `confirmationTag`. The save is refused with 409 if it now takes other confirmations.
     confirmed: Option<String>,
+}
+
+/// Takes a parameter out of the query, where every other write refuses it.
+pub(super) fn take_parameter(parts: &mut Parts, wanted: &str) -> Result<Option<String>, ApiError> {
+    let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned();
+    let (mut own, others): (Vec<_>, Vec<_>) = pairs.partition(|(name, _)| name == wanted);
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();
+    parts.uri = format!("{}?{query}", parts.uri.path()).parse().map_err(ApiError::bad_request)?;
+    Ok(own.pop().map(|(_, value)| value))
 }
 
 pub(super) fn switch(name: &str, typed: Option<String>, default: bool) -> Result<bool, ApiError> {
@@ -191,6 +200,7 @@ macro_rules! payloads {
 
 payloads!(
     ConfigEdit => ConfigEdit::parse,
+    ComponentEdit => ComponentEdit::parse,
     PlacementEdit => PlacementEdit::parse,
     InheritanceEdit => parse_strictly,
     UpdatesEdit => parse_strictly,

@@ -36,7 +36,7 @@ pub fn events<T: Serialize + 'static, F: Future<Output = usecases::Result<T>> + 
     read: impl Fn(Berth) -> F + Send + 'static,
 ) -> Result<Events<T>, ApiError> {
     let permit = app.streams.admit(&caller.cluster.known_user().unwrap_or_default())?;
-    let updates = caller.follow(route.path(), move |berth| {
+    let updates = caller.follow(&route.to_string(), move |berth| {
         read(berth).map(|view| {
             let update =
                 view.map_or_else(|error| Update::Problem(*ApiError::from(error).problem), Update::View);

@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod components;
 mod connections;
 mod extract;
 mod limits;

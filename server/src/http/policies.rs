@@ -14,7 +14,7 @@ use shared::{
 };
 
 use super::{
-    extract::{Body, switch},
+    extract::{Body, switch, take_parameter},
     problem::ApiError,
 };
 use crate::usecases::{Berth, Error, Saved, Target, WriteOptions};
@@ -65,13 +65,8 @@ pub struct Deletion {
 impl<S: Send + Sync> FromRequestParts<S> for Deletion {
     type Rejection = ApiError;
 
-    /// Takes `retract` out of the query, where every other write refuses it.
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
-        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned();
-        let (mut own, others): (Vec<_>, Vec<_>) = pairs.partition(|(name, _)| name == "retract");
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();
-        parts.uri = format!("{}?{query}", parts.uri.path()).parse().map_err(ApiError::bad_request)?;
-        let retract = switch("retract", own.pop().map(|(_, value)| value), false)?;
+        let retract = switch("retract", take_parameter(parts, "retract")?, false)?;
         Ok(Self { target: Target::from_request_parts(parts, state).await?, retract })
     }
 }

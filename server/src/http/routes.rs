@@ -6,16 +6,18 @@ use aide::axum::{
 };
 use axum::{Json, extract::FromRef};
 use shared::api::{
-    ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators, Overview, PlacementEdit,
-    PolicyList, PolicyView, PoolView, Pools, Report, SignedIn, SubscriptionView, UpdatesEdit,
+    ComponentView, Components, ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators,
+    Overview, PlacementEdit, PolicyList, PolicyView, PoolView, Pools, Report, SignedIn, SubscriptionView,
+    UpdatesEdit,
 };
 
 use super::{
-    App, access, policies,
+    App, access, components, policies,
     probes::{self, Probes},
     reads, views, writes,
 };
 
+const COMPONENT: &str = "/api/v1/components/{kind}/{name}";
 const POLICY: &str = "/api/v1/policies/{name}";
 
 /// A route with its summary.
@@ -155,7 +157,39 @@ pub fn guarded() -> ApiRouter<App> {
             &subscription("/updates"),
             route!(patch_with, writes::save::<UpdatesEdit, Edit>, "Change the channel or the approval"),
         )
+        .merge(component_routes())
         .with_path_items(|item| item.security_requirement("bearer"))
+}
+
+fn component_routes() -> ApiRouter<App> {
+    let (of_one, jobs) =
+        (|rest: &str| format!("{COMPONENT}/{rest}"), "/api/v1/namespaces/{namespace}/stuck-unpack-jobs");
+    views::routes::<Components>("/api/v1/components", "Every component, with its placement and its pods")
+        .merge(views::routes::<ComponentView>(
+            COMPONENT,
+            "A component's parts, with their placement and pods",
+        ))
+        .api_route(&of_one("placement"), route!(patch_with, components::save, "Place a component"))
+        .api_route(
+            &of_one("forecast"),
+            route!(get_with, components::forecast, "What the console needs to predict a component's nodes"),
+        )
+        .api_route(
+            &of_one("sources"),
+            route!(get_with, components::sources, "The placements of its operators and of the policies"),
+        )
+        .api_route(
+            jobs,
+            route!(
+                get_with,
+                components::stuck_jobs,
+                "OLM's unpack Jobs that have failed, or that no node takes"
+            ),
+        )
+        .api_route(
+            jobs,
+            route!(delete_with, components::retry_jobs, "Delete those Jobs, so that OLM makes them again"),
+        )
 }
 
 /// Those that need no caller.

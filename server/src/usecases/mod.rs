@@ -1,6 +1,7 @@
 //! What Berth does, whoever asks: read a snapshot, plan in `shared`, check, apply, report.
 
 mod catalog;
+mod component;
 mod environment;
 mod fit;
 mod install;
@@ -19,9 +20,10 @@ use std::{sync::Arc, time::Instant};
 
 use futures::StreamExt;
 use shared::{lifecycle::Blocker, objects::Unreadable, validate::FieldError};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 use tokio_util::task::TaskTracker;
 
+pub use component::{ComponentName, ComponentSave};
 pub use policy::StoredPolicies;
 pub use reconcile::NamespaceHistory;
 pub use write::{Saveable, Saved, Target, WriteOptions};
@@ -30,6 +32,11 @@ use crate::cluster::{Cluster, ClusterError, Event};
 
 /// How many objects are written side by side.
 const AT_ONCE: usize = 64;
+
+/// Each call under way takes a connection, with about 100 kB of buffers. A policy reaches many namespaces at once,
+/// so the controller's writes and all Events have limits across them.
+static CONTROLLER_WRITES: Semaphore = Semaphore::const_new(24);
+static EVENTS: Semaphore = Semaphore::const_new(8);
 
 #[derive(Clone)]
 pub struct Berth {
@@ -143,7 +150,11 @@ impl Berth {
     fn publish_later(&self, events: Vec<Event>) {
         let cluster = self.cluster.clone();
         self.tasks.spawn(async move {
-            futures::stream::iter(events).for_each_concurrent(4, |event| cluster.publish(event)).await
+            let publish = |event| async {
+                let _permit = EVENTS.acquire().await;
+                cluster.publish(event).await;
+            };
+            futures::stream::iter(events).for_each_concurrent(4, publish).await
         });
     }
 }

@@ -24,10 +24,11 @@ impl Berth {
         let mut fixes: Vec<_> = overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect();
         for kind in fixes.iter().map(|fix| fix.kind).collect::<BTreeSet<_>>() {
             let namespaces =
-                names(fixes.iter().filter(|fix| fix.kind == kind).map(|fix| fix.target.namespace.as_str()));
+                fixes.iter().filter(|fix| fix.kind == kind).map(|fix| fix.target.namespace.clone());
+            let namespaces: BTreeSet<String> = namespaces.collect();
             let editable = self
                 .cluster
-                .namespaces_to_patch(kind, namespaces.iter().map(String::as_str).collect())
+                .namespaces_to_edit(kind, namespaces.iter().map(String::as_str).collect())
                 .await?;
             for fix in fixes.iter_mut().filter(|fix| fix.kind == kind) {
                 fix.target.may_edit = editable.contains(fix.target.namespace.as_str());
@@ -46,7 +47,7 @@ impl Berth {
     }
 
     async fn survey_everything(&self, scope: Option<&str>) -> Result<Survey> {
-        let (operators, hosting, nodes, unscheduled, rivals, controller_faults, policies) = tokio::join!(
+        let (operators, hosting, nodes, unscheduled, rivals, controller_faults, policies, components) = tokio::join!(
             self.read_operators(scope),
             self.hosting_with_vms(scope),
             self.read_nodes(None),
@@ -54,6 +55,7 @@ impl Berth {
             self.rivals(scope),
             self.cluster.controller_faults(),
             self.policies(scope),
+            Box::pin(self.all_components(scope)),
         );
         if let (Err(error @ ClusterError::Forbidden(_)), Err(_)) = (&operators, &hosting) {
             return Err(error.clone().into());
@@ -68,7 +70,7 @@ impl Berth {
             || Survey { pods: Some(Vec::new()), groups: Some(Vec::new()), ..Survey::default() };
         let mut survey = with_nodes(visible(operators)?.unwrap_or_else(without_operators), nodes?);
         survey.unseen.extend(halves.into_iter().filter(|(is_unseen, _)| *is_unseen).map(|(_, kind)| kind));
-        survey.policies = policies?;
+        (survey.policies, survey.components) = (policies?, components?);
         survey.hosting = visible(hosting)?.unwrap_or_default();
         match optional(unscheduled)? {
             Some(pods) => survey.unscheduled_pods = pods,

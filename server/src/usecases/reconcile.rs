@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures::FutureExt;
 use k8s_openapi::jiff::Timestamp;
 use shared::{
     graph::Id,
@@ -15,7 +16,7 @@ use shared::{
     write::{self, Write},
 };
 
-use super::{Berth, side_by_side, write::NotApplied};
+use super::{Berth, CONTROLLER_WRITES, side_by_side, write::NotApplied};
 use crate::cluster::{ClusterError, Event, MANAGER};
 
 const WAIT_FOR_SAVES: Duration = Duration::from_millis(50);
@@ -182,7 +183,11 @@ impl Berth {
                 pass.requeue_after(pause);
                 Some(before.clone())
             }
-            Move::Write => match self.apply(write).await {
+            Move::Write => match CONTROLLER_WRITES
+                .acquire()
+                .then(|permit| self.apply(write).inspect(|_| drop(permit)))
+                .await
+            {
                 Ok(stored) => {
                     pass.history.rivalry.wrote(before, after);
                     pass.history.import.accept(after);

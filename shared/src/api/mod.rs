@@ -2,6 +2,7 @@
 
 mod catalog;
 mod cluster;
+mod component;
 mod event;
 mod install;
 mod nodepool;
@@ -15,6 +16,7 @@ mod tree;
 
 pub use catalog::*;
 pub use cluster::*;
+pub use component::*;
 pub use event::*;
 pub use install::*;
 pub use nodepool::*;
@@ -28,6 +30,8 @@ pub use tree::*;
 
 // The types of lower layers that requests and replies are made of.
 pub use crate::{
+    component::{ComponentId, ComponentKind},
+    component_save::ComponentEdit,
     health::{Cause, FindingKind, Health, HealthState, Severity},
     lifecycle::{Install, Removal, Removed},
     nodepool::PlacementEdit,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Badge, Health, Notice, RecentEvent};
+use super::{Badge, Health, Notice, PoolDependency, RecentEvent};
 use crate::{config::Config, objects::Condition};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +65,9 @@ pub struct PoolView {
     pub events: Option<Vec<RecentEvent>>,
     /// `None` where they can't be seen from here.
     pub vms: Option<Vec<VmView>>,
+    /// Its control plane and the agents that its nodes need, as far as the user may read them.
+    #[serde(default)]
+    pub dependencies: Vec<PoolDependency>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -78,7 +78,7 @@ pub struct Finding {
 #[serde(rename_all = "camelCase")]
 pub struct Fix {
     pub label: String,
-    /// A Subscription or a NodePool.
+    /// A Subscription, a NodePool, a component, or the stuck unpack Jobs of a namespace.
     pub kind: ChangedKind,
     pub target: Subject,
     /// A field that is null is one to edit, with nothing to fill in.
@@ -87,6 +87,9 @@ pub struct Fix {
     pub dropped_labels: Vec<String>,
     /// All that it is to pass on; empty to leave that as it is.
     pub propagate: Vec<Field>,
+    /// Of a component: the parts to edit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
 }
 
 #[deprecated = "use NodeGroupUsage"]

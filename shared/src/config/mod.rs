@@ -103,6 +103,23 @@ impl Config {
         config
     }
 
+    /// `fields`, where any tolerations are added to this config's rather than replace them.
+    pub fn tolerations_kept_in(&self, fields: &Self) -> Self {
+        let (mut all, mut fields) = (self.values(Part::Tolerations).to_vec(), fields.clone());
+        if fields.get(Field::Tolerations.name()).is_some() {
+            let present: Vec<String> = all.iter().map(toleration_meaning).collect();
+            all.extend(
+                fields
+                    .values(Part::Tolerations)
+                    .iter()
+                    .filter(|it| !present.contains(&toleration_meaning(it)))
+                    .cloned(),
+            );
+            fields.set(Field::Tolerations.name(), all.into());
+        }
+        fields
+    }
+
     /// The fields in which `other` differs, as an edit that gives `other`. Null removes a field.
     pub fn changes_to(&self, other: &Self) -> Self {
         let differing = self.0.keys().chain(other.0.keys()).filter(|name| self.get(name) != other.get(name));

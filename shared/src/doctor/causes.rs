@@ -130,7 +130,7 @@ fn advice(cause: &Cause, about: &About) -> String {
             "The annotation may be valid. Berth goes by the pool's conditions and its VMs, and predicts nothing."
         }
         FindingKind::NoVirtHandler => {
-            "Have KubeVirt tolerate those nodes' taints, in spec.workloads.nodePlacement of the HyperConverged. It would revert an edit of the KubeVirt or CDI resource."
+            "Have virt-handler tolerate those nodes' taints, in the placement for workloads of the HyperConverged. It would revert an edit of the KubeVirt or CDI resource."
         }
         FindingKind::PoolStopped => "HyperShift adds and replaces no node until that is corrected.",
         _ => "Berth knows no more than that. Its conditions and Events may say why.",

@@ -3,6 +3,7 @@
 use super::Survey;
 use crate::{
     api::{Notice, Overview, Severity, Tone},
+    component::{Component, ComponentKind, Group},
     objects::{Object, Subscription},
     propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries, SourcedEntry},
     text,
@@ -30,7 +31,14 @@ pub(super) fn of(survey: &Survey) -> Overview {
         (!survey.hosting.pools.is_empty() && survey.hosting.launchers.is_none(), "the pods of VMs"),
     ];
     let kinds = essential.into_iter().chain(others).filter(|(unseen, _)| *unseen).map(|(_, kind)| kind);
-    let unchecked: Vec<String> = survey.unseen.iter().copied().chain(kinds).map(str::to_owned).collect();
+    let unchecked: Vec<String> = survey
+        .unseen
+        .iter()
+        .copied()
+        .chain(kinds)
+        .map(str::to_owned)
+        .chain(unchecked_components(survey))
+        .collect();
     let inconclusive =
         essential.iter().any(|(unseen, _)| *unseen) || survey.unseen.contains(Survey::SUBSCRIPTIONS);
     let tone = if inconclusive { Tone::Warning } else { Tone::Info };
@@ -41,7 +49,11 @@ pub(super) fn of(survey: &Survey) -> Overview {
     );
 
     let operators = snapshots().map(|it| it.subscriptions.len() + it.lone_csvs().count()).sum();
-    let counts = [(survey.catalogs.len(), "catalog"), (survey.hosting.pools.len(), "NodePool")];
+    let counts = [
+        (survey.catalogs.len(), "catalog"),
+        (survey.hosting.pools.len(), "NodePool"),
+        (checked_components(survey).count(), "component"),
+    ];
     let mut checked = vec![text::count(operators, "operator")];
     checked.extend(
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| text::count(count, noun)),
@@ -59,6 +71,24 @@ pub(super) fn of(survey: &Survey) -> Overview {
         inconclusive,
         ..Overview::default()
     }
+}
+
+/// Catalogs and namespaces are counted by themselves.
+fn checked_components(survey: &Survey) -> impl Iterator<Item = &Component> {
+    survey.components.all.iter().filter(|it| it.kind().row.group != Group::Catalogs)
+}
+
+fn unchecked_components(survey: &Survey) -> Vec<String> {
+    let inventory = &survey.components;
+    let is_named_already =
+        |kind: &&ComponentKind| kind.row.group == Group::Catalogs || kind.name() == "hostedcluster";
+    let kinds =
+        text::few(inventory.forbidden.iter().filter(|kind| !is_named_already(kind)).map(|kind| kind.name()));
+    let lacks_pods =
+        |it: &Component| it.has_pods() && !inventory.pods.contains_key(&it.placement.pod_namespace);
+    let pods = (survey.pods.is_some() && checked_components(survey).any(lacks_pods))
+        .then(|| "the pods of some components".to_owned());
+    (!kinds.is_empty()).then(|| format!("some components ({kinds})")).into_iter().chain(pods).collect()
 }
 
 /// A refusal to list policies doesn't say whether the cluster has any.

@@ -33,6 +33,7 @@ impl About {
             Some(kind @ (ChangedKind::Namespace | ChangedKind::SubscriptionPolicy)) => {
                 format!("{kind} {}", self.name)
             }
+            Some(kind) if self.namespace.is_empty() => format!("{kind} {}", self.name),
             Some(kind) => format!("{kind} {}/{}", self.namespace, self.name),
             None if self.namespace.is_empty() => {
                 format!("{} {}", self.other_kind.as_deref().unwrap_or_default(), self.name)
@@ -90,6 +91,7 @@ impl Fix {
                 .collect(),
             fields,
             propagate: Vec::new(),
+            parts: Vec::new(),
         }
     }
 

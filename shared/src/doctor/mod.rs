@@ -1,7 +1,10 @@
 //! Everything that is down, stuck or misplaced, with the cause and the fix.
 
+mod catalogs;
 mod causes;
 mod cluster;
+mod component_fixes;
+mod components;
 mod config;
 mod coverage;
 mod finding;
@@ -33,6 +36,8 @@ pub fn overview(survey: &Survey) -> Overview {
     }
     findings.extend(policies::findings(survey));
     findings.extend(pools::findings(survey, &mut node_index));
+    findings.extend(components::findings(survey, &mut node_index));
+    catalogs::add_fixes(survey, &node_index, &mut findings);
     findings.extend(unschedulable::findings(survey, &node_index, &findings));
     findings.sort_by_cached_key(|it| (Reverse(it.severity), it.kind, it.about.clone()));
     Overview {

@@ -38,6 +38,15 @@ impl<'a> NodeIndex<'a> {
         }
     }
 
+    pub fn count_all<'p>(&mut self, about: &About, pods: impl Iterator<Item = &'p Pod>) {
+        let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+        pods.filter_map(|pod| self.group_index_of(pod))
+            .for_each(|place| *counts.entry(place).or_default() += 1);
+        for (place, count) in counts {
+            self.pod_counts.entry(place).or_default().insert(about.clone(), count);
+        }
+    }
+
     /// Why no node takes a pod: at the nearest misses, or else in the scheduler's words.
     pub fn why_pending(&self, pod: &Pod) -> Vec<String> {
         self.why_unmet(pod, pod.unmet.as_deref())

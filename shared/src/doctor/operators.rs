@@ -44,7 +44,9 @@ impl<'a> NamespaceOperators<'a> {
             .iter()
             .filter(|pod| pod.is_live() && snapshot.csvs.is_some() && !snapshot.subscriptions.is_empty())
         {
-            if let Some(deployment) = pod.deployment.as_deref() {
+            let is_an_operand =
+                |name| !owners.contains_key(name) && judge.survey.components.placing(pod).is_some();
+            if let Some(deployment) = pod.deployment.as_deref().filter(|name| !is_an_operand(*name)) {
                 pods.entry(owners.get(deployment).copied()).or_default().push(pod);
             }
         }

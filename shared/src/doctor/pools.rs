@@ -1,8 +1,14 @@
 //! NodePools whose VMs can't run.
 
-use super::{NodeIndex, Survey, causes::of_cause, operators::to_edit};
+use super::{
+    NodeIndex, Survey,
+    causes::of_cause,
+    component_fixes::{choosing_nodes, tolerating},
+    operators::to_edit,
+};
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix},
+    component::Service,
     config::{Config, PLACEMENT, Part},
     nodepool::{pool_demand, pool_health},
     objects::{Demand, Launcher, NodePool, Object},
@@ -22,6 +28,12 @@ pub(super) fn findings(survey: &Survey, node_index: &mut NodeIndex) -> Vec<Findi
             let check = PoolCheck { survey, node_index, pool };
             match (cause.kind, launchers.iter().find(|it| it.pod.unmet.is_some())) {
                 (FindingKind::Pending, Some(launcher)) => check.explain(launcher, &mut found),
+                (FindingKind::NoVirtHandler, _) => {
+                    let demand = pool_demand(pool, survey).zip(survey.fleet.as_ref());
+                    found.fix = demand.and_then(|(demand, fleet)| {
+                        check.virt_handler_fix("its nodes", &demand.nodes_without_kubevirt(fleet))
+                    });
+                }
                 (FindingKind::NotReschedulable | FindingKind::PodRefused, _) => found.fix = check.fix(None),
                 _ => {}
             }
@@ -67,6 +79,9 @@ impl PoolCheck<'_> {
             false if blocks(|it| matches!(it, Obstacle::Resource(..)) && !it.is_lack_of_kubevirt()) => {
                 ("Its VMs are larger than the nodes that it allows. Make them smaller, in its spec or its patch annotation.".to_owned(), None)
             }
+            false if let Some((group, fix)) = self.fix_for_own_nodes(fleet, &demand) => {
+                (format!("The nodes of {} suit it, and lack virt-handler. Run that there first, and then place the pool.", text::quote(&group.title())), Some(fix))
+            }
             false => {
                 let suggested = fleet.suggested_group(&demand, &[&self.pool.spec.cluster_name, self.pool.name()]);
                 let able = fleet.groups.iter().filter(|group| group.runs_vms() && group.is_in_service());
@@ -78,6 +93,28 @@ impl PoolCheck<'_> {
                 (advice + &fix.as_ref().and_then(|it| self.node_index.also_picked(it, true)).unwrap_or_default(), fix)
             }
         };
+    }
+
+    /// The nodes where it would go, if only virt-handler ran there.
+    fn fix_for_own_nodes<'f>(&self, fleet: &'f Fleet, demand: &Demand) -> Option<(&'f NodeGroup, Fix)> {
+        let names = [self.pool.spec.cluster_name.as_str(), self.pool.name()];
+        let group = fleet
+            .suggested_group(&demand.clone().without_kubevirt(), &names)
+            .filter(|group| !group.runs_vms())?;
+        let nodes: Vec<&str> = group.nodes.iter().map(|node| node.name.as_str()).collect();
+        Some((group, self.virt_handler_fix(&format!("{} nodes", group.title()), &nodes)?))
+    }
+
+    fn virt_handler_fix(&self, place: &str, nodes: &[&str]) -> Option<Fix> {
+        let (component, part) = self.survey.components.serving(Service::RunsVms).next()?;
+        let label = format!("Run virt-handler on {place}");
+        tolerating(&label, component, part, nodes, self.survey).or_else(|| {
+            let has_selector = !part.selector().is_empty();
+            Some(Fix {
+                label: "Choose virt-handler's nodes".to_owned(),
+                ..choosing_nodes(component, &[part]).filter(|_| has_selector)?
+            })
+        })
     }
 
     fn advice_for_full_nodes(&self, fleet: &Fleet, demand: &Demand) -> String {

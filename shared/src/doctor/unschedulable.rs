@@ -1,4 +1,4 @@
-//! Pods that no node takes, and that belong to no operator, catalog or NodePool.
+//! Pods that no node takes, and that belong to no operator, catalog, NodePool or component.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,6 +34,7 @@ pub(super) fn findings(survey: &Survey, node_index: &NodeIndex, known: &[Finding
     {
         if seen.insert((pod.namespace(), pod.name()))
             && !is_an_operators(pod, survey)
+            && !is_a_components(pod, survey)
             && !is_passing(pod, survey)
         {
             by_owner.entry(owner(pod)).or_default().push(pod);
@@ -67,11 +68,14 @@ pub(super) fn findings(survey: &Survey, node_index: &NodeIndex, known: &[Finding
 }
 
 fn owner(pod: &Pod) -> About {
-    match (&pod.deployment, &pod.owner) {
-        (Some(deployment), _) => About::other("Deployment", pod.namespace(), deployment),
-        (None, Some(owner)) => About::other(&owner.kind, pod.namespace(), &owner.name),
-        (None, None) => About::other("Pod", pod.namespace(), pod.name()),
-    }
+    About::other(pod.workload().kind, pod.namespace(), pod.workload().name)
+}
+
+/// A component's verdict covers those of its pods that were listed with it.
+fn is_a_components(pod: &Pod, survey: &Survey) -> bool {
+    let mut listed = survey.components.pods.get(pod.namespace()).into_iter().flatten();
+    survey.components.placing(pod).is_some_and(|it| it.kind().name() != "catalogsource")
+        && listed.any(|it| it.name() == pod.name() && it.unmet.is_some())
 }
 
 /// An operator's verdict covers its own pods.

@@ -13,6 +13,7 @@ pub use member::TreeMember;
 pub use tree::OperatorTree;
 
 use crate::{
+    component_save::{ComponentEdit, ComponentForecast},
     config::{Config, Field},
     nodepool::{PlacementEdit, Template},
     objects::{Demand, Snapshot, Subscription},
@@ -52,6 +53,11 @@ pub enum WorkloadSource {
     },
     /// Any operator that gets the edited policy, which has this config stored.
     Policy(Config),
+    /// A component, and the parts that are edited; none stands for all.
+    Component {
+        component: Box<ComponentForecast>,
+        parts: Vec<String>,
+    },
 }
 
 impl WorkloadSource {
@@ -79,6 +85,14 @@ impl WorkloadSource {
         self
     }
 
+    /// The same, for these parts of a component.
+    pub fn with_parts(mut self, chosen: Vec<String>) -> Self {
+        if let Self::Component { parts, .. } = &mut self {
+            *parts = chosen;
+        }
+        self
+    }
+
     /// The pods after `changes` to the own config. `propagate` is `None` where it stays as it is.
     pub fn workloads(&self, changes: &Config, propagate: Option<&BTreeSet<Field>>) -> Vec<Workload> {
         match self {
@@ -97,6 +111,11 @@ impl WorkloadSource {
                 title,
                 subscription.once_installed(&Subscription::with_config(changes)).after.config(),
             ),
+            Self::Component { component, parts } => component.workloads(&ComponentEdit {
+                part: parts.clone(),
+                fields: changes.clone(),
+                ..ComponentEdit::default()
+            }),
             Self::Policy(stored) => unknown_pod("An operator", &stored.overlaid(changes)),
         }
     }
@@ -125,6 +144,9 @@ impl Forecast {
             WorkloadSource::Policy(_) => {
                 Some("This is a pod that asks for nothing else. The preview checks each operator's own pods.".to_owned())
             }
+            WorkloadSource::Component { component, .. } => component.workloads.is_empty().then(|| {
+                "None of its pods is known, so only its placement is counted.".to_owned()
+            }),
             WorkloadSource::Pool { template, .. } => template.neighbours.is_none().then(|| {
                 "You may not list the pods of other hosted clusters, so isolation is not counted.".to_owned()
             }),

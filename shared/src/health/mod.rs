@@ -4,6 +4,7 @@
 
 mod catalog;
 mod clock;
+mod component;
 mod olm;
 mod operator;
 mod pod;
@@ -14,6 +15,7 @@ mod workload;
 
 pub use catalog::catalog_fault;
 pub use clock::{Clock, Grace};
+pub use component::{component_health, nodes_without_plugin, reached_nodes, usual_demand};
 pub use operator::Judge;
 pub use pod::pod_fault;
 pub use survey::Survey;

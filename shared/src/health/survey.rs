@@ -7,6 +7,7 @@ use std::{
 
 use super::Clock;
 use crate::{
+    component::Inventory,
     config::Labels,
     objects::{
         CatalogSource, ControlPlanePod, EnvSources, Hosting, Namespace, Node, Object, OperatorGroup, Pod,
@@ -39,6 +40,7 @@ pub struct Survey {
     pub vms: Vec<Arc<VirtualMachine>>,
     pub control_planes: Vec<Arc<ControlPlanePod>>,
     pub policies: Policies,
+    pub components: Inventory,
     pub fleet: Option<Fleet>,
     pub admission: Admission,
     /// Each namespace's annotations.

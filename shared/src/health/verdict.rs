@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What state an operator or a NodePool is in, and why.
+/// What state an operator, a NodePool or a component is in, and why.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Health {
     pub state: HealthState,
@@ -64,12 +64,18 @@ pub enum FindingKind {
     /// It is down or stalled, and Berth knows no more than the cluster says.
     NotReady,
     NotApplied,
+    /// Nodes that run workloads lack a CSI driver's node plugin.
+    NoNodePlugin,
+    /// The text that holds a component's placement can't be read.
+    InvalidPlacement,
     CatalogDown,
     ControllerRights,
     LeftoverCsv,
     NotReschedulable,
     Unreached,
     OnGpuNodes,
+    /// A hosted control plane can share a node with another hosted cluster.
+    SharedNodes,
     UnlikeParent,
     Conflict,
     Rival,

@@ -30,6 +30,9 @@ pub struct Demand {
     /// The nodes that an isolation term closes to a VM, each with the hosted cluster that runs there.
     #[serde(default, skip_serializing_if = "Labels::is_empty")]
     pub occupied: Labels,
+    /// Whether it is a DaemonSet's, and so belongs on every node that it allows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_daemon: bool,
 }
 
 impl Demand {

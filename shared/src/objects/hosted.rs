@@ -156,7 +156,7 @@ pub struct ClusterSpec {
     pub tolerations: Vec<Toleration>,
 }
 
-fn control_plane_namespace(namespace: &str, cluster: &str) -> String {
+pub(crate) fn control_plane_namespace(namespace: &str, cluster: &str) -> String {
     format!("{namespace}-{}", cluster.replace('.', "-"))
 }
 

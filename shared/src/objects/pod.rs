@@ -43,6 +43,13 @@ pub struct PodOwner {
     pub name: String,
 }
 
+/// What keeps a pod running, such as its Deployment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WorkloadName<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exit {
     pub container: String,
@@ -157,6 +164,15 @@ impl Pod {
     /// Whether the kubelet is still pulling its images or creating its containers.
     pub fn is_being_created(&self) -> bool {
         STARTING.contains(&self.state.as_str())
+    }
+
+    /// Its Deployment, or else its controller, or else itself.
+    pub fn workload(&self) -> WorkloadName<'_> {
+        match (&self.deployment, &self.owner) {
+            (Some(name), _) => WorkloadName { kind: "Deployment", name },
+            (None, Some(owner)) => WorkloadName { kind: &owner.kind, name: &owner.name },
+            (None, None) => WorkloadName { kind: "Pod", name: self.name() },
+        }
     }
 
     pub fn belongs_to(&self, deployment: &Deployment) -> bool {

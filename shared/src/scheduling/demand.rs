@@ -46,6 +46,13 @@ impl Demand {
         Some(&node.required_during_scheduling_ignored_during_execution.as_ref()?.node_selector_terms)
     }
 
+    /// What a VM's pod would ask if virt-handler ran on every node.
+    pub fn without_kubevirt(mut self) -> Self {
+        self.selector.retain(|key, _| !is_kubevirt_label(key));
+        self.containers.iter_mut().for_each(|requests| _ = requests.remove(KVM));
+        self
+    }
+
     pub fn wants_gpus(&self) -> bool {
         super::fleet::counts_gpus(&self.requests())
     }

@@ -100,10 +100,12 @@ impl Demand {
             })
     }
 
-    /// Whether it asks for GPUs, or its selector leaves it no other nodes.
+    /// Whether it asks for GPUs, is an agent for every node, or its selector leaves it no other nodes.
     pub fn belongs_on_gpus(&self, fleet: &super::Fleet) -> bool {
         let selected: Vec<_> = fleet.groups.iter().filter(|group| self.selects(group)).collect();
-        self.wants_gpus() || (!selected.is_empty() && selected.iter().all(|group| group.gpus))
+        self.wants_gpus()
+            || self.is_daemon
+            || (!selected.is_empty() && selected.iter().all(|group| group.gpus))
     }
 
     fn tells_nodes_apart(&self, group: &NodeGroup) -> bool {

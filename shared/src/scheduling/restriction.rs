@@ -59,6 +59,17 @@ pub(super) fn admit(demand: &mut Demand, annotations: &Labels) -> Result<(), Str
     }
 }
 
+impl Demand {
+    /// Whether it has `wanted`, or a wider one into which admission has merged that.
+    pub fn has_toleration(&self, wanted: &Toleration) -> bool {
+        let spelt_out = |it: &Toleration| Toleration {
+            operator: it.operator.clone().filter(|word| !word.is_empty()).or(Some("Equal".to_owned())),
+            ..it.clone()
+        };
+        self.tolerations.iter().any(|own| covers(&spelt_out(own), &spelt_out(wanted)))
+    }
+}
+
 fn without_redundant(all: &[Toleration]) -> Vec<Toleration> {
     let mut kept: Vec<Toleration> = Vec::new();
     for (at, toleration) in all.iter().enumerate() {

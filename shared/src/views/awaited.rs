@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::{pools::pool_in, progress::progress, tree::NOT_SAVED};
 use crate::{
-    api::VmView,
+    api::{Change, VmView},
+    component::{Component, Part},
+    config::Config,
     graph::Branch,
     health::{HealthState, Judge, Survey},
-    objects::{Hosting, NodePool, Pod, Snapshot, VirtualMachine},
+    objects::{ComponentPod, Demand, Hosting, NodePool, Object, Pod, Snapshot, VirtualMachine},
     propagation::Family,
 };
 
@@ -72,4 +74,43 @@ pub(super) fn vm_lines(
     };
     let missing = (vms.len() < replaced as usize).then(|| format!("{} of {replaced} VMs exist", vms.len()));
     vms.iter().filter_map(cause).chain(missing).collect()
+}
+
+/// Of a component's pods. `change` is what was saved, if anything was.
+pub fn awaited_pods(survey: &Survey, component: &Component, change: Option<&Change>) -> Vec<String> {
+    let mut lines = Vec::new();
+    let changed = |part: &Part| change.is_none_or(|it| it.after.parts.contains_key(part.row.name));
+    let parts: Vec<Part> = component.placement.parts().filter(changed).collect();
+    let mut has_pods = false;
+    for part in parts.iter().filter(|_| component.kind().row.restarts) {
+        let Some(pods) = survey.components.pods_of(component, *part) else {
+            return vec!["Its pods, which you may not list".to_owned()];
+        };
+        let before = change.and_then(|it| it.before.parts.get(part.row.name)).cloned().unwrap_or_default();
+        for pod in pods {
+            has_pods = true;
+            let is_outdated = !part.is_applied_to(&pod.demand) || has_removed_entry(pod, *part, &before);
+            let state = if is_outdated {
+                Some("Outdated".to_owned())
+            } else {
+                (!pod.is_running()).then(|| pod.state.clone())
+            };
+            lines.extend(state.map(|state| format!("{}: {state}", pod.name())));
+        }
+    }
+    let expects_pods =
+        component.kind().row.restarts && parts.iter().any(|part| !part.row.workloads.is_empty());
+    lines.extend((expects_pods && !has_pods).then(|| "Its first pod".to_owned()));
+    lines
+}
+
+fn has_removed_entry(pod: &ComponentPod, part: Part, before: &Config) -> bool {
+    let now = part.demand(pod.workload(), None);
+    let old = Demand::default().configured(before);
+    old.tolerations.iter().any(|it| !now.has_toleration(it) && pod.demand.tolerations.contains(it))
+        || old.selector.iter().any(|(key, value)| {
+            key != "kubernetes.io/os"
+                && !now.selector.contains_key(key)
+                && pod.demand.selector.get(key) == Some(value)
+        })
 }

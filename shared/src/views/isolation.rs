@@ -15,7 +15,7 @@ use crate::{
 const ISOLATE: &str =
     "Isolate the pools, or give each cluster nodes of its own: a taint, its toleration and a node selector.";
 const REPLACE: &str = "Their pools keep them apart, but these VMs are older than that. Delete their Machines to have them replaced, once their pools have nodes for new ones.";
-const PLACE_CONTROL_PLANE: &str = "Isolation doesn't keep a control plane away. Give it other nodes, with the nodeSelector and tolerations of its HostedCluster.";
+const PLACE_CONTROL_PLANE: &str = "Isolation doesn't keep a control plane away. Give it other nodes, with the nodeSelector and tolerations of its HostedCluster on the Components page.";
 
 /// `fleet` is `None` where the user may not list nodes.
 pub fn isolation(

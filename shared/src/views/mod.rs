@@ -2,6 +2,8 @@
 //! its namesake from the little that it is given.
 
 mod awaited;
+mod component_parts;
+mod components;
 mod csv;
 mod deprecated;
 mod events;
@@ -11,9 +13,11 @@ mod namespaces;
 mod nodes;
 mod operators;
 mod policies;
+mod pool_dependencies;
 mod pools;
 mod progress;
 mod report;
+mod shared_nodes;
 mod status;
 mod subscription;
 mod tenants;
@@ -21,7 +25,9 @@ mod tree;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-pub use awaited::{awaited_in, awaited_operators, awaited_vms, awaited_vms_in};
+pub use awaited::{awaited_in, awaited_operators, awaited_pods, awaited_vms, awaited_vms_in};
+pub use component_parts::{EntryOrigin, PlacementLine, lines_beside};
+pub use components::{component, components, placement_sources};
 pub use csv::{csv, csv_in};
 pub use deprecated::*;
 pub use events::recent_events;
@@ -31,6 +37,7 @@ pub use nodes::node_traits;
 pub use operators::{operators, operators_in, search};
 pub use policies::{policy, policy_notices, policy_preview, policy_summary, restart_summary};
 pub use pools::{pool, pool_in, pools, pools_in};
+pub(crate) use shared_nodes::Sharing;
 pub use subscription::{subscription, subscription_in};
 
 use crate::objects::Pod;

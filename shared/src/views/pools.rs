@@ -141,6 +141,7 @@ pub fn pool_in(
             .collect(),
         notices,
         events: None,
+        dependencies: super::pool_dependencies::dependencies(survey, pool),
         conditions: CONDITIONS.into_iter().filter_map(condition).collect(),
         vms: vms.map(|vms| {
             vms.iter().filter(|vm| pool.has(vm.as_ref())).map(|vm| vm_view(vm, hosting, effective)).collect()

@@ -12,9 +12,11 @@ impl Report {
         self.changes.iter().filter(|change| change.outcome == Outcome::Failed)
     }
 
-    /// Whether it has a change to this object.
+    /// Whether it has a change to this object. A component's save changes no other, and may name it differently.
     pub fn changes_object(&self, kind: ChangedKind, name: &str) -> bool {
-        self.changes.iter().any(|change| change.kind == kind && change.name == name)
+        self.changes.iter().any(|change| {
+            change.kind == kind && (change.name == name || matches!(kind, ChangedKind::Component(_)))
+        })
     }
 
     /// Its changes can then be in any namespace, so a name alone doesn't say which is meant.
@@ -52,6 +54,9 @@ impl Report {
             let kind = self.changes.first().map_or(ChangedKind::NodePool, |edited| edited.kind);
             return format!("Saved the {kind}. {}", rollout.message);
         }
+        if let jobs @ 1.. = self.changes.iter().filter(|it| it.kind == ChangedKind::Job).count() {
+            return format!("Deleted {}. OLM makes new ones.", text::count(jobs, "unpack Job"));
+        }
         let policy = self.changes.iter().find(|it| it.kind == ChangedKind::SubscriptionPolicy).map(|it| {
             let verb = match it.outcome {
                 Outcome::Created => "Created",
@@ -75,6 +80,15 @@ impl Report {
         }
     }
 
+    /// What a save of a NodePool or a component does to what runs.
+    pub fn effects(&self) -> Vec<String> {
+        match (&self.rollout, self.confirmations.as_slice()) {
+            (None, _) => Vec::new(),
+            (Some(rollout), []) => vec![rollout.message.clone()],
+            (Some(_), all) => all.iter().map(|it| it.effect.clone()).collect(),
+        }
+    }
+
     /// What the console and the command line have the user agree to first.
     pub fn risks(&self) -> Vec<String> {
         let unschedulable: Vec<&str> =
@@ -82,10 +96,10 @@ impl Report {
         let edited = self.changes.first();
         let moves_pods = edited.is_some_and(|it| {
             it.before.isolate != it.after.isolate
+                || it.before.parts != it.after.parts
                 || DECIDING.iter().any(|name| it.before.config.get(name) != it.after.config.get(name))
         });
-        let added =
-            edited.map(|it| it.after.config.entries_missing_from(&it.before.config)).unwrap_or_default();
+        let added = edited.map(|it| it.before.entries_added_by(&it.after)).unwrap_or_default();
         [
             scheduling::unschedulable_warning(&unschedulable).filter(|_| moves_pods),
             validate::tolerance_warning(&added),

@@ -1,5 +1,7 @@
 //! What one write changes, as a report lists it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,7 @@ use crate::{
     objects::Object,
     policy::Spec,
     propagation::Propagate,
+    text,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,9 +68,8 @@ impl Change {
     /// What it does, for an Event or a log. Never holds the value of a variable.
     pub fn summary(&self) -> String {
         let (before, after) = (&self.before, &self.after);
-        let mentions = |a: &State, b: &State| {
-            a.config.entries_missing_from(&b.config).iter().map(Entry::mention).collect::<Vec<_>>()
-        };
+        let mentions =
+            |a: &State, b: &State| b.entries_added_by(a).iter().map(Entry::mention).collect::<Vec<_>>();
         let set = mentions(after, before);
         let removed = mentions(before, after).into_iter().filter(|mention| !set.contains(mention)).collect();
         let mut changed: Vec<String> =
@@ -136,6 +138,9 @@ pub struct State {
     /// A policy's whole spec, for as long as the policy exists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub policy: Option<Box<Spec>>,
+    /// Of a component: the placement of each part that changes.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<String, Config>,
 }
 
 impl State {
@@ -152,7 +157,35 @@ impl State {
     }
 
     pub fn lines_to(&self, after: &Self) -> Vec<Line> {
-        [entry_lines(&self.config, &after.config), self.other_lines_to(after)].concat()
+        [entry_lines(&self.config, &after.config), self.part_lines_to(after), self.other_lines_to(after)]
+            .concat()
+    }
+
+    /// The entries that `after` has and this lacks, in its config or in any part.
+    pub fn entries_added_by(&self, after: &Self) -> Vec<Entry> {
+        let mut added = after.config.entries_missing_from(&self.config);
+        for (name, config) in &after.parts {
+            for entry in config.entries_missing_from(self.parts.get(name).unwrap_or(&Config::default())) {
+                added.extend((!added.contains(&entry)).then_some(entry));
+            }
+        }
+        added
+    }
+
+    /// Each line once, with the parts that it holds for.
+    fn part_lines_to(&self, after: &Self) -> Vec<Line> {
+        let mut all: Vec<(Line, Vec<&str>)> = Vec::new();
+        for (name, config) in &after.parts {
+            for line in entry_lines(self.parts.get(name).unwrap_or(&Config::default()), config) {
+                match all.iter_mut().find(|(known, _)| *known == line) {
+                    Some((_, parts)) => parts.push(name),
+                    None => all.push((line, vec![name])),
+                }
+            }
+        }
+        all.into_iter()
+            .map(|(line, parts)| Line { label: format!("{} of {}", line.label, text::list(parts)), ..line })
+            .collect()
     }
 
     /// The difference in all but the content of the entries that can be propagated.

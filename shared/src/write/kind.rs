@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::component::ComponentKind;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum ChangedKind {
     Subscription,
@@ -14,6 +16,10 @@ pub enum ChangedKind {
     RoleBinding,
     SubscriptionPolicy,
     CustomResourceDefinition,
+    Job,
+    /// Written as its name in commands, such as "storagecluster".
+    #[serde(untagged)]
+    Component(ComponentKind),
 }
 
 struct Row {
@@ -29,6 +35,8 @@ impl ChangedKind {
             Self::ClusterServiceVersion => ("operators.coreos.com/v1alpha1", "clusterserviceversions", false),
             Self::OperatorGroup => ("operators.coreos.com/v1", "operatorgroups", false),
             Self::NodePool => ("hypershift.openshift.io/v1beta1", "nodepools", true),
+            Self::Job => ("batch/v1", "jobs", true),
+            Self::Component(kind) => (kind.row.api_version, kind.row.plural, true),
             Self::Namespace => ("v1", "namespaces", false),
             Self::Role => ("rbac.authorization.k8s.io/v1", "roles", false),
             Self::RoleBinding => ("rbac.authorization.k8s.io/v1", "rolebindings", false),
@@ -40,6 +48,14 @@ impl ChangedKind {
 
     pub fn api_version(self) -> &'static str {
         self.row().api_version
+    }
+
+    /// The `kind` of its objects.
+    pub fn object_kind(self) -> String {
+        match self {
+            Self::Component(kind) => kind.row.kind.to_owned(),
+            _ => self.to_string(),
+        }
     }
 
     /// Its name in the cluster's addresses.
@@ -55,6 +71,9 @@ impl ChangedKind {
 
 impl std::fmt::Display for ChangedKind {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{self:?}")
+        match self {
+            Self::Component(kind) => formatter.write_str(kind.row.title),
+            _ => write!(formatter, "{self:?}"),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! One write to one object.
 
 use k8s_openapi::{api::core::v1::ObjectReference, jiff::Timestamp};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Change, ChangedKind, Outcome, State, change};
 use crate::{
@@ -69,7 +69,7 @@ impl Event {
     pub fn of_creation(change: &Change) -> Self {
         let regarding = ObjectReference {
             api_version: Some(change.kind.api_version().to_owned()),
-            kind: Some(change.kind.to_string()),
+            kind: Some(change.kind.object_kind()),
             name: Some(change.name.clone()),
             namespace: Some(change.namespace.clone()).filter(|it| !it.is_empty()),
             ..ObjectReference::default()
@@ -85,7 +85,7 @@ impl Event {
 impl Write {
     pub(crate) fn create(kind: ChangedKind, namespace: &str, name: &str, mut object: Value) -> Self {
         object["apiVersion"] = kind.api_version().into();
-        object["kind"] = json!(kind);
+        object["kind"] = kind.object_kind().into();
         object["metadata"]["name"] = name.into();
         if !namespace.is_empty() {
             object["metadata"]["namespace"] = namespace.into();

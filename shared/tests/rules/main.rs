@@ -3,6 +3,10 @@
 
 mod awaited;
 mod catalog;
+mod component_findings;
+mod component_fixtures;
+mod component_yaml;
+mod components;
 mod doctor;
 mod editors;
 mod environment;

@@ -6,7 +6,7 @@ mod inputs;
 use leptos::prelude::*;
 use serde::Deserialize;
 use shared::{
-    api::{PolicyList, PolicyView, State, Undo},
+    api::{ChangedKind, PolicyList, PolicyView, State, Undo},
     policy::Spec,
 };
 
@@ -39,12 +39,16 @@ pub enum Stored {
 impl Form for PolicyDialog {
     type View = Stored;
 
-    fn undoing(undo: Undo) -> Self {
-        match (&undo.from.policy, &undo.to.policy) {
+    fn undoing(undo: Undo) -> Option<Self> {
+        Some(match (&undo.from.policy, &undo.to.policy) {
             (None, Some(spec)) => Self::Create(undo.name, spec.clone()),
             (_, None) => Self::Delete,
             _ => Self::Edit(Some(undo.into())),
-        }
+        })
+    }
+
+    fn kind(&self) -> ChangedKind {
+        ChangedKind::SubscriptionPolicy
     }
 
     fn title(&self) -> String {

@@ -49,7 +49,7 @@ pub fn ConfigForm(
     let passes = move |base: &Baseline| passes_on(start(base).as_ref(), &fields.get_untracked());
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
     undo.iter().for_each(|undo| editors.load_undo(undo));
-    editors.load(&fix.as_ref().map(Fix::filled).unwrap_or_default());
+    editors.load_fix(&fix.as_ref().map(Fix::filled).unwrap_or_default());
     let urged = fix.map(|fix| fix.propagate).unwrap_or_default();
     pass.update(|pass| *pass |= !urged.is_empty());
     let propagate = Memo::new(move |_| {

@@ -6,7 +6,7 @@ mod updates;
 
 use leptos::prelude::*;
 use shared::{
-    api::{Edit, Fix, InheritanceEdit, SubscriptionView, Undo},
+    api::{ChangedKind, Edit, Fix, InheritanceEdit, SubscriptionView, Undo},
     config::Entry,
     editors::Section,
 };
@@ -45,8 +45,12 @@ impl Form for SubscriptionDialog {
         Some(Self::Config(Section::for_fields(&fix.fields), Some(fix)))
     }
 
-    fn undoing(undo: Undo) -> Self {
-        Self::Undo(undo.into())
+    fn undoing(undo: Undo) -> Option<Self> {
+        Some(Self::Undo(undo.into()))
+    }
+
+    fn kind(&self) -> ChangedKind {
+        ChangedKind::Subscription
     }
 
     fn title(&self) -> String {

@@ -5,46 +5,53 @@ use shared::{
     api::{ChangedKind, Report},
     config::Config,
     flags::Flags,
-    propagation::Propagate,
     yaml::Reading,
 };
 
 use crate::usecases::{Berth, Result, Saveable};
 
-/// Implemented by the flags that only this kind has.
-pub trait Kind: Args + Sync + 'static {
-    const KIND: ChangedKind;
+/// Implemented by the object's name and the flags that only this kind has.
+pub trait Kind: Args + Send + Sync + 'static {
     /// The fields that a file may set; empty for all.
     const FIELDS: &[&str];
+
     type Edit: Saveable + Clone;
+    /// The object as it is now.
+    type View;
 
-    /// The object that a typed name stands for.
-    fn name(_: &Berth, _namespace: &str, typed: &str) -> impl Future<Output = Result<String>> {
-        async { Ok(typed.to_owned()) }
-    }
+    fn kind(&self) -> ChangedKind;
 
-    fn current(berth: &Berth, namespace: &str, name: &str) -> impl Future<Output = Result<Current>>;
+    fn read(&self, berth: &Berth) -> impl Future<Output = Result<Current<Self::View>>>;
 
-    /// Those of its flags that change config.
-    fn config_flags(&self) -> Flags {
-        Flags::default()
-    }
-
-    /// `fields` are what the flags and the file have changed. `None` where nothing is asked for.
-    fn edit(&self, fields: Config, file: &Reading, current: &Current) -> Result<Option<Self::Edit>>;
+    /// `flags` are those that every kind has.
+    fn edit(&self, flags: Flags, file: &Reading, current: &Current<Self::View>) -> Result<Asked<Self::Edit>>;
 
     /// What doesn't run yet after a save.
     fn awaited(
+        &self,
         berth: &Berth,
-        namespace: &str,
-        name: &str,
+        address: &Address,
         saved: &Report,
     ) -> impl Future<Output = Result<Vec<String>>> + Send;
 }
 
+/// The object that a typed name has turned out to stand for.
+#[derive(Clone)]
+pub struct Address {
+    pub namespace: String,
+    pub name: String,
+}
+
 /// What the flags are applied to.
-pub struct Current {
+pub struct Current<V> {
+    pub address: Address,
     pub own: Config,
-    pub propagate: Option<Propagate>,
     pub etag: String,
+    pub view: V,
+}
+
+pub struct Asked<E> {
+    /// `None` where no change is asked for.
+    pub edit: Option<E>,
+    pub warnings: Vec<String>,
 }

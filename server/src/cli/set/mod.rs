@@ -1,5 +1,6 @@
 //! `berth set`: the editors, from a shell.
 
+mod component;
 mod file;
 mod kind;
 mod nodepool;
@@ -22,12 +23,16 @@ pub enum Command {
     /// Edit where a KubeVirt NodePool's VMs run
     #[command(visible_alias = "np", alias = "nodepools")]
     Nodepool(Set<nodepool::NodePoolFlags>),
+    /// Edit where a component's pods run
+    #[command(alias = "components")]
+    Component(Set<component::ComponentFlags>),
 }
 
 /// `connection` has the flags that chose the cluster.
 pub async fn run(berth: &Berth, command: Command, connection: &[String]) -> Result<Exit> {
     match command {
         Command::Subscription(set) => set.run(berth, connection).await,
+        Command::Component(set) => set.run(berth, connection).await,
         Command::Nodepool(set) => set.run(berth, connection).await,
     }
 }

@@ -3,43 +3,60 @@
 use clap::Args;
 use shared::{
     api::{ChangedKind, PlacementEdit, Report},
-    config::Config,
+    flags::Flags,
     yaml::Reading,
 };
 
-use super::kind::{Current, Kind};
-use crate::usecases::{Berth, Result};
+use super::kind::{Address, Asked, Current, Kind};
+use crate::{
+    cli::arguments::Named,
+    usecases::{Berth, Error, Result},
+};
 
 #[derive(Args)]
 #[command(after_help = "Example:
   berth set nodepool tenant-a-workers -n clusters --node-selector example.com/tenant=a \\
     --toleration example.com/tenant=a:NoSchedule --isolate --yes --wait")]
 pub struct NodePoolFlags {
+    #[command(flatten)]
+    object: Named,
     /// Never share a node with another hosted cluster
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = clap::builder::BoolishValueParser::new(), value_name = "BOOL", help_heading = "Changes")]
     isolate: Option<bool>,
 }
 
 impl Kind for NodePoolFlags {
-    const KIND: ChangedKind = ChangedKind::NodePool;
     const FIELDS: &[&str] = &["tolerations", "nodeSelector"];
-    type Edit = PlacementEdit;
 
-    async fn current(berth: &Berth, namespace: &str, name: &str) -> Result<Current> {
-        berth.pool(namespace, name).await.map(|view| Current {
-            own: view.own,
-            propagate: None,
-            etag: view.etag,
-        })
+    type Edit = PlacementEdit;
+    type View = ();
+
+    fn kind(&self) -> ChangedKind {
+        ChangedKind::NodePool
     }
 
-    fn edit(&self, fields: Config, _: &Reading, _: &Current) -> Result<Option<PlacementEdit>> {
+    async fn read(&self, berth: &Berth) -> Result<Current<()>> {
+        let address =
+            Address { namespace: self.object.namespace(berth).to_owned(), name: self.object.name.clone() };
+        let view = berth.pool(&address.namespace, &address.name).await?;
+        Ok(Current { address, own: view.own, etag: view.etag, view: () })
+    }
+
+    fn edit(&self, flags: Flags, file: &Reading, current: &Current<()>) -> Result<Asked<PlacementEdit>> {
+        let (fields, warnings) = flags.edit(&current.own, &file.config).map_err(Error::Invalid)?;
         let has_changes = !fields.is_empty() || self.isolate.is_some();
         // The command has asked already, or was told not to.
-        Ok(has_changes.then_some(PlacementEdit { fields, isolate: self.isolate, confirm_rollout: true }))
+        let edit = PlacementEdit { fields, isolate: self.isolate, confirm_rollout: true };
+        Ok(Asked { edit: has_changes.then_some(edit), warnings })
     }
 
-    async fn awaited(berth: &Berth, namespace: &str, name: &str, saved: &Report) -> Result<Vec<String>> {
-        berth.awaited_vms(namespace, name, saved.rollout.as_ref().map_or(0, |it| it.replaced)).await
+    async fn awaited(&self, berth: &Berth, address: &Address, saved: &Report) -> Result<Vec<String>> {
+        berth
+            .awaited_vms(
+                &address.namespace,
+                &address.name,
+                saved.rollout.as_ref().map_or(0, |it| it.replaced),
+            )
+            .await
     }
 }

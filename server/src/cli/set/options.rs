@@ -4,12 +4,10 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::{arguments::Named, output::Format};
+use crate::cli::output::Format;
 
 #[derive(Args)]
 pub struct Common {
-    #[command(flatten)]
-    pub object: Named,
     /// Add a toleration; KEY:Effect takes any value, and a trailing - removes
     #[arg(long, value_name = "KEY=VALUE:Effect", help_heading = "Changes")]
     pub toleration: Vec<String>,

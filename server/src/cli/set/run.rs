@@ -9,7 +9,7 @@ use shared::{api::Report, flags::Flags, text};
 
 use super::{
     file,
-    kind::Kind,
+    kind::{Address, Asked, Current, Kind},
     options::{Common, DryRun, Form},
 };
 use crate::{
@@ -38,21 +38,21 @@ struct Request<'a, K> {
     berth: &'a Berth,
     connection: &'a [String],
     common: Common,
-    kind: K,
+    kind: Arc<K>,
     file: Option<String>,
 }
 
 /// An edit, and the ETag of what it was made from.
 struct Drafted<E> {
     edit: E,
+    address: Address,
     etag: String,
     warnings: Vec<String>,
 }
 
 impl<K: Kind> Set<K> {
     pub async fn run(self, berth: &Berth, connection: &[String]) -> Result<Exit> {
-        let Self { mut common, kind } = self;
-        common.object.name = K::name(berth, common.object.namespace(berth), &common.object.name).await?;
+        let (common, kind) = (self.common, Arc::new(self.kind));
         let request = Request {
             berth,
             connection,
@@ -71,16 +71,13 @@ impl<K: Kind> Set<K> {
 }
 
 impl<K: Kind> Request<'_, K> {
-    fn address(&self) -> (String, String) {
-        (self.common.object.namespace(self.berth).to_owned(), self.common.object.name.clone())
-    }
-
     async fn attempt(&self) -> Result<Exit> {
         let common = &self.common;
-        let Some(drafted) = self.draft().await? else {
+        let current = self.kind.read(self.berth).await?;
+        let Some(drafted) = self.draft(&current)? else {
             // Even an empty save writes: it marks the Subscription as one that Berth looks after.
             return match common.wait {
-                true => Ok(self.wait(&Report::default()).await),
+                true => Ok(self.wait(&current.address, &Report::default()).await),
                 false => Err(BadInput("say what to change. --help lists the flags.".to_owned()).into()),
             };
         };
@@ -127,9 +124,10 @@ impl<K: Kind> Request<'_, K> {
             eprintln!("To undo it: {}", undo.command(self.connection));
         }
         match exit {
-            Exit::Done if common.wait => {
-                Ok(stop.run_until_cancelled(self.wait(&saved)).await.unwrap_or(Exit::TimedOut))
-            }
+            Exit::Done if common.wait => Ok(stop
+                .run_until_cancelled(self.wait(&current.address, &saved))
+                .await
+                .unwrap_or(Exit::TimedOut)),
             exit => Ok(exit),
         }
     }
@@ -153,10 +151,8 @@ impl<K: Kind> Request<'_, K> {
     }
 
     /// `None` where no change was asked for.
-    async fn draft(&self) -> Result<Option<Drafted<K::Edit>>> {
-        let (namespace, name) = self.address();
-        let current = K::current(self.berth, &namespace, &name).await?;
-        let own = &current.own;
+    fn draft(&self, current: &Current<K::View>) -> Result<Option<Drafted<K::Edit>>> {
+        let Current { address, own, etag, .. } = current;
         let reading = self
             .file
             .as_deref()
@@ -166,26 +162,22 @@ impl<K: Kind> Request<'_, K> {
         let flags = Flags {
             tolerations: self.common.toleration.clone(),
             node_selector: self.common.node_selector.clone(),
-            ..self.kind.config_flags()
+            ..Flags::default()
         };
-        let (fields, mut warnings) = flags.edit(own, &reading.config).map_err(Error::Invalid)?;
-        warnings.extend(reading.warnings_for(&namespace, &name, own));
+        let Asked { edit, mut warnings } = self.kind.edit(flags, &reading, current)?;
+        warnings.extend(reading.warnings_for(&address.namespace, &address.name, own));
         if !reading.left_out.is_empty() {
             warnings.push(format!(
                 "A {} has no {}, so that is left out.",
-                K::KIND,
+                self.kind.kind(),
                 text::list(&reading.left_out)
             ));
         }
-        Ok(self.kind.edit(fields, &reading, &current)?.map(|edit| Drafted {
-            edit,
-            etag: current.etag,
-            warnings,
-        }))
+        Ok(edit.map(|edit| Drafted { edit, address: address.clone(), etag: etag.clone(), warnings }))
     }
 
     async fn send(&self, drafted: &Drafted<K::Edit>, options: WriteOptions) -> Result<Report, Error> {
-        let ((namespace, name), etag) = (self.address(), drafted.etag.clone());
+        let (Address { namespace, name }, etag) = (drafted.address.clone(), drafted.etag.clone());
         let target = Target { namespace, name, is_current: Box::new(move |stored| stored == etag), options };
         let mut report = self.berth.save(target, drafted.edit.clone()).await?.report;
         report.warnings.extend(drafted.warnings.iter().cloned());
@@ -193,27 +185,23 @@ impl<K: Kind> Request<'_, K> {
     }
 
     fn show(&self, outcome: &Report, summary: String) -> Result<Exit> {
-        let rollout = outcome
-            .rollout
-            .as_ref()
-            .filter(|_| self.common.dry_run == DryRun::Server)
-            .map(|it| it.message.clone());
+        let effects = outcome.effects().into_iter().filter(|_| self.common.dry_run == DryRun::Server);
         self.common
             .output
-            .print(outcome, |it| report::lines(it).into_iter().chain(rollout).chain([summary]).collect())?;
+            .print(outcome, |it| report::lines(it).into_iter().chain(effects).chain([summary]).collect())?;
         if self.common.output == Format::Text {
             report::warn(&outcome.remarks());
         }
         Ok(if outcome.failures().next().is_none() { Exit::Done } else { Exit::Faults })
     }
 
-    async fn wait(&self, saved: &Report) -> Exit {
-        let subject = Arc::new((self.address(), saved.clone()));
+    async fn wait(&self, address: &Address, saved: &Report) -> Exit {
+        let subject = Arc::new((self.kind.clone(), address.clone(), saved.clone()));
         let awaited = self.berth.follow("wait", move |berth| {
             let subject = subject.clone();
             async move {
-                let ((namespace, name), saved) = &*subject;
-                K::awaited(&berth, namespace, name, saved).await
+                let (kind, address, saved) = &*subject;
+                kind.awaited(&berth, address, saved).await
             }
         });
         wait::until_running(awaited.map(Arc::unwrap_or_clone), self.common.timeout).await

@@ -3,15 +3,17 @@
 use clap::Args;
 use shared::{
     api::{ChangedKind, ConfigEdit, Edit, Report},
-    config::Config,
     flags::Flags,
-    propagation::PropagateChange,
+    propagation::{Propagate, PropagateChange},
     validate::FieldError,
     yaml::Reading,
 };
 
-use super::kind::{Current, Kind};
-use crate::usecases::{Berth, Error, Result};
+use super::kind::{Address, Asked, Current, Kind};
+use crate::{
+    cli::arguments::Named,
+    usecases::{Berth, Error, Result},
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -23,6 +25,8 @@ use crate::usecases::{Berth, Error, Result};
   berth set subscription orders -n shop --env LOG_LEVEL- --dry-run
   berth set subscription orders -n shop -f config.yaml --export kustomize")]
 pub struct SubscriptionFlags {
+    #[command(flatten)]
+    object: Named,
     /// Set a variable; NAME- removes it
     #[arg(short, long, value_name = "NAME=VALUE", help_heading = "Changes")]
     env: Vec<String>,
@@ -35,42 +39,45 @@ pub struct SubscriptionFlags {
 }
 
 impl Kind for SubscriptionFlags {
-    const KIND: ChangedKind = ChangedKind::Subscription;
     const FIELDS: &[&str] = &[];
-    type Edit = Edit;
 
-    async fn name(berth: &Berth, namespace: &str, typed: &str) -> Result<String> {
-        berth.subscription_name(namespace, typed).await
+    type Edit = Edit;
+    /// What it passes on.
+    type View = Option<Propagate>;
+
+    fn kind(&self) -> ChangedKind {
+        ChangedKind::Subscription
     }
 
-    async fn current(berth: &Berth, namespace: &str, name: &str) -> Result<Current> {
-        berth.subscription(namespace, name).await.map(|view| Current {
-            propagate: view.passed_on(),
+    async fn read(&self, berth: &Berth) -> Result<Current<Self::View>> {
+        let namespace = self.object.namespace(berth).to_owned();
+        let name = berth.subscription_name(&namespace, &self.object.name).await?;
+        let view = berth.subscription(&namespace, &name).await?;
+        Ok(Current {
+            address: Address { namespace, name },
+            view: view.passed_on(),
             own: view.own,
             etag: view.etag,
         })
     }
 
-    fn config_flags(&self) -> Flags {
-        Flags { env: self.env.clone(), env_from: self.env_from.clone(), ..Flags::default() }
-    }
-
-    fn edit(&self, fields: Config, file: &Reading, current: &Current) -> Result<Option<Edit>> {
+    fn edit(&self, flags: Flags, file: &Reading, current: &Current<Self::View>) -> Result<Asked<Edit>> {
+        let flags = Flags { env: self.env.clone(), env_from: self.env_from.clone(), ..flags };
+        let (fields, warnings) = flags.edit(&current.own, &file.config).map_err(Error::Invalid)?;
         let of_file = file
             .propagate
             .clone()
             .map(|it| it.fault.map_or(Ok(it.fields), |fault| Err(FieldError::new("propagate", fault))));
-        let propagate =
-            self.propagate.as_ref().map(|it| it.applied_to(current.propagate.as_ref())).or(of_file);
+        let propagate = self.propagate.as_ref().map(|it| it.applied_to(current.view.as_ref())).or(of_file);
         let edit = ConfigEdit {
             fields,
             propagate: propagate.transpose().map_err(|error| Error::Invalid(vec![error]))?,
         };
-        Ok((edit != ConfigEdit::default()).then(|| edit.into()))
+        Ok(Asked { edit: (edit != ConfigEdit::default()).then(|| edit.into()), warnings })
     }
 
-    async fn awaited(berth: &Berth, namespace: &str, name: &str, _: &Report) -> Result<Vec<String>> {
-        berth.awaited_operators(namespace, name).await
+    async fn awaited(&self, berth: &Berth, address: &Address, _: &Report) -> Result<Vec<String>> {
+        berth.awaited_operators(&address.namespace, &address.name).await
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use shared::{
     api::{ChangedKind, Isolation, PoolView, Pools},
+    component::{ComponentKind, Inventory},
     forecast::{Forecast, WorkloadSource},
     health::Survey,
     objects::{Hosting, NodePool, Object, Unreadable, VirtualMachine},
@@ -35,14 +36,28 @@ impl Berth {
         let may_edit =
             async { Ok(self.cluster.may_patch(ChangedKind::NodePool, Some(namespace), Some(name)).await?) };
         let events = async { Ok(self.recent_events(ChangedKind::NodePool, namespace, name).await) };
-        let (PoolWithVms { pool, survey, vms }, may_edit, events) =
+        let (PoolWithVms { pool, mut survey, vms }, may_edit, events) =
             tokio::try_join!(self.pool_with_vms(namespace, name), may_edit, events)?;
+        survey.components = Box::pin(self.dependencies_of(&pool)).await?;
         Ok(PoolView { events, ..views::pool_in(&survey, &pool, vms.as_deref(), may_edit) })
     }
 
     pub async fn awaited_vms(&self, namespace: &str, name: &str, replaced: u32) -> Result<Vec<String>> {
         let PoolWithVms { pool, survey, vms } = self.pool_with_vms(namespace, name).await?;
         Ok(views::awaited_vms_in(&survey, &pool, vms.as_deref(), replaced))
+    }
+
+    /// Its HostedCluster, and every component that has an agent for its nodes.
+    async fn dependencies_of(&self, pool: &NodePool) -> Result<Inventory> {
+        let mut agents = ComponentKind::all();
+        agents.retain(|kind| kind.row.parts.iter().any(|part| !part.serves.is_empty()));
+        let cluster = Vec::from_iter(ComponentKind::named("hostedcluster"));
+        let (mut inventory, clusters) = tokio::try_join!(
+            self.components_of(&agents, None),
+            self.components_of(&cluster, Some(pool.namespace()))
+        )?;
+        inventory.all.extend(clusters.all.into_iter().filter(|it| it.id().name == pool.spec.cluster_name));
+        self.with_pods(inventory).await
     }
 
     async fn pool_with_vms(&self, namespace: &str, name: &str) -> Result<PoolWithVms> {
@@ -75,7 +90,7 @@ impl Berth {
         survey.vms = noting(&mut survey, "VirtualMachines", vms)?;
         survey.control_planes = optional(control_planes)?.unwrap_or_default();
         let namespaces = survey.hosting.pools.iter().map(|pool| pool.namespace()).collect();
-        let editable = self.cluster.namespaces_to_patch(ChangedKind::NodePool, namespaces).await?;
+        let editable = self.cluster.namespaces_to_edit(ChangedKind::NodePool, namespaces).await?;
         Ok(views::isolation_in(&survey, |pool| editable.contains(pool.namespace())))
     }
 

@@ -45,7 +45,7 @@ impl Berth {
         }
     }
 
-    async fn stored_policies(&self) -> Result<StoredPolicies> {
+    pub(super) async fn stored_policies(&self) -> Result<StoredPolicies> {
         let cluster = self.cluster.keeping_notes();
         let (objects, lacks_crd) = match cluster.list::<SubscriptionPolicy>(None).await {
             Err(ClusterError::Forbidden(_)) => return Ok(StoredPolicies::default()),

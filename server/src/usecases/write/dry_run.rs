@@ -30,7 +30,9 @@ impl Berth {
         {
             let subject = write.change.subject();
             let message = match kind {
-                ChangedKind::SubscriptionPolicy | ChangedKind::CustomResourceDefinition => {
+                ChangedKind::SubscriptionPolicy
+                | ChangedKind::CustomResourceDefinition
+                | ChangedKind::Component(_) => {
                     format!("You may not create the {subject}.")
                 }
                 _ => format!("This install needs the {subject}, which you may not create."),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use k8s_openapi::jiff::Timestamp;
 use shared::{
-    api::{Change, Report},
+    api::{Change, Outcome, Report},
     config::Labels,
     text,
     write::{Attempt, Confirmation, Plan, Request, Write},
@@ -299,12 +299,13 @@ impl<'a, E: Saveable> Save<'a, E> {
     }
 }
 
-/// Only an install has several writes in order, and so can fail after its first.
+/// Only an install and a retry of unpack Jobs have several writes in order, and so can fail after their first.
 fn partial(made: &[Change], cause: Error) -> Error {
-    if made.is_empty() {
-        return cause;
-    }
-    let made = text::list(made.iter().map(Change::subject));
-    let done = format!("Berth created {made}, and left that in place. Install again to go on.");
+    let subjects = text::list(made.iter().map(Change::subject));
+    let done = match made.first().map(|it| it.outcome) {
+        None => return cause,
+        Some(Outcome::Deleted) => format!("Berth deleted {subjects}. Try again for the others."),
+        Some(_) => format!("Berth created {subjects}, and left that in place. Install again to go on."),
+    };
     Error::Partial { done, cause: Box::new(cause) }
 }
