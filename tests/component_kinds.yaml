@@ -90,13 +90,13 @@
     /spec/template/gateway: []
     /spec/template/indexGateway: []
     /spec/template/ruler: []
-- component: clusterlogforwarder/it
+- component: clusterlogforwarder/logs
   object:
     apiVersion: observability.openshift.io/v1
     kind: ClusterLogForwarder
-    metadata: {name: it, namespace: here}
+    metadata: {name: logs, namespace: here}
     spec:
-      serviceAccount: {name: it}
+      serviceAccount: {name: logs}
       outputs: [{name: out, type: http, http: {url: "https://logs.example.com"}}]
       pipelines: [{name: all, inputRefs: [application], outputRefs: [out]}]
   lists: {/spec/collector: []}

@@ -92,6 +92,12 @@ async fn a_policy_is_made_from_nothing_edited_by_two_and_deleted_with_a_lost_rep
     dark.open("/policies").await?;
     dark.shows(MAIN, "You may not list SubscriptionPolicies.").await?;
     dark.screenshot("policies-forbidden-dark").await?;
+    dark.click("//nav//a[.='Components']").await?;
+    dark.shows(MAIN, "There is none here that you may read.").await?;
+    dark.screenshot("components-empty-dark").await?;
+    dark.open("/components/monitoring/cluster").await?;
+    dark.shows(MAIN, "Restricted access").await?;
+    dark.screenshot("component-forbidden-dark").await?;
 
     let dialog = Form::dialog_from(&browser, &button("Create policy")).await?;
     browser.fill(&input("Name"), " Proxy ").await?;

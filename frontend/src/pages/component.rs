@@ -83,8 +83,10 @@ fn Details(view: Memo<ComponentView>, dialogs: Dialogs) -> impl IntoView {
             <Lock view />
             <h2 class="pf-v6-c-title pf-m-h2">"Parts"</h2>
             <Table label="Parts" columns=&PART_COLUMNS class="parts">{part_rows}</Table>
-            <h2 class="pf-v6-c-title pf-m-h2">"Pods"</h2>
-            <Pods view />
+            <Show when=move || view.read().owner.is_none() && !view.read().id.kind.is_namespace()>
+                <h2 class="pf-v6-c-title pf-m-h2">"Pods"</h2>
+                <Pods view />
+            </Show>
             <RecentEvents events=slice(view, |view| view.events.clone()) />
         </section>
     }

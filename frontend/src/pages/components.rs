@@ -105,10 +105,12 @@ pub(super) fn of_operator(
 /// Each keeps its place in the page while its pods change, and so does the focus.
 fn list(all: Memo<Vec<ComponentView>>, dialogs: Dialogs) -> impl IntoView {
     let card = move |first: ComponentView| {
-        let id = first.id.clone();
+        let (id, is_namespace) = (first.id.clone(), first.id.kind.is_namespace());
         let view =
             Memo::new(move |_| all.read().iter().find(|it| it.id == first.id).unwrap_or(&first).clone());
-        let rows = move || view.read().parts_alike().into_iter().map(|alike| row(&alike)).collect_view();
+        let rows = move || {
+            view.read().parts_alike().into_iter().map(|alike| row(&alike, is_namespace)).collect_view()
+        };
         view! {
             <article class="component stack-sm" aria-label=id.title()>
                 <div class="heading">
@@ -117,7 +119,7 @@ fn list(all: Memo<Vec<ComponentView>>, dialogs: Dialogs) -> impl IntoView {
                     <EditButton view dialogs variant=Variant::Secondary />
                 </div>
                 <Lock view />
-                <Table label="Parts" columns=&COLUMNS class="parts">{rows}</Table>
+                <Show when=move || view.read().owner.is_none()><Table label="Parts" columns=&COLUMNS class="parts">{rows}</Table></Show>
             </article>
         }
     };
@@ -145,12 +147,16 @@ pub(super) fn Lock(view: Memo<ComponentView>) -> impl IntoView {
     }
 }
 
-fn row(alike: &[&PartView]) -> impl IntoView + use<> {
+fn row(alike: &[&PartView], is_namespace: bool) -> impl IntoView + use<> {
     let names = alike.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join(", ");
     let governs = if let [only] = alike { Some(only.governs.clone()) } else { None };
     let lines = alike.first().map(|part| part.lines()).unwrap_or_default();
     let workloads: Vec<_> = alike.iter().flat_map(|part| part.workloads()).collect();
-    let none = if alike.iter().any(|part| part.pods.is_none()) { "You may not list them." } else { "None" };
+    let none = match () {
+        () if is_namespace => "Those that are created from now on",
+        () if alike.iter().any(|part| part.pods.is_none()) => "You may not list them.",
+        () => "None found",
+    };
     let none = workloads.is_empty().then(|| view! { <span class="subtle">{none}</span> });
     let workload = |(name, badge)| view! { <div class="entry"><span>{name}</span><Status badge /></div> };
     table_row(
