@@ -30,6 +30,8 @@ demo: $(call needs,compiler cluster)
 
 # The tests start many API servers, and each starts sooner with fewer garbage collections.
 test: export GOGC := 400
+# Side by side they have no use for more than a core each.
+test: export GOMAXPROCS := 1
 # They also spend much of their time waiting, so one more runs than there are cores.
 test: export RUST_TEST_THREADS ?= $(words + $(shell seq $$(nproc)))
 test: $(call needs,compiler cluster helm browser) $(AXE)

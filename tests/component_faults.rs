@@ -116,7 +116,7 @@ async fn commands_at_once_all_count_and_exports_work(sandbox: &Sandbox) -> Resul
         "driver/it -n here --toleration b -y",
         "drivers/it --part NodePlugin --toleration c -y",
     ];
-    let ended = try_join_all(all.map(|flags| set(flags))).await?;
+    let ended = try_join_all(all.map(&set)).await?;
     assert!(ended.iter().all(|it| it.code == 0), "{ended:?}");
     assert_eq!(keys("nodePlugin").await?, "a b c node.ocs.openshift.io/storage");
     let undo = ended[0].err.split_once("To undo it: berth ").unwrap().1.trim();

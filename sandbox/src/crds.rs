@@ -17,12 +17,29 @@ pub async fn install(objects: &Objects, list: &str, upstream: bool) -> Result<()
             outline["upstream"].as_str().map(str::to_owned)
         };
         let crd = match reference_data().zip(file).filter(|_| upstream) {
-            Some((folder, file)) => from_yaml(&fs::read_to_string(folder.join(file))?)?,
+            Some((folder, file)) => without_descriptions(from_yaml(&fs::read_to_string(folder.join(file))?)?),
             None => small(outline, plural, group),
         };
         crds.push(objects.ensure(&crd).await?);
     }
     until_served(objects, &crds).await
+}
+
+/// They validate nothing, and are most of a CRD's size and of the API server's work on it.
+fn without_descriptions(schema: Value) -> Value {
+    match schema {
+        Value::Array(items) => items.into_iter().map(without_descriptions).collect(),
+        Value::Object(members) => members
+            .into_iter()
+            .filter(|(key, value)| key != "description" || !value.is_string())
+            .map(
+                |(key, value)| {
+                    if key == "default" { (key, value) } else { (key, without_descriptions(value)) }
+                },
+            )
+            .collect(),
+        scalar => scalar,
+    }
 }
 
 /// The chart's copy.

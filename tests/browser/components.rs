@@ -1,7 +1,7 @@
 use anyhow::Result;
 use sandbox::{
     items,
-    kinds::{NODE, POD},
+    kinds::{CSV, NODE, POD},
     sample, text,
 };
 use serde_json::json;
@@ -130,7 +130,10 @@ async fn an_unpack_job_is_given_a_node_and_retried(demo: &Demo, browser: &Browse
     browser.screenshot("unpack-retry").await?;
     dialog.press("Delete").await?;
     browser.shows(MAIN, "Deleted 1 unpack Job.").await?;
-    browser.shows("//section[@aria-label='What runs where']", "Label Printer 1 pod").await?;
+    becomes("Succeeded", || async {
+        Ok(demo.objects.get(CSV, "shop", "label-printer.v1.0.0").await?["status"]["phase"].clone())
+    })
+    .await?;
     cordon(false).await
 }
 

@@ -60,7 +60,9 @@ impl Cluster {
                 list => list,
             },
         };
-        list.map_err(|error| T::list_error(error, namespace))
+        let mut list: List<T> = list.map_err(|error| T::list_error(error, namespace))?;
+        list.unreadable.iter_mut().for_each(|it| selection.name_kind_of(it));
+        Ok(list)
     }
 
     /// Spares the API server the objects of all other namespaces. The version is from before the

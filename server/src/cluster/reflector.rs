@@ -109,7 +109,10 @@ impl<T: Listed> Reflector<T> {
             "DELETED" => lock(&self.contents).remove(namespace, &name),
             "ADDED" | "MODIFIED" if self.selection.covers(&namespace) => match list::read(object) {
                 Ok(object) => lock(&self.contents).insert(object),
-                Err(unreadable) => lock(&self.contents).insert_unreadable(unreadable),
+                Err(mut unreadable) => {
+                    self.selection.name_kind_of(&mut unreadable);
+                    lock(&self.contents).insert_unreadable(unreadable);
+                }
             },
             _ => {}
         }

@@ -8,7 +8,7 @@ use kube::{
     core::Request,
 };
 
-use shared::component::ComponentKind;
+use shared::{component::ComponentKind, objects::Unreadable};
 
 use super::{Cluster, Listed, kinds::Scope};
 
@@ -20,8 +20,8 @@ pub struct Selection {
     pub fields: Option<String>,
     /// The API server has no selector for a set of namespaces. Each is listed, and a watch drops the others' objects unread.
     pub among: Option<BTreeSet<String>>,
-    /// The API version and the plural, for a type that stands for several kinds.
-    pub resource: Option<(&'static str, &'static str)>,
+    /// The API version, the kind and the plural, for a type that stands for several kinds.
+    pub resource: Option<[&'static str; 3]>,
 }
 
 impl Selection {
@@ -42,7 +42,7 @@ impl Selection {
     pub fn of_component(kind: ComponentKind, namespace: Option<&str>, name: Option<&str>) -> Self {
         Self {
             namespace: namespace.filter(|_| kind.is_namespaced()).map(str::to_owned),
-            resource: Some((kind.row.api_version, kind.row.plural)),
+            resource: Some([kind.row.api_version, kind.row.kind, kind.row.plural]),
             ..Self::named(name)
         }
     }
@@ -53,6 +53,13 @@ impl Selection {
 
     pub fn with_fields(self, selector: &str) -> Self {
         Self { fields: Some(selector.to_owned()), ..self }
+    }
+
+    /// Its type can't, where that stands for several kinds.
+    pub(super) fn name_kind_of(&self, object: &mut Unreadable) {
+        if let Some([_, kind, _]) = self.resource {
+            kind.clone_into(&mut object.kind);
+        }
     }
 
     pub(super) fn covers(&self, namespace: &str) -> bool {
@@ -83,11 +90,12 @@ impl Cluster {
         selection: &Selection,
     ) -> Request {
         let namespace = selection.namespace.as_deref();
-        let Some((api_version, plural)) = selection.resource else {
+        let Some([api_version, kind, plural]) = selection.resource else {
             return Request::new(self.api::<T>(namespace).resource_url());
         };
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        let resource = ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(group, version, ""), plural);
+        let resource =
+            ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(group, version, kind), plural);
         Request::new(DynamicObject::url_path(&resource, namespace))
     }
 }

@@ -294,10 +294,12 @@ fn a_kind_is_known_however_it_is_typed_and_has_one_name_in_json() {
 
 #[test]
 fn any_saves_keep_the_built_in_tolerations_and_undoing_them_restores_the_start() {
+    /// The tolerations' keys, whether there is a selector, and the part's place.
+    type Step = (Vec<&'static str>, bool, usize);
     let kinds: Vec<ComponentKind> = ComponentKind::versions().collect();
     let step = (proptest::sample::subsequence(vec!["a", "b", "c", INFRA], 0..3), any::<bool>(), 0..20_usize);
     let cases = (proptest::sample::select(kinds), proptest::collection::vec(step, 1..4));
-    let run = |(kind, steps): (ComponentKind, Vec<(Vec<&str>, bool, usize)>)| {
+    let run = |(kind, steps): (ComponentKind, Vec<Step>)| {
         let mut stored = Stored::of(
             kind,
             json!({"spec": {"other": {"kept": 1}}, "data": {"config.yaml": "# Kept.\nother: 1\n"}}),
