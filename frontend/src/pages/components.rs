@@ -72,13 +72,11 @@ pub(super) fn of_operator(
     namespace: &str,
     dialogs: Dialogs,
 ) -> Option<impl IntoView + use<>> {
-    let mut kinds = ComponentKind::all();
-    kinds.retain(|kind| kind.row.packages.contains(&package.as_str()));
+    let kinds = ComponentKind::of_package(&package);
     if kinds.is_empty() {
         return None;
     }
-    let is_beside_it =
-        kinds.iter().all(|kind| matches!(kind.row.group, Group::Storage | Group::Virtualization));
+    let is_beside_it = kinds.iter().all(|kind| kind.is_beside_its_operator());
     let live = live::follow::<Components>(api::components(is_beside_it.then_some(namespace)));
     let own: Memo<Vec<ComponentView>> = Memo::new(move |_| {
         live.view

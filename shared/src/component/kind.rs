@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{
-    row::{Names, Row, Singleton},
+    row::{Group, Names, Row, Singleton},
     table,
 };
 use crate::text;
@@ -18,6 +18,11 @@ pub struct ComponentKind {
 }
 
 impl ComponentKind {
+    /// The kinds that other rules know too: a catalog unpacks bundles, and a hosted cluster is a tenant.
+    pub const CATALOG: &str = "catalogsource";
+    pub const HOSTED_CLUSTER: &str = "hostedcluster";
+    pub const NAMESPACE: &str = "namespace";
+
     /// Every version of every kind.
     pub fn versions() -> impl Iterator<Item = Self> {
         table::rows().map(|row| Self { row })
@@ -31,6 +36,16 @@ impl ComponentKind {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::versions().find(|it| it.name() == name)
+    }
+
+    /// The kinds that belong to the operator from `package`.
+    pub fn of_package(package: &str) -> Vec<Self> {
+        Self::all().into_iter().filter(|kind| kind.row.packages.contains(&package)).collect()
+    }
+
+    /// Whether its objects are in the namespace of their operator.
+    pub fn is_beside_its_operator(self) -> bool {
+        self.is_namespaced() && matches!(self.row.group, Group::Storage | Group::Virtualization)
     }
 
     /// By its name or its plural, in any case.

@@ -10,9 +10,9 @@ mod storage;
 mod stored;
 mod table;
 
+pub(crate) use crate::config::without;
 pub use inventory::{Inventory, PodsByNamespace};
 pub use kind::{ComponentId, ComponentKind};
-pub(crate) use part::without;
 pub use part::{Part, Placement, same_placement};
 pub use row::{
     BuiltIn, Group, Merge, Names, PartRow, PodNamespace, Row, Selector, Service, Singleton, Storage,

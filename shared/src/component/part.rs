@@ -10,7 +10,7 @@ use super::{
     row::{BuiltIn, Merge, PartRow, Selector, Storage},
 };
 use crate::{
-    config::{self, Config, Labels, REQUIRED, toleration_meaning},
+    config::{self, Config, Labels, REQUIRED, without},
     json::{canonical, items},
     objects::{Demand, WorkloadName},
 };
@@ -218,12 +218,6 @@ fn any_label(keys: &[&str]) -> Option<Affinity> {
     Affinity::deserialize(json!({"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": terms}}}))
         .ok()
         .filter(|_| !keys.is_empty())
-}
-
-/// Those of `tolerations` that mean none of `others`.
-pub(crate) fn without(tolerations: &[Value], others: &[Value]) -> Vec<Value> {
-    let others: std::collections::BTreeSet<String> = others.iter().map(toleration_meaning).collect();
-    tolerations.iter().filter(|it| !others.contains(&toleration_meaning(it))).cloned().collect()
 }
 
 /// Whether both have the same selector and tolerations, in any order.

@@ -161,3 +161,9 @@ impl Entry {
         }
     }
 }
+
+/// Those of `tolerations` that mean none of `others`.
+pub(crate) fn without(tolerations: &[Value], others: &[Value]) -> Vec<Value> {
+    let others: Vec<String> = others.iter().map(toleration_meaning).collect();
+    tolerations.iter().filter(|it| !others.contains(&toleration_meaning(it))).cloned().collect()
+}

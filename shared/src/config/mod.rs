@@ -18,6 +18,7 @@ use serde_json::{Map, Value, json};
 pub use deprecated::*;
 pub use describe::taint_text;
 pub use difference::{Line, Sign, entry_lines, order_lines, other_field_lines};
+pub(crate) use entry::without;
 pub use entry::{Entry, EntryKey, Field, Part, toleration_meaning};
 pub use expansion::refers_to;
 
@@ -107,14 +108,7 @@ impl Config {
     pub fn tolerations_kept_in(&self, fields: &Self) -> Self {
         let (mut all, mut fields) = (self.values(Part::Tolerations).to_vec(), fields.clone());
         if fields.get(Field::Tolerations.name()).is_some() {
-            let present: Vec<String> = all.iter().map(toleration_meaning).collect();
-            all.extend(
-                fields
-                    .values(Part::Tolerations)
-                    .iter()
-                    .filter(|it| !present.contains(&toleration_meaning(it)))
-                    .cloned(),
-            );
+            all.extend(without(fields.values(Part::Tolerations), &all));
             fields.set(Field::Tolerations.name(), all.into());
         }
         fields

@@ -3,6 +3,7 @@
 use super::{NodeIndex, Survey, component_fixes::moving, components::catalog_fix};
 use crate::{
     api::{ChangedKind, Finding, FindingKind, Fix, Subject},
+    component::ComponentKind,
     config::Config,
     objects::{Object, Pod},
 };
@@ -28,7 +29,7 @@ fn for_catalog(survey: &Survey, node_index: &NodeIndex, found: &mut Finding) {
     let (namespace, name) = (found.about.namespace.clone(), found.about.name.clone());
     let Some(catalog) = survey
         .components
-        .of_kind("catalogsource")
+        .of_kind(ComponentKind::CATALOG)
         .find(|it| it.id().namespace == namespace && it.id().name == name)
     else {
         return;
@@ -75,7 +76,8 @@ fn would_have_a_node(survey: &Survey, pod: &Pod) -> bool {
 }
 
 fn default_tolerations(survey: &Survey, pod: &Pod) -> Option<Fix> {
-    let namespace = survey.components.of_kind("namespace").find(|it| it.id().name == pod.namespace())?;
+    let namespace =
+        survey.components.of_kind(ComponentKind::NAMESPACE).find(|it| it.id().name == pod.namespace())?;
     let (fleet, parts) = (survey.fleet.as_ref()?, Vec::from_iter(namespace.placement.parts()));
     let group = fleet.suggested_group(pod.unmet.as_ref()?, &[])?;
     Some(Fix { label: "Add default tolerations".to_owned(), ..moving(namespace, &parts, fleet, group)? })

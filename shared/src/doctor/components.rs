@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api::{About, Cause, Finding, FindingKind, Fix, Health, Severity},
-    component::{Component, Merge, Part},
+    component::{Component, ComponentKind, Merge, Part},
     health::{component_health, nodes_without_plugin, usual_demand},
     objects::{ComponentPod, Demand, Object},
     scheduling::NodeGroup,
@@ -29,7 +29,7 @@ pub(super) fn findings(survey: &Survey, node_index: &mut NodeIndex) -> Vec<Findi
         let check =
             Check { survey, node_index, component, pods, verdict: component_health(component, survey) };
         // A catalog has a finding of its own, which also knows whether OLM reaches it.
-        if component.kind().name() != "catalogsource" {
+        if component.kind().name() != ComponentKind::CATALOG {
             findings.extend(check.pending().into_iter().chain(check.other_causes()));
         }
         findings.extend(check.on_gpus().into_iter().chain(check.shared_nodes(&sharing)));
@@ -230,7 +230,10 @@ impl<'a> Check<'a> {
     fn shared_nodes(&self, sharing: &Sharing) -> Option<Finding> {
         let (id, fleet) = (self.component.id(), self.node_index.fleet?);
         let cluster = format!("{}/{}", id.namespace, id.name);
-        let shared = sharing.by_control_plane.get(&cluster).filter(|_| id.kind.name() == "hostedcluster")?;
+        let shared = sharing
+            .by_control_plane
+            .get(&cluster)
+            .filter(|_| id.kind.name() == ComponentKind::HOSTED_CLUSTER)?;
         let parts: Vec<Part> = self.component.placement.parts().collect();
         let own_nodes = fleet.suggested_group(&Demand::default(), &[&id.name]).filter(|group| {
             let picked = Demand::default().configured(&fleet.pick(group, &[]));

@@ -80,8 +80,9 @@ fn checked_components(survey: &Survey) -> impl Iterator<Item = &Component> {
 
 fn unchecked_components(survey: &Survey) -> Vec<String> {
     let inventory = &survey.components;
-    let is_named_already =
-        |kind: &&ComponentKind| kind.row.group == Group::Catalogs || kind.name() == "hostedcluster";
+    let is_named_already = |kind: &&ComponentKind| {
+        kind.row.group == Group::Catalogs || kind.name() == ComponentKind::HOSTED_CLUSTER
+    };
     let kinds =
         text::few(inventory.forbidden.iter().filter(|kind| !is_named_already(kind)).map(|kind| kind.name()));
     let lacks_pods =

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{NodeIndex, Survey, finding};
 use crate::{
     api::{About, Finding, FindingKind},
+    component::ComponentKind,
     health::Grace,
     objects::{Object, Pod},
     odf, text,
@@ -74,7 +75,7 @@ fn owner(pod: &Pod) -> About {
 /// A component's verdict covers those of its pods that were listed with it.
 fn is_a_components(pod: &Pod, survey: &Survey) -> bool {
     let mut listed = survey.components.pods.get(pod.namespace()).into_iter().flatten();
-    survey.components.placing(pod).is_some_and(|it| it.kind().name() != "catalogsource")
+    survey.components.placing(pod).is_some_and(|it| it.kind().name() != ComponentKind::CATALOG)
         && listed.any(|it| it.name() == pod.name() && it.unmet.is_some())
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::components::component;
 use crate::{
     api::{Badge, PoolDependency, Tone},
-    component::{Component, Part, Service},
+    component::{Component, ComponentKind, Part, Service},
     health::{Survey, reached_nodes},
     nodepool::pool_demand,
     objects::{NodePool, Object},
@@ -17,7 +17,11 @@ pub(super) fn dependencies(survey: &Survey, pool: &NodePool) -> Vec<PoolDependen
         (it.id().namespace.as_str(), &it.id().name) == (pool.namespace(), &pool.spec.cluster_name)
     };
     let mut all = Vec::from_iter(
-        survey.components.of_kind("hostedcluster").find(is_its_cluster).map(|it| control_plane(survey, it)),
+        survey
+            .components
+            .of_kind(ComponentKind::HOSTED_CLUSTER)
+            .find(is_its_cluster)
+            .map(|it| control_plane(survey, it)),
     );
     for service in [Service::RunsVms, Service::ImportsVolumes, Service::MountsVolumes] {
         all.extend(

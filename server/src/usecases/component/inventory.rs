@@ -23,8 +23,8 @@ impl Berth {
         let (mut inventory, (namespaces, singletons)) =
             tokio::try_join!(self.components_of(&kinds, scope), self.namespaces_and_singletons(scope))?;
         let with_catalogs: BTreeSet<String> =
-            inventory.of_kind("catalogsource").map(|it| it.id().namespace.clone()).collect();
-        inventory.all.extend(ComponentKind::named("namespace").iter().flat_map(|kind| {
+            inventory.of_kind(ComponentKind::CATALOG).map(|it| it.id().namespace.clone()).collect();
+        inventory.all.extend(ComponentKind::named(ComponentKind::NAMESPACE).iter().flat_map(|kind| {
             let Storage::Annotation(key) = kind.row.storage else { return Vec::new() };
             let shown = namespaces
                 .iter()

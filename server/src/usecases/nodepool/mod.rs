@@ -51,7 +51,7 @@ impl Berth {
     async fn dependencies_of(&self, pool: &NodePool) -> Result<Inventory> {
         let mut agents = ComponentKind::all();
         agents.retain(|kind| kind.row.parts.iter().any(|part| !part.serves.is_empty()));
-        let cluster = Vec::from_iter(ComponentKind::named("hostedcluster"));
+        let cluster = Vec::from_iter(ComponentKind::named(ComponentKind::HOSTED_CLUSTER));
         let (mut inventory, clusters) = tokio::try_join!(
             self.components_of(&agents, None),
             self.components_of(&cluster, Some(pool.namespace()))
