@@ -68,6 +68,8 @@ impl<T: Listed> Contents<T> {
         self.forget_unreadable(&namespace, &name);
         let named = self.objects.entry(namespace.clone()).or_default();
         let old = named.get(&name);
+        let neighbour = || named.range(..name.clone()).next_back().map(|(_, it)| it);
+        old.or_else(neighbour).into_iter().for_each(|other| object.share_with(other));
         let version = std::mem::replace(
             &mut object.meta_mut().resource_version,
             old.and_then(|it| it.resource_version()),

@@ -12,8 +12,8 @@ use shared::{
     objects::{
         CONTROL_PLANE_LABEL, CatalogSource, ComponentObject, ComponentPod, ConfigMapKeys, ControlPlanePod,
         Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher, Namespace, Node,
-        NodePool, OLM_GROUP, OperatorGroup, PlanDetails, Pod, Scheduler, SecretKeys, Snapshot, Subscription,
-        SubscriptionPolicy, UnpackPod, VirtualMachine,
+        NodePool, OLM_GROUP, OperatorGroup, PackageManifest, PlanDetails, Pod, Scheduler, SecretKeys,
+        Snapshot, Subscription, SubscriptionPolicy, UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -36,6 +36,11 @@ pub trait Listed:
     + 'static
 {
     const LABELS: Option<&str> = None;
+    /// Whether a cluster has so many, or such large ones, that the API server is slow to read them from etcd.
+    const IS_BULKY: bool = false;
+
+    /// Keeps one copy of what it has in common with another object.
+    fn share_with(&mut self, _other: &Self) {}
 
     fn fields() -> Option<String> {
         None
@@ -63,12 +68,25 @@ impl Listed for PlanDetails {}
 impl Listed for OperatorGroup {}
 impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
-impl Listed for Node {}
 impl Listed for Job {}
-impl Listed for ComponentPod {}
+impl Listed for PackageManifest {}
+
+impl Listed for Node {
+    const IS_BULKY: bool = true;
+}
+
+impl Listed for ComponentPod {
+    const IS_BULKY: bool = true;
+
+    fn share_with(&mut self, other: &Self) {
+        if self.demand == other.demand {
+            self.demand = other.demand.clone();
+        }
+    }
+}
 
 impl Listed for ComponentObject {
-    /// The cluster's own words name the kind.
+    /// It stands for several kinds, and only its selection knows which.
     fn list_error(error: ClusterError, _: Option<&str>) -> ClusterError {
         error
     }
@@ -101,10 +119,12 @@ impl Listed for VirtualMachine {
 impl Listed for Launcher {
     // The isolation term counts every pod with this label, which CDI's importers have too.
     const LABELS: Option<&str> = Some(shared::objects::INFRA_LABEL);
+    const IS_BULKY: bool = true;
 }
 
 impl Listed for ControlPlanePod {
     const LABELS: Option<&str> = Some(CONTROL_PLANE_LABEL);
+    const IS_BULKY: bool = true;
 }
 
 impl Listed for UnpackPod {
@@ -115,6 +135,7 @@ impl Listed for UnpackPod {
 impl Listed for Csv {
     // OLM copies a cluster-wide operator's CSV into every namespace.
     const LABELS: Option<&str> = Some("!olm.copiedFrom");
+    const IS_BULKY: bool = true;
 }
 
 impl Listed for Deployment {
@@ -123,6 +144,7 @@ impl Listed for Deployment {
 
 impl Listed for Pod {
     const LABELS: Option<&str> = Some("pod-template-hash");
+    const IS_BULKY: bool = true;
 }
 
 impl Listed for RivalEvent {

@@ -7,6 +7,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 use shared::objects::Unreadable;
 
+use super::Listed;
+
 pub(super) struct List<T> {
     pub objects: Vec<Arc<T>>,
     pub unreadable: Vec<Unreadable>,
@@ -20,10 +22,14 @@ impl<T> Default for List<T> {
     }
 }
 
-impl<T: Resource<DynamicType = ()> + DeserializeOwned> List<T> {
+impl<T: Listed> List<T> {
     pub fn push(&mut self, item: &RawValue) {
-        match read(item) {
-            Ok(object) => self.objects.push(Arc::new(object)),
+        match read::<T>(item) {
+            Ok(mut object) => {
+                // A list is sorted by name, so the pods of one workload are neighbours.
+                self.objects.last().into_iter().for_each(|last| object.share_with(last));
+                self.objects.push(Arc::new(object));
+            }
             Err(unreadable) => self.unreadable.push(unreadable),
         }
     }

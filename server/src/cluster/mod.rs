@@ -60,6 +60,7 @@ pub struct Cluster {
     mirrors: Arc<watching::SharedMirrors>,
     watching: Option<Arc<watching::Watching>>,
     unreadable: Option<unreadable::Noted>,
+    accepts_cached_lists: bool,
 }
 
 impl Cluster {
@@ -94,6 +95,7 @@ impl Cluster {
             mirrors: Arc::default(),
             watching: None,
             unreadable: None,
+            accepts_cached_lists: false,
         })
     }
 

@@ -14,11 +14,7 @@ use shared::{
     write::ChangedKind,
 };
 
-use super::{
-    Cluster, ClusterError, Listing, Lists, Selection,
-    kinds::{Listed, Scope},
-    list::List,
-};
+use super::{Cluster, ClusterError, Listing, Lists, Selection, kinds::Listed, list::List};
 
 /// As in kubectl. The chunks of one list are all of the same moment, and each has its own timeout.
 pub(super) const CHUNK: u32 = 500;
@@ -29,6 +25,12 @@ const FEW_NAMESPACES: usize = 32;
 const LISTS_AT_ONCE: usize = 8;
 
 impl Cluster {
+    /// The same, taking the bulky kinds from the API server's watch cache. That is several times quicker than etcd,
+    /// and as current as a watch is. It is for showing things, and never for planning a write.
+    pub fn accepting_cached_lists(&self, accepts_cached_lists: bool) -> Self {
+        Self { accepts_cached_lists, ..self.clone() }
+    }
+
     pub async fn list<T: Listed>(&self, namespace: Option<&str>) -> Listing<T> {
         self.select(Selection::of::<T>(namespace)).await
     }
@@ -49,6 +51,8 @@ impl Cluster {
     }
 
     pub(super) async fn list_now<T: Listed>(&self, selection: &Selection) -> Result<List<T>, ClusterError> {
+        let from_cache = self.accepts_cached_lists && T::IS_BULKY && selection.among.is_none();
+        let selection = &Selection { from_cache, ..selection.clone() };
         let namespace = selection.namespace.as_deref();
         let start = Instant::now();
         let list = match (namespace, &selection.among) {
@@ -56,11 +60,16 @@ impl Cluster {
             (None, Some(namespaces)) => self.fetch_each(selection, namespaces.clone()).await,
             (None, None) => match self.stream_list(selection).await {
                 // Too large for the API server to answer in one piece.
-                Err(_) if start.elapsed() >= self.timeout => self.fetch(selection, SMALL_CHUNK).await,
+                Err(_) if start.elapsed() >= self.timeout => {
+                    self.fetch(&Selection { from_cache: false, ..selection.clone() }, SMALL_CHUNK).await
+                }
                 list => list,
             },
         };
-        let mut list: List<T> = list.map_err(|error| T::list_error(error, namespace))?;
+        let mut list: List<T> = list.map_err(|error| match (error, selection.refusal()) {
+            (ClusterError::Forbidden(_), Some(refusal)) => ClusterError::Forbidden(refusal),
+            (error, _) => T::list_error(error, namespace),
+        })?;
         list.unreadable.iter_mut().for_each(|it| selection.name_kind_of(it));
         Ok(list)
     }
@@ -88,10 +97,11 @@ impl Cluster {
         Ok(all)
     }
 
-    pub(super) async fn fetch<T>(&self, selection: &Selection, chunk: u32) -> Result<List<T>, ClusterError>
-    where
-        T: Resource<DynamicType = (), Scope: Scope> + Clone + Debug + DeserializeOwned,
-    {
+    pub(super) async fn fetch<T: Listed>(
+        &self,
+        selection: &Selection,
+        chunk: u32,
+    ) -> Result<List<T>, ClusterError> {
         #[derive(Deserialize)]
         struct Chunk<'a> {
             #[serde(default)]
@@ -101,7 +111,9 @@ impl Cluster {
         }
 
         let collection = self.collection::<T>(selection);
-        let (mut filter, mut list) = (selection.list_params().limit(chunk), List::default());
+        let (mut filter, mut list) = (selection.list_params(), List::default());
+        // The cache has no pages.
+        filter.limit = Some(chunk).filter(|_| !selection.from_cache);
         loop {
             let request = || collection.list(&filter).map_err(kube::Error::BuildRequest);
             let text = self.call(|| async { self.client.request_text(request()?).await }).await?;

@@ -50,9 +50,12 @@ impl<T: Listed> Reflector<T> {
             .with_max_delay(LONGEST_PAUSE)
             .without_max_times();
         let mut pauses = schedule.build();
+        let mut lister = self.cluster.without_keep_alive();
         loop {
-            let error = match self.cluster.without_keep_alive().list_now::<T>(&self.selection).await {
+            let error = match lister.list_now::<T>(&self.selection).await {
                 Ok(list) => {
+                    // Another API server's cache could be older than what the mirror has seen.
+                    lister = lister.accepting_cached_lists(false);
                     lock(&self.contents).replace(list.objects, list.unreadable);
                     pauses = schedule.build();
                     let Err(error) = self.watch(list.resource_version).await;

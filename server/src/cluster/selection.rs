@@ -22,6 +22,8 @@ pub struct Selection {
     pub among: Option<BTreeSet<String>>,
     /// The API version, the kind and the plural, for a type that stands for several kinds.
     pub resource: Option<[&'static str; 3]>,
+    /// See [`Cluster::accepting_cached_lists`].
+    pub from_cache: bool,
 }
 
 impl Selection {
@@ -62,6 +64,13 @@ impl Selection {
         }
     }
 
+    /// In the place of the API server's words, which quote the user and the API group.
+    pub(super) fn refusal(&self) -> Option<String> {
+        let [_, _, plural] = self.resource?;
+        let place = self.namespace.as_ref().map(|name| format!(" in the namespace {name}"));
+        Some(format!("You may not list {plural}{}.", place.unwrap_or_default()))
+    }
+
     pub(super) fn covers(&self, namespace: &str) -> bool {
         self.among.as_ref().is_none_or(|namespaces| namespaces.contains(namespace))
     }
@@ -70,6 +79,7 @@ impl Selection {
         ListParams {
             label_selector: self.labels.clone(),
             field_selector: self.fields.clone(),
+            resource_version: self.from_cache.then(|| "0".to_owned()),
             ..ListParams::default()
         }
     }

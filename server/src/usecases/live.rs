@@ -65,7 +65,7 @@ impl Berth {
         mut openings: watch::Receiver<u64>,
         publish: watch::Sender<Option<Made<T>>>,
     ) {
-        let (cluster, watching) = self.cluster.watched();
+        let (cluster, watching) = self.cluster.accepting_cached_lists(true).watched();
         let berth = self.through(cluster);
         let mut last_opened = None;
         _ = openings.changed().await;

@@ -35,7 +35,7 @@ const AT_ONCE: usize = 64;
 
 /// Each call under way takes a connection, with about 100 kB of buffers. A policy reaches many namespaces at once,
 /// so the controller's writes and all Events have limits across them.
-static CONTROLLER_WRITES: Semaphore = Semaphore::const_new(24);
+static CONTROLLER_WRITES: Semaphore = Semaphore::const_new(32);
 static EVENTS: Semaphore = Semaphore::const_new(8);
 
 #[derive(Clone)]

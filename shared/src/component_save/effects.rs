@@ -87,7 +87,7 @@ fn narrowing(component: &Component, changed: &[Part], around: &Surroundings) -> 
         }
         for (workload, pods) in workloads {
             let demand =
-                around.admission.applied_to(part.demand(workload, newest(&pods).map(|pod| &pod.demand)));
+                around.admission.applied_to(part.demand(workload, newest(&pods).map(|pod| &*pod.demand)));
             let name = if is_unknown { part.row.name } else { workload.name };
             if demand.is_daemon {
                 let allowed: BTreeSet<&str> = demand.allowed_nodes(fleet).into_iter().collect();

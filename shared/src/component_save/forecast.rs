@@ -45,7 +45,7 @@ impl ComponentForecast {
             }
             workloads.extend(inventory.workloads_of(component, part).into_iter().filter_map(
                 |(workload, pods)| {
-                    let demand = newest(&pods)?.demand.clone();
+                    let demand = newest(&pods)?.demand.as_ref().clone();
                     Some(PartWorkload {
                         part: part.row.name.to_owned(),
                         kind: workload.kind.to_owned(),

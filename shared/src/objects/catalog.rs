@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definitions, csv::Contact, lenient, resource};
 use crate::config::Labels;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PackageManifest {
     pub metadata: ObjectMeta,
@@ -23,7 +23,7 @@ resource!(
     "packagemanifests"
 );
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PackageStatus {
     pub catalog_source: String,
@@ -36,13 +36,13 @@ pub struct PackageStatus {
     pub channels: Vec<PackageChannel>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Deprecation {
     pub message: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct PackageChannel {
     pub name: String,
@@ -55,7 +55,7 @@ pub struct PackageChannel {
     pub deprecation: Option<Deprecation>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct BundleDescription {
     pub display_name: String,
@@ -68,7 +68,7 @@ pub struct BundleDescription {
     pub apiservicedefinitions: Definitions,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct ModeSupport {
     #[serde(rename = "type")]

@@ -1,6 +1,9 @@
 //! The objects that place an operator's operands or a part of the platform, and their pods.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectMeta};
 use serde::Deserialize;
@@ -56,8 +59,8 @@ impl From<Stored> for ComponentObject {
 #[serde(from = "StoredPod")]
 pub struct ComponentPod {
     pod: Pod,
-    /// Without what Kubernetes adds to every pod, or to each of a DaemonSet's.
-    pub demand: Demand,
+    /// Without what Kubernetes adds to every pod, or to each of a DaemonSet's. A workload's pods can share one.
+    pub demand: Arc<Demand>,
 }
 
 resource!(ComponentPod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
@@ -73,7 +76,7 @@ impl From<StoredPod> for ComponentPod {
             .tolerations
             .retain(|it| !it.key.as_ref().is_some_and(|key| key.starts_with("node.kubernetes.io/")));
         demand.tolerations.shrink_to_fit();
-        Self { pod, demand }
+        Self { pod, demand: demand.into() }
     }
 }
 

@@ -17,6 +17,7 @@ mod hosting;
 mod install_plan;
 mod job;
 mod keyed;
+mod metadata;
 mod namespace;
 mod node;
 mod operator_group;

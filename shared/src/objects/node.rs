@@ -26,6 +26,7 @@ resource!(Node, ClusterResourceScope, "v1", "", "v1", "Node", "nodes");
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct StoredNode {
+    #[serde(deserialize_with = "super::metadata::brief")]
     metadata: ObjectMeta,
     spec: NodeSpec,
     #[serde(deserialize_with = "lenient")]

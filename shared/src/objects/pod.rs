@@ -66,6 +66,7 @@ resource!(Pod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct StoredPod {
+    #[serde(deserialize_with = "super::metadata::brief")]
     pub metadata: ObjectMeta,
     pub spec: PodSpec,
     status: PodStatus,
