@@ -44,18 +44,21 @@ struct Event<'a> {
 }
 
 impl<T: Listed> Reflector<T> {
-    pub async fn run(self) {
+    pub async fn run(mut self) {
         let schedule = ExponentialBuilder::new()
             .with_min_delay(SHORTEST_PAUSE)
             .with_max_delay(LONGEST_PAUSE)
             .without_max_times();
         let mut pauses = schedule.build();
-        let mut lister = self.cluster.without_keep_alive();
         loop {
-            let error = match lister.list_now::<T>(&self.selection).await {
+            // Boxed, so that its large future is not kept for as long as the watch.
+            let list =
+                Box::pin(async { self.cluster.without_keep_alive().list_now::<T>(&self.selection).await });
+            let listed = list.await;
+            let error = match listed {
                 Ok(list) => {
                     // Another API server's cache could be older than what the mirror has seen.
-                    lister = lister.accepting_cached_lists(false);
+                    self.cluster = self.cluster.accepting_cached_lists(false);
                     lock(&self.contents).replace(list.objects, list.unreadable);
                     pauses = schedule.build();
                     let Err(error) = self.watch(list.resource_version).await;
