@@ -1,7 +1,7 @@
 use anyhow::Result;
 use sandbox::{
     Kind, OlmOptions, Sandbox, from_yaml, items,
-    kinds::{DEPLOYMENT, POD},
+    kinds::{DEPLOYMENT, POD, POLICY},
     text,
 };
 use serde_json::{Value, json};
@@ -14,7 +14,30 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
     let (objects, restricted) =
         (&sandbox.objects, json!({"pod-security.kubernetes.io/enforce": "restricted"}));
     objects.ensure(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "berth", "labels": restricted}})).await?;
-    let values = json!({"host": "berth.example.com", "nodeSelector": {STORAGE_LABEL: ""}, "tolerations": [infra_toleration()]});
+
+    // As the README has it: the packaged chart, with no placement of its own.
+    let install = format!(
+        "helm package '{CHART}'\nhelm install berth berth-*.tgz -n berth --disable-openapi-validation --set policy.mode=Report"
+    );
+    shell(&sandbox, &install).await?;
+    let roles = async || {
+        let pods = objects.list(POD, "berth").await?;
+        let running = pods.iter().filter(|pod| pod["status"]["phase"] == "Running");
+        anyhow::Ok(
+            running
+                .filter_map(|pod| Some(text(&pod["spec"]["nodeName"]).rsplit_once('-')?.0.to_owned()))
+                .collect::<Vec<_>>(),
+        )
+    };
+    becomes(2, || async { Ok(roles().await?.len()) }).await?;
+    assert!(roles().await?.iter().all(|role| ["control-plane", "infra", "storage"].contains(&role.as_str())));
+    // The first policy is the admin's from then on, through an uninstall and another install.
+    let edited =
+        objects.patch(&objects.get(POLICY, "", "berth").await?, &json!({"spec": {"priority": 7}})).await?;
+    assert_eq!(edited["spec"]["mode"], "Report");
+    shell(&sandbox, "helm uninstall berth -n berth").await?;
+
+    let values = json!({"host": "berth.example.com", "nodeSelector": {STORAGE_LABEL: ""}, "tolerations": [infra_toleration()], "policy": {"priority": 1}});
     std::fs::write(sandbox.control_plane.file("values.json"), values.to_string())?;
     let kubeconfig = install_chart(&sandbox, "-f values.json").await?;
     becomes([true; 2], || async {
@@ -33,6 +56,7 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
             [0]["host"],
         values["host"]
     );
+    assert_eq!(objects.get(POLICY, "", "berth").await?, edited);
     let questions = [
         "get secrets -n berth",
         "list secrets -A",
@@ -87,5 +111,74 @@ async fn the_chart_runs_restricted_on_tainted_nodes_and_cannot_read_secrets() ->
         of("Service")["metadata"]["annotations"]["service.beta.openshift.io/serving-cert-secret-name"],
         of("Deployment")["spec"]["template"]["spec"]["volumes"][0]["secret"]["secretName"].as_str().unwrap()
     );
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_upgrade_from_a_chart_without_policies_keeps_its_values_and_brings_the_crd() -> Result<()> {
+    let sandbox = Sandbox::without_olm().await?;
+    let (objects, earlier) =
+        (&sandbox.objects, concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/earlier-chart"));
+    let helm = async |command: &str| {
+        shell(&sandbox, &format!("helm {command} -n berth --disable-openapi-validation")).await
+    };
+    helm(&format!("install berth '{earlier}' --create-namespace --set host=b.example.com,tlsSecret=own,banner=Hello,tolerations[0].key=own")).await?;
+    let read = async |api_version, kind| objects.get(Kind::new(api_version, kind), "berth", "berth").await;
+    let cookie = read("v1", "Secret").await?["data"].take();
+    let crd = || {
+        objects.get(
+            Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+            "",
+            "subscriptionpolicies.berth.console",
+        )
+    };
+
+    for flag in ["--reuse-values", "--reset-then-reuse-values"] {
+        helm(&format!("upgrade berth '{CHART}' {flag}")).await?;
+        let pod = read("apps/v1", "Deployment").await?["spec"]["template"]["spec"].take();
+        for argument in
+            ["--auth=token", "--banner=Hello", "--host=b.example.com", "--host=berth.berth.svc.cluster.local"]
+        {
+            assert!(items(&pod["containers"][0]["args"]).contains(&json!(argument)), "{argument}: {pod}");
+        }
+        assert_eq!(
+            (&pod["tolerations"], &read("v1", "Secret").await?["data"]),
+            (&json!([{"key": "own"}]), &cookie)
+        );
+        assert_eq!(
+            pod["containers"][0]["resources"]["limits"]["memory"].is_string(),
+            flag != "--reuse-values"
+        );
+        crd().await?;
+    }
+    let ingress = read("networking.k8s.io/v1", "Ingress").await?;
+    assert_eq!(ingress["metadata"]["annotations"]["nginx.ingress.kubernetes.io/backend-protocol"], "HTTPS");
+    assert_eq!(read("v1", "Service").await?["spec"]["ports"][0]["appProtocol"], "https");
+
+    let oidc = "--set auth.mode=oidc,auth.clientId=b,auth.clientSecret=s,auth.oidc.caConfigMap=ca,auth.oidc.scopes={email,groups}";
+    let refusal = helm(&format!("upgrade berth '{CHART}' --reuse-values '{}'", oidc.replace(' ', "=")))
+        .await
+        .unwrap_err();
+    assert!(refusal.to_string().contains("Set auth.oidc.issuer"), "{refusal}");
+    helm(&format!(
+        "upgrade berth '{CHART}' --reuse-values '{},auth.oidc.issuer=https://localhost'",
+        oidc.replace(' ', "=")
+    ))
+    .await?;
+    let pod = read("apps/v1", "Deployment").await?["spec"]["template"]["spec"].take();
+    let expected = [
+        "--auth=oidc",
+        "--client-id=b",
+        "--oidc-issuer=https://localhost",
+        "--oidc-scopes=email,groups",
+        "--oidc-ca=/oidc/ca.crt",
+    ];
+    assert_eq!(
+        (&items(&pod["containers"][0]["args"])[1..6], text(&pod["volumes"][1]["configMap"]["name"])),
+        (&expected.map(Value::from)[..], "ca")
+    );
+
+    shell(&sandbox, "helm uninstall berth -n berth").await?;
+    assert!(crd().await?["metadata"]["deletionTimestamp"].is_null(), "that would delete every policy");
     Ok(())
 }

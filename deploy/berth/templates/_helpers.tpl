@@ -15,8 +15,12 @@ labels: {{- include "berth.labels" . | nindent 2 }}
 {{- end }}
 
 {{/* For objects that have no namespace. */}}
+{{- define "berth.globalName" -}}
+{{ .Release.Name }}-{{ .Release.Namespace }}
+{{- end }}
+
 {{- define "berth.globalMetadata" -}}
-name: {{ printf "%s-%s" .Release.Name .Release.Namespace | quote }}
+name: {{ include "berth.globalName" . | quote }}
 labels: {{- include "berth.labels" . | nindent 2 }}
 {{- end }}
 
@@ -44,4 +48,25 @@ labels: {{- include "berth.labels" . | nindent 2 }}
 {{- else if include "berth.hasOpenShiftConsole" . }}
 {{- .Release.Name }}-tls
 {{- end }}
+{{- end }}
+
+{{/* An upgrade with --reuse-values has none of the values that are newer than its release. */}}
+{{- define "berth.authMode" -}}
+{{- $mode := dig "mode" "" (.Values.auth | default dict) | default "token" | toString | trim | lower }}
+{{- if not (has $mode (list "token" "openshift" "oidc")) }}{{ fail "auth.mode must be token, openshift or oidc." }}{{ end }}
+{{- if not .Values.controllerOnly }}{{ $mode }}{{ end }}
+{{- end }}
+
+{{- define "berth.makesOAuthClient" -}}
+{{- if and (eq (include "berth.authMode" .) "openshift") (not .Values.auth.clientSecret) }}true{{ end }}
+{{- end }}
+
+{{- define "berth.clientId" -}}
+{{- $default := ternary (include "berth.globalName" .) "" (eq (include "berth.authMode" .) "openshift") }}
+{{- required "Set auth.clientId to Berth's name at the provider." (.Values.auth.clientId | default $default) }}
+{{- end }}
+
+{{/* Whether an Ingress must speak TLS to Berth. */}}
+{{- define "berth.reencrypts" -}}
+{{- if and (include "berth.tlsSecret" .) (not (include "berth.hasRoute" .)) }}true{{ end }}
 {{- end }}

@@ -1,5 +1,9 @@
 {{- $tls := include "berth.tlsSecret" . -}}
 {{- $scheme := ternary "HTTP" "HTTPS" (empty $tls) -}}
+{{- $mode := include "berth.authMode" . -}}
+{{- $oidc := dig "oidc" dict (.Values.auth | default dict) -}}
+{{- $ca := and (eq $mode "oidc") $oidc.caConfigMap -}}
+{{- $service := printf "%s.%s" .Release.Name .Release.Namespace -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "berth.metadata" . | nindent 2 }}
@@ -37,8 +41,23 @@ spec:
             - controller
             {{- else }}
             - serve
-            - --auth=token
-            - --host={{ .Release.Name }}.{{ .Release.Namespace }}.svc
+            - --auth={{ $mode }}
+            {{- if ne $mode "token" }}
+            - {{ printf "--client-id=%s" (include "berth.clientId" .) | quote }}
+            {{- end }}
+            {{- if eq $mode "oidc" }}
+            - {{ printf "--oidc-issuer=%s" (required "Set auth.oidc.issuer to the provider's address." $oidc.issuer) | quote }}
+            {{- with $oidc.scopes }}
+            - {{ printf "--oidc-scopes=%s" (join "," .) | quote }}
+            {{- end }}
+            {{- if $ca }}
+            - --oidc-ca=/oidc/ca.crt
+            {{- end }}
+            {{- end }}
+            - --host={{ .Release.Name }}
+            - --host={{ $service }}
+            - --host={{ $service }}.svc
+            - --host={{ $service }}.svc.{{ .Values.clusterDomain | default "cluster.local" }}
             {{- with include "berth.host" . }}
             - {{ printf "--host=%s" . | quote }}
             {{- end }}
@@ -60,6 +79,13 @@ spec:
                 secretKeyRef:
                   name: {{ .Values.cookieSecret | default .Release.Name | quote }}
                   key: secret
+            {{- if and (ne $mode "token") (or .Values.auth.clientSecret (include "berth.makesOAuthClient" .)) }}
+            - name: BERTH_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef:
+                  name: {{ .Values.auth.clientSecret | default (printf "%s-oauth" .Release.Name) | quote }}
+                  key: secret
+            {{- end }}
           {{- end }}
           ports:
             - {name: web, containerPort: 9000}
@@ -74,12 +100,23 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          {{- if $tls }}
+          {{- if or $tls $ca }}
           volumeMounts:
+            {{- if $tls }}
             - {name: tls, mountPath: /tls, readOnly: true}
+            {{- end }}
+            {{- if $ca }}
+            - {name: oidc, mountPath: /oidc, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if $tls }}
         - name: tls
           secret: {secretName: {{ $tls | quote }}}
+        {{- end }}
+        {{- if $ca }}
+        - name: oidc
+          configMap: {name: {{ $ca | quote }}}
+        {{- end }}
           {{- end }}
 {{- if gt (int .Values.replicas) 1 }}
 ---

@@ -18,7 +18,11 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: {{- include "berth.metadata" . | nindent 2 }}
-  annotations: {{ toJson .Values.ingress.annotations }}
+  {{- $annotations := deepCopy (.Values.ingress.annotations | default dict) }}
+  {{- if include "berth.reencrypts" . }}
+  {{- $_ := merge $annotations (dict "nginx.ingress.kubernetes.io/backend-protocol" "HTTPS" "haproxy.org/server-ssl" "true" "route.openshift.io/termination" "reencrypt") }}
+  {{- end }}
+  annotations: {{ toJson $annotations }}
 spec:
   {{- with .Values.ingress.className }}
   ingressClassName: {{ . | quote }}

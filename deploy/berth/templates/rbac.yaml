@@ -42,7 +42,7 @@ metadata: {{- include "berth.globalMetadata" . | nindent 2 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: {{ printf "%s-%s" .Release.Name .Release.Namespace | quote }}
+  name: {{ include "berth.globalName" . | quote }}
 subjects:
   - kind: ServiceAccount
     name: {{ .Release.Name | quote }}
