@@ -1,10 +1,11 @@
 # Every target installs what it needs and no more: each file in toolchain/ becomes a folder in .toolchain.
 
 TOOLCHAIN := $(CURDIR)/.toolchain
-PARTS := compiler cluster helm browser linters
+PARTS := compiler cluster helm browser node linters image
 needs = $(1:%=.toolchain/%/.ready)
 AXE_VERSION := 4.14.1
 AXE := .toolchain/browser/share/axe/$(AXE_VERSION)
+OIDC := sandbox/oidc/node_modules/.ready
 PROMTOOL := $(shell command -v promtool || echo .toolchain/promtool/usr/bin/promtool)
 MICROMAMBA_VERSION := 2.3.3-0
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo .micromamba/micromamba)
@@ -21,9 +22,9 @@ CARGO := "$(TOOLCHAIN)/compiler/bin/cargo"
 WASM := --package frontend --target wasm32-unknown-unknown --profile wasm-dev --target-dir target/ui
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test bench lint alerts check build static toolchain run
+.PHONY: demo test bench lint alerts check build static image-root dist dist-test toolchain run
 
-demo: $(call needs,compiler cluster)
+demo: $(call needs,compiler cluster) $(if $(findstring --auth,$(ARGS)),$(OIDC))
 	$(SILENCE)
 	$(CARGO) build --locked
 	@exec target/debug/berth-sandbox $(ARGS)
@@ -34,21 +35,22 @@ test: export GOGC := 400
 test: export GOMAXPROCS := 1
 # They also spend much of their time waiting, so one more runs than there are cores.
 test: export RUST_TEST_THREADS ?= $(words + $(shell seq $$(nproc)))
-test: $(call needs,compiler cluster helm browser) $(AXE)
+test: $(call needs,compiler cluster helm browser) $(AXE) $(OIDC)
 	$(SILENCE)
-	$(CARGO) test --locked --no-fail-fast -- $(if $(BERTH_REFERENCE_DATA),--include-ignored) $(ARGS)
+	$(CARGO) test --locked --no-fail-fast -- $(if $(BERTH_REFERENCE_DATA),--include-ignored) --skip dist:: $(ARGS)
 
 bench: $(call needs,compiler cluster helm browser)
 	$(SILENCE)
 	$(CARGO) bench --locked --bench system -- $(ARGS)
 
-lint: $(call needs,compiler helm linters)
+lint: $(call needs,compiler helm linters) $(OIDC)
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
 	$(CARGO) deny --locked --workspace check --hide-inclusion-graph bans licenses sources
 	"$(TOOLCHAIN)/helm/bin/helm" lint --strict --quiet deploy/berth
-	"$(TOOLCHAIN)/linters/bin/shellcheck" .ci/run assets/vendor.sh
+	"$(TOOLCHAIN)/linters/bin/shellcheck" .ci/run assets/vendor.sh deploy/dist.sh
+	cd sandbox/oidc && node_modules/.bin/tsc && node_modules/.bin/eslint --max-warnings 0 .
 
 alerts: $(filter .toolchain/%,$(PROMTOOL))
 	"$(PROMTOOL)" check rules deploy/berth/alerts/rules.yaml
@@ -71,16 +73,35 @@ static: $(call needs,compiler)
 	! x86_64-conda-linux-gnu-readelf --dynamic --program-headers target/static/berth | grep -E 'NEEDED|INTERP|PATH'
 	target/static/berth --version
 
-toolchain: $(call needs,$(PARTS)) $(AXE)
+# All that the image holds. The Dockerfile copies this folder too.
+image-root: static $(call needs,image)
+	rm -rf target/image-root
+	install -D --mode=755 target/static/berth target/image-root/berth
+	install -D --mode=644 .toolchain/image/ssl/cacert.pem target/image-root/etc/ssl/certs/ca-certificates.crt
+	install -D --mode=644 --target-directory=target/image-root/licences assets/licences/*
+
+dist: image-root $(call needs,helm)
+	deploy/dist.sh target/image-root target/dist
+
+# It runs the image under chroot, and so needs root.
+dist-test: dist $(call needs,cluster)
+	$(CARGO) test --locked --test system -- --ignored dist::
+
+# What the tests and the lints need.
+toolchain: $(call needs,$(filter-out image,$(PARTS))) $(AXE) $(OIDC)
 
 # Any command with the toolchain, such as: make run ARGS='cargo doc'
 run: $(call needs,compiler)
 	@exec $(ARGS)
 
 # The accessibility checker that the browser tests run.
-$(AXE): $(call needs,browser)
+$(AXE): $(call needs,browser node)
 	rm -rf $(@D)
-	"$(TOOLCHAIN)/browser/bin/npm" install --silent --no-save --no-audit --ignore-scripts --prefix $(@D) axe-core@$(AXE_VERSION)
+	"$(TOOLCHAIN)/node/bin/npm" install --silent --no-save --no-audit --ignore-scripts --prefix $(@D) axe-core@$(AXE_VERSION)
+	touch $@
+
+$(OIDC): sandbox/oidc/package-lock.json $(call needs,node)
+	cd sandbox/oidc && "$(TOOLCHAIN)/node/bin/npm" ci --silent --no-audit
 	touch $@
 
 # conda-forge's Prometheus lacks it, so it comes from Debian. Nothing is installed on the host.

@@ -47,10 +47,7 @@ pub async fn run() -> Result<()> {
     let origin = berth.line_after("Probes and metrics: ").await?;
     berth.line_after("the controller is watching").await?;
     let counter = async |name: &str| {
-        let metrics =
-            Reply::to(reqwest::Client::builder().no_proxy().build()?.get(format!("{origin}/metrics")))
-                .await?
-                .body;
+        let metrics = Reply::to(http_client("").get(format!("{origin}/metrics"))).await?.body;
         anyhow::Ok(
             text(&metrics)
                 .lines()

@@ -17,6 +17,7 @@ fn main() -> Result<()> {
     for input in ["assets", "frontend", "shared/src", "shared/Cargo.toml", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed=../{input}");
     }
+    println!("cargo::rustc-env=BERTH_COMMIT={}", commit().as_deref().unwrap_or("unknown commit"));
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
     let [bundle, compressed] = ["bundle", "brotli"].map(|name| out_dir.join(name));
@@ -38,6 +39,20 @@ fn main() -> Result<()> {
     [Path::new("../assets/public"), &bundle]
         .into_iter()
         .try_for_each(|folder| compress(folder, &compressed, release))
+}
+
+/// A build outside a Git checkout, such as the Dockerfile's, is told.
+fn commit() -> Option<String> {
+    println!("cargo::rerun-if-env-changed=BERTH_COMMIT");
+    let git = |arguments: &[&str]| {
+        let output = Command::new("git").args(arguments).output().ok().filter(|it| it.status.success())?;
+        Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
+    };
+    env::var("BERTH_COMMIT").ok().filter(|given| !given.is_empty()).or_else(|| {
+        let log = git(&["rev-parse", "--git-path", "logs/HEAD"]).filter(|path| Path::new(path).exists());
+        log.into_iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+        git(&["rev-parse", "--short=10", "HEAD"])
+    })
 }
 
 /// Makes the first download, with its JavaScript, and the parts that the frontend loads lazily.

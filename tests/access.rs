@@ -112,7 +112,18 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
             }
         }
     }
-    assert_eq!(open, ["/api/openapi.json", "/api/v1/sign-in", "/healthz", "/metrics", "/readyz"].into());
+    assert_eq!(
+        open,
+        [
+            "/api/openapi.json",
+            "/api/v1/sign-in",
+            "/api/v1/sign-in/renewal",
+            "/healthz",
+            "/metrics",
+            "/readyz"
+        ]
+        .into()
+    );
     assert!(guarded.len() > 40);
 
     for (method, route) in &guarded {
@@ -208,7 +219,7 @@ async fn the_cookie_works_across_replicas_and_writes_are_logged_without_values()
             .contains("berth_writes_total{kind=\"Subscription\",outcome=\"done\"} 2\n")
     );
 
-    let client = reqwest::Client::builder().no_proxy().build()?;
+    let client = http_client("");
     let open = || client.get(format!("{}/api/v1/live/operators", one.origin())).bearer_auth(&token).send();
     let streams = try_join_all((0..200).map(|_| open())).await?;
     assert_eq!((streams.iter().all(|it| it.status() == 200), open().await?.status().as_u16()), (true, 429));

@@ -24,7 +24,7 @@ async fn controller_with_metrics(sandbox: &Sandbox, flags: &[&str]) -> Result<(B
 }
 
 async fn get(url: String) -> Result<Reply> {
-    Reply::to(reqwest::Client::builder().no_proxy().build()?.get(url)).await
+    Reply::to(http_client("").get(url)).await
 }
 
 async fn metric(origin: &str, name: &str) -> Result<String> {

@@ -7,5 +7,3 @@ dependencies:
   - gtk3
   - alsa-lib
   - xorg-libxtst
-  # For npm, which fetches axe.
-  - nodejs=24

@@ -13,7 +13,8 @@ use crate::{
     page_alerts::PageAlerts,
     pages::OverviewPage,
     paths,
-    session::{CurrentSession, SignInDialog, sign_out},
+    session::{CurrentSession, sign_out},
+    sign_in::{LoggedInPage, SignInDialog},
     ui::{Button, EmptyState, Glyph, Icon, Variant},
 };
 
@@ -52,6 +53,7 @@ pub fn App() -> impl IntoView {
                             <Routes fallback=NoSuchPage>
                                 <Route path=path!("/") view=OverviewPage />
                                 <Route path=path!("/ns/:namespace/overview") view=OverviewPage />
+                                <Route path=path!("/logged-in") view=LoggedInPage />
                                 <Route path=path!("/operators") view=lazy_pages::operators />
                                 <Route path=path!("/ns/:namespace/operators") view=lazy_pages::operators />
                                 <Route path=path!("/nodepools") view=lazy_pages::pools />
@@ -75,6 +77,7 @@ pub fn App() -> impl IntoView {
                         </main>
                     </div>
                 </div>
+                <footer class="version subtle">"Berth "{move || session.get().map(|it| it.version)}</footer>
             </div>
         </Router>
     }

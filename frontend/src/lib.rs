@@ -11,6 +11,7 @@ mod page_alerts;
 mod pages;
 mod paths;
 mod session;
+mod sign_in;
 mod ui;
 mod unsaved;
 mod widgets;

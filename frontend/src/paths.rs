@@ -100,3 +100,10 @@ fn scoped(namespace: Option<&str>, page: &str) -> String {
 pub fn segment(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
 }
+
+pub const LOGGED_IN: &str = "/logged-in";
+
+/// The server's page that leads to the identity provider, and from there to `then`.
+pub fn login(then: &str) -> String {
+    format!("/auth/login?return={}", segment(then))
+}

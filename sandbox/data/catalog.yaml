@@ -8,6 +8,8 @@
   annotations:
     capabilities: Deep Insights
     categories: Storage
+    console.openshift.io/plugins: '["odf-console"]'
+    features.operators.openshift.io/token-auth-aws: "true"
     description: Block, file and object storage for the cluster.
     operatorframework.io/suggested-namespace: openshift-storage
     operatorframework.io/cluster-monitoring: "true"

@@ -35,6 +35,13 @@ hypershift:
   - {kind: VirtualMachine, name: virtualmachines.kubevirt.io, version: v1, shortNames: [vm]}
 openshift:
   - {kind: Scheduler, name: schedulers.config.openshift.io, version: v1, scope: Cluster}
+console:
+  - {kind: Console, name: consoles.operator.openshift.io, version: v1, scope: Cluster}
+  - {kind: CloudCredential, name: cloudcredentials.operator.openshift.io, version: v1, scope: Cluster}
+  - {kind: Authentication, name: authentications.config.openshift.io, version: v1, scope: Cluster}
+  - {kind: Infrastructure, name: infrastructures.config.openshift.io, version: v1, scope: Cluster}
+oauth:
+  - {kind: OAuthClient, name: oauthclients.oauth.openshift.io, version: v1, scope: Cluster}
 components:
   - {kind: StorageCluster, name: storageclusters.ocs.openshift.io, version: v1, upstream: components/crds/storageclusters.yaml}
   - {kind: Driver, name: drivers.csi.ceph.io, version: v1, upstream: components/crds/ceph-csi-drivers.yaml}

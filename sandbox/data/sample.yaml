@@ -25,6 +25,13 @@
   metadata: {name: shop-credentials, namespace: shop}
   stringData: {username: sample, password: sample-only}
 
+# For "admin" from the OIDC provider. The one with a kubeconfig is in system:masters.
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: admin-user}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+  subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: admin}]
+
 # "viewer" reads everything that the console shows.
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRole

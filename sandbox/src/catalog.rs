@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::{from_yaml, kinds::CSV};
 
 pub const NAMESPACE: &str = "openshift-marketplace";
+const PLUGINS: &str = "console.openshift.io/plugins";
 
 pub struct Catalog(pub Vec<Package>);
 
@@ -150,13 +151,18 @@ impl Bundle<'_> {
 
     pub fn csv(&self, namespace: &str, targets: &str, replaces: &str) -> Value {
         let package = self.package;
+        let mut annotations =
+            json!({"operatorframework.io/properties": self.properties(), "olm.targetNamespaces": targets});
+        if let Some(plugins) = package.annotations.get(PLUGINS) {
+            annotations[PLUGINS] = plugins.clone();
+        }
         json!({
             "apiVersion": CSV.api_version,
             "kind": CSV.name,
             "metadata": {
                 "name": self.name(),
                 "namespace": namespace,
-                "annotations": {"operatorframework.io/properties": self.properties(), "olm.targetNamespaces": targets},
+                "annotations": annotations,
             },
             "spec": {
                 "displayName": package.title,

@@ -28,12 +28,12 @@ pub struct ControlPlane {
 }
 
 impl ControlPlane {
-    /// Starts etcd and the API server.
-    pub async fn start() -> Result<Self> {
+    /// Starts etcd and the API server, with these flags beside its usual ones.
+    pub async fn start(flags: &str) -> Result<Self> {
         // Another program can take a port between our choosing it and its use.
         let mut attempts_left = 3;
         loop {
-            match Self::start_once().await {
+            match Self::start_once(flags).await {
                 Err(error) if attempts_left > 0 && error.to_string().contains("address already in use") => {
                     attempts_left -= 1
                 }
@@ -42,7 +42,7 @@ impl ControlPlane {
         }
     }
 
-    async fn start_once() -> Result<Self> {
+    async fn start_once(flags: &str) -> Result<Self> {
         let (dir, port, etcd, peer) = (new_folder()?, free_port()?, loopback_url()?, loopback_url()?);
         let mut plane = Self {
             pki: Arc::new(Pki::new()?),
@@ -73,7 +73,7 @@ impl ControlPlane {
                  --service-account-key-file=tokens.pub --service-account-signing-key-file=tokens.key \
                  --service-cluster-ip-range=10.96.0.0/24 --endpoint-reconciler-type=none \
                  --enable-admission-plugins=PodTolerationRestriction --disable-admission-plugins=TaintNodesByCondition \
-             --audit-policy-file=audit.json --audit-log-path=audit.log"
+             --audit-policy-file=audit.json --audit-log-path=audit.log {flags}"
         );
         plane.start_api_server().await?;
         Ok(plane)
@@ -155,7 +155,7 @@ impl ControlPlane {
         )
     }
 
-    fn settings(&self, user: User) -> Result<Value> {
+    pub(crate) fn settings(&self, user: User) -> Result<Value> {
         Ok(serde_json::from_slice(&fs::read(self.kubeconfig(user))?)?)
     }
 

@@ -8,6 +8,7 @@ mod control_plane;
 mod crds;
 pub mod hosted;
 mod objects;
+mod oidc;
 mod pki;
 mod process;
 pub mod sample;
@@ -19,15 +20,17 @@ mod users;
 use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::Result;
+use serde_json::json;
 use tokio::task::JoinSet;
 
 pub use audit::Call;
 pub use control_plane::ControlPlane;
 pub use objects::{Kind, Objects, kinds, text};
+pub use oidc::OidcProvider;
 pub use pki::Pki;
 pub use process::{Process, free_port};
 pub use shared::json::items;
-pub use standins::{OlmOptions, render_vm, with_overrides};
+pub use standins::{OAuthServer, OlmOptions, render_vm, with_overrides};
 pub use users::User;
 
 pub struct Sandbox {
@@ -41,7 +44,14 @@ pub struct Sandbox {
 impl Sandbox {
     /// Kubernetes alone.
     pub async fn without_olm() -> Result<Self> {
-        Self::on(ControlPlane::start().await?).await
+        Self::on(ControlPlane::start("").await?).await
+    }
+
+    /// Like [`Self::inert`], with an API server that takes this provider's ID tokens.
+    pub async fn trusting(provider: &OidcProvider) -> Result<Self> {
+        let sandbox = Self::on(ControlPlane::start(&provider.api_server_flags()).await?).await?;
+        sandbox.install_crds().await?;
+        Ok(sandbox)
     }
 
     async fn on(control_plane: ControlPlane) -> Result<Self> {
@@ -57,11 +67,15 @@ impl Sandbox {
 
     /// With the stand-ins and the sample cluster's nodes and users, and no operator yet.
     pub async fn live(options: OlmOptions) -> Result<Self> {
-        let mut sandbox = Self::inert().await?;
-        sandbox.control_plane.start_workload_controllers()?;
-        sample::foundation(&sandbox.objects).await?;
-        standins::start(&mut sandbox.standins, &sandbox.objects, &sandbox.control_plane.pki, options).await?;
-        Ok(sandbox)
+        Self::inert().await?.with_olm(options).await
+    }
+
+    /// Makes an inert sandbox live.
+    pub async fn with_olm(mut self, options: OlmOptions) -> Result<Self> {
+        self.control_plane.start_workload_controllers()?;
+        sample::foundation(&self.objects).await?;
+        standins::start(&mut self.standins, &self.objects, &self.control_plane.pki, options).await?;
+        Ok(self)
     }
 
     /// OLM's own CRDs where there is reference data, and otherwise small ones.
@@ -87,6 +101,14 @@ impl Sandbox {
     /// OpenShift's cluster-wide Scheduler config.
     pub async fn install_openshift_crds(&self) -> Result<()> {
         crds::install(&self.objects, "openshift", false).await
+    }
+
+    /// The OpenShift console's settings, with one plugin enabled, and the CRDs of the other settings that an install reads.
+    pub async fn add_console(&self) -> Result<()> {
+        crds::install(&self.objects, "console", false).await?;
+        let spec = json!({"managementState": "Managed", "plugins": ["monitoring-plugin"]});
+        let kind = kinds::CONSOLE;
+        self.objects.ensure(&json!({"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": "cluster"}, "spec": spec})).await.map(drop)
     }
 
     /// Adds HyperShift with KubeVirt to a live sandbox.

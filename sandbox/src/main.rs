@@ -4,7 +4,7 @@ use std::{process::Command, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use sandbox::{OlmOptions, Process, Sandbox, User, components, hosted, sample, troubles};
+use sandbox::{OidcProvider, OlmOptions, Process, Sandbox, User, components, hosted, sample, troubles};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
@@ -26,6 +26,9 @@ struct Arguments {
     /// Leave out storage, virt-handler, hosted control planes, the router and monitoring
     #[arg(long)]
     no_components: bool,
+    /// Log in through a real OIDC provider, as admin, editor, viewer or guest
+    #[arg(long, value_parser = ["oidc"], ignore_case = true, conflicts_with = "user")]
+    auth: Option<String>,
 }
 
 #[tokio::main]
@@ -47,10 +50,18 @@ async fn main() -> Result<()> {
     }
 }
 
-async fn demo(Arguments { listen, user, troubles: with_troubles, no_components }: Arguments) -> Result<()> {
+async fn demo(
+    Arguments { listen, user, troubles: with_troubles, no_components, auth }: Arguments,
+) -> Result<()> {
     println!("Starting the control plane...");
+    let provider = if auth.is_some() { Some(OidcProvider::start().await?) } else { None };
+    let sandbox = match &provider {
+        Some(provider) => Sandbox::trusting(provider).await?,
+        None => Sandbox::inert().await?,
+    };
     let mut sandbox =
-        Sandbox::live(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
+        sandbox.with_olm(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
+    sandbox.add_console().await?;
     sandbox.add_hypershift().await?;
     sandbox.install_policy_crd().await?;
     println!("Installing the sample operators, then removing the last plain worker...");
@@ -72,6 +83,13 @@ async fn demo(Arguments { listen, user, troubles: with_troubles, no_components }
         .args(["serve", "--listen", &listen, "--banner", BANNER])
         .arg("--kubeconfig")
         .arg(sandbox.control_plane.kubeconfig(user));
+    if let Some(provider) = &provider {
+        provider.configure(&mut command);
+        println!(
+            "Log in as admin, editor or viewer, with any password. Your browser will ask once whether to trust"
+        );
+        println!("the provider's certificate, which is made for this run.\n");
+    }
     let mut berth = Process::spawn(&mut command)?;
     loop {
         tokio::time::sleep(Duration::from_millis(250)).await;

@@ -34,6 +34,7 @@ pub mod kinds {
     pub const HOSTED_CLUSTER: Kind = Kind::new("hypershift.openshift.io/v1beta1", "HostedCluster");
     pub const VM: Kind = Kind::new("kubevirt.io/v1", "VirtualMachine");
     pub const POLICY: Kind = Kind::new("berth.console/v1alpha1", "SubscriptionPolicy");
+    pub const CONSOLE: Kind = Kind::new("operator.openshift.io/v1", "Console");
     pub const DEPLOYMENT: Kind = Kind::new("apps/v1", "Deployment");
     pub const JOB: Kind = Kind::new("batch/v1", "Job");
     pub const POD: Kind = Kind::new("v1", "Pod");

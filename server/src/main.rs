@@ -7,6 +7,7 @@ mod http;
 mod memory;
 mod metrics;
 mod usecases;
+mod version;
 
 use std::process::ExitCode;
 

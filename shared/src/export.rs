@@ -1,18 +1,20 @@
 //! A change in forms that other tools apply.
 
+use k8s_openapi::Resource;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub use crate::{api::Export, text::shell_command as command};
 use crate::{
     component::ComponentKind,
-    json::{merge_patch, patched, text_at},
-    objects::{Object, Subscription},
+    json::{items, merge_patch, patched, text_at},
+    objects::{Console, Object, Subscription},
     propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries},
     write::ChangedKind,
     yaml,
 };
 
+#[derive(Clone)]
 pub enum Exported {
     Created(Value),
     /// The object as it is stored, and its merge patch.
@@ -22,6 +24,19 @@ pub enum Exported {
 impl Export {
     /// The edited object comes before its dependents.
     pub fn new(objects: &[Exported]) -> Self {
+        let (plugins, objects): (Vec<Exported>, Vec<Exported>) =
+            objects.iter().cloned().partition(|it| it.object()["kind"] == Console::KIND);
+        let mut export = Self::of_own_objects(&objects);
+        for command in plugins.iter().map(Exported::plugin_command) {
+            let note = format!("# The console's plugins are a shared list, so add to it with: {command}\n");
+            export.manifests += &note;
+            export.kustomize += &note;
+            export.commands += &(command + "\n");
+        }
+        export
+    }
+
+    fn of_own_objects(objects: &[Exported]) -> Self {
         let verb =
             if objects.iter().any(|it| matches!(it, Exported::Created(_))) { "create" } else { "replace" };
         // The controller writes a child as soon as its parent changes, which would make its own `oc replace` conflict.
@@ -126,6 +141,30 @@ impl Exported {
             patch["metadata"][member] = metadata[member].clone();
         }
         Some(patch)
+    }
+
+    /// It appends, since the list can change before the command is run.
+    fn plugin_command(&self) -> String {
+        let (stored, patch) = (&self.object()["spec"]["plugins"], self.patch().unwrap_or_default());
+        let added = items(&patch["spec"]["plugins"]).iter().filter(|it| !items(stored).contains(it));
+        let start = [
+            json!({"op": "test", "path": "/spec/plugins", "value": null}),
+            json!({"op": "add", "path": "/spec/plugins", "value": []}),
+        ];
+        let start = start.into_iter().filter(|_| stored.is_null());
+        let operations: Value = start
+            .chain(added.map(|name| json!({"op": "add", "path": "/spec/plugins/-", "value": name})))
+            .collect();
+        command(&[
+            "oc",
+            "patch",
+            "consoles.operator.openshift.io",
+            Console::NAME,
+            "--type",
+            "json",
+            "-p",
+            &operations.to_string(),
+        ])
     }
 
     fn command(&self) -> String {

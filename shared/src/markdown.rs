@@ -32,6 +32,13 @@ pub fn is_safe_link(url: &str) -> bool {
     ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme))
 }
 
+/// Plain text, safe to put between a page's tags.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    html::push_html(&mut escaped, [Event::Text(text.into())].into_iter());
+    escaped
+}
+
 fn below_the_page(level: HeadingLevel) -> HeadingLevel {
     level.max(HeadingLevel::H3)
 }

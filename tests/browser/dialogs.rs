@@ -110,8 +110,11 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     sample::strand(&sandbox.objects, &[sample::SHOP]).await?;
     let berth = Berth::api(&sandbox, User::Editor).await?;
     let browser = Browser::signed_in(&berth).await?;
+    browser.shows(MAIN, "Namespace: shop").await?;
+    browser.open("/operators").await?;
     browser.shows(MAIN, "Restricted access").await?;
     browser.click(&link("go to shop")).await?;
+    browser.click("//nav//a[.='Overview']").await?;
     browser.shows(MAIN, "You may not list CatalogSources, Namespaces, NodePools and Nodes.").await?;
     browser.screenshot("overview-editor").await?;
     browser.click(&link("Orders")).await?;

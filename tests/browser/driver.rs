@@ -81,7 +81,7 @@ impl Browser {
             "browser.newtab.preload": false,
             "javascript.options.wasm_optimizingjit": !cfg!(debug_assertions),
         });
-        let capabilities = json!({"moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
+        let capabilities = json!({"acceptInsecureCerts": true, "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::from_value(capabilities)?);
         let address = format!("http://127.0.0.1:{port}");

@@ -21,7 +21,7 @@ pub async fn install(session: &str, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
     fs::write(folder.join("manifest.json"), manifest.to_string())?;
     fs::write(folder.join("hooks.js"), HOOKS)?;
-    let request = reqwest::Client::builder().no_proxy().build()?.post(format!("{session}/moz/addon/install"));
+    let request = crate::support::http_client("").post(format!("{session}/moz/addon/install"));
     request.json(&json!({"path": folder, "temporary": true})).send().await?.error_for_status()?;
     Ok(())
 }

@@ -10,6 +10,7 @@ mod error_hooks;
 mod install;
 mod keyboard;
 mod leaving;
+mod login;
 mod lost_replies;
 mod main_job;
 mod nodepools;

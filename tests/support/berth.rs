@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use reqwest::{Client, Method, RequestBuilder, header::HeaderMap, redirect::Policy};
+use reqwest::{Method, RequestBuilder, header::HeaderMap};
 use rustix::process::Signal;
 use sandbox::{Process, Sandbox, User, eventually, items, text};
 use serde_json::Value;
@@ -177,12 +177,7 @@ impl Berth {
     }
 
     pub fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {
-        Client::builder()
-            .no_proxy()
-            .redirect(Policy::none())
-            .build()
-            .unwrap()
-            .request(method, format!("{}{path}", self.origin()))
+        super::http_client("").request(method, format!("{}{path}", self.origin()))
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {

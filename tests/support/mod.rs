@@ -3,6 +3,7 @@ mod chart;
 mod demo;
 mod dice;
 mod live;
+mod login;
 mod policy;
 mod pools;
 mod proxy;
@@ -19,6 +20,7 @@ pub use chart::{CHART, install_chart};
 pub use demo::Demo;
 pub use dice::Dice;
 pub use live::Live;
+pub use login::{CookieClient, with_oidc};
 pub use policy::{POLICIES, apply_policy, on_infra, policy, policy_status_becomes};
 pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
 pub use proxy::{Fault, Proxy};
@@ -27,6 +29,19 @@ pub use space::Space;
 pub const PROPAGATE: &str = "berth.console/propagate";
 pub const INHERITED: &str = "berth.console/inherited";
 pub const STORAGE_LABEL: &str = "cluster.ocs.openshift.io/openshift-storage";
+
+/// It follows no redirect, and trusts only `ca`.
+pub fn http_client(ca: &str) -> reqwest::Client {
+    #[expect(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let roots = reqwest::Certificate::from_pem_bundle(ca.as_bytes()).unwrap();
+    reqwest::Client::builder()
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        .tls_certs_only(roots)
+        .build()
+        .unwrap()
+}
 
 pub fn toleration(key: &str) -> Value {
     json!({"key": key, "operator": "Exists"})

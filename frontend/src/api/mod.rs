@@ -7,7 +7,7 @@ mod writes;
 
 use gloo_net::http::{Request, Response};
 use serde::de::DeserializeOwned;
-use shared::api::{ChangedKind, Install, OperatorSummary, PackageId, Removal, Report, SignedIn};
+use shared::api::{ChangedKind, Install, Namespaces, OperatorSummary, PackageId, Removal, Report, SignedIn};
 
 pub use outcome::Writing;
 pub use patch::Patch;
@@ -20,6 +20,7 @@ use crate::paths::{package_query, segment};
 pub const POLICIES: &str = "/api/v1/policies";
 pub const ISOLATION: &str = "/api/v1/isolation";
 pub const SESSION: &str = "/api/v1/session";
+pub const USABLE_NAMESPACES: &str = "/api/v1/usable-namespaces";
 pub const NAMESPACES: &str = "/api/v1/namespaces";
 pub const FROM_YAML: &str = "/api/v1/from-yaml";
 pub const TO_YAML: &str = "/api/v1/to-yaml";
@@ -153,4 +154,21 @@ pub async fn sign_in(request: serde_json::Value) -> Reply<SignedIn> {
 
 pub async fn sign_out() -> Reply<SignedIn> {
     body(send(|| Request::delete(SIGN_IN).build()).await?).await
+}
+
+#[derive(Clone, Default)]
+pub struct KnownNamespaces {
+    pub names: Vec<String>,
+    pub is_complete: bool,
+}
+
+/// All of them or, for a user who may not list those, the ones that they may use.
+pub async fn known_namespaces() -> KnownNamespaces {
+    let listed = get::<Namespaces>(NAMESPACES).await;
+    let is_complete = listed.is_ok();
+    let listed = match listed {
+        Err(problem) if problem.status == 403 => get(USABLE_NAMESPACES).await,
+        listed => listed,
+    };
+    KnownNamespaces { names: listed.unwrap_or_default().names, is_complete }
 }

@@ -6,6 +6,8 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use shared::api::{Problem, SignInOffer};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 pub const SIGN_IN: &str = "/api/v1/sign-in";
 
@@ -16,8 +18,15 @@ pub type Reply<T> = Result<T, Problem>;
 type Built = Result<Request, gloo_net::Error>;
 
 thread_local! {
-    /// Whether a request waits for a sign-in. The sign-in dialog shows it, and resets it.
-    pub static NEEDS_SIGN_IN: ArcRwSignal<bool> = ArcRwSignal::new(false);
+    /// The ways to sign in, while a request waits for that. The sign-in dialog shows them, and resets this.
+    pub static NEEDS_SIGN_IN: ArcRwSignal<Option<SignInOffer>> = ArcRwSignal::new(None);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Fails on a page that came neither over HTTPS nor from loopback.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
+    fn with_lock(name: &str, work: &JsValue) -> Result<js_sys::Promise, JsValue>;
 }
 
 /// For a request that changes nothing, and so is sent again where it gets no answer.
@@ -41,10 +50,18 @@ pub async fn send_write(request: impl Fn() -> Built) -> Reply<Response> {
 
 /// Not generic, so that the browser downloads it once.
 async fn send_until_admitted(request: &dyn Fn() -> Built) -> Reply<Response> {
+    let mut is_renewed = false;
     loop {
         let response = send_once(request()).await?;
-        if response.status() != 401 || !sign_in_again().await {
+        if response.status() != 401 {
             return Ok(response);
+        }
+        let Some(offer) = sign_in_offer().await.ok().filter(|offer| offer.by_token) else {
+            return Ok(response);
+        };
+        is_renewed = !is_renewed && offer.by_provider && renew_in_turn().await;
+        if !is_renewed {
+            sign_in_again(offer).await;
         }
     }
 }
@@ -67,17 +84,31 @@ fn no_server() -> Problem {
         .with_unknown_outcome()
 }
 
-/// Returns true once the user has signed in, and false at once where Berth has no sign-in.
-async fn sign_in_again() -> bool {
-    if !sign_in_offer().await.is_ok_and(|offer| offer.by_token) {
-        return false;
+/// One at a time for all of this browser's windows, since a refresh token may be good for one use only.
+async fn renew_in_turn() -> bool {
+    let work = Closure::once_into_js(|| future_to_promise(async { Ok(renew().await.into()) }));
+    match with_lock("berth-renewal", &work) {
+        Ok(renewed) => JsFuture::from(renewed).await.is_ok_and(|it| it.is_truthy()),
+        Err(_) => renew().await,
     }
+}
+
+async fn renew() -> bool {
+    for pause in PAUSES_MILLIS {
+        match send_once(Request::post("/api/v1/sign-in/renewal").build()).await {
+            Ok(response) => return response.ok(),
+            Err(_) => TimeoutFuture::new(pause).await,
+        }
+    }
+    false
+}
+
+async fn sign_in_again(offer: SignInOffer) {
     let wanted = NEEDS_SIGN_IN.with(Clone::clone);
-    wanted.set(true);
-    while wanted.get_untracked() {
+    wanted.set(Some(offer));
+    while wanted.with_untracked(Option::is_some) {
         TimeoutFuture::new(100).await;
     }
-    true
 }
 
 async fn sign_in_offer() -> Reply<SignInOffer> {

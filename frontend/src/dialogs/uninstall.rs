@@ -60,7 +60,7 @@ pub fn UninstallDialog(
     }
 }
 
-fn consequences(Removal { goes, stays, warnings, .. }: Removal) -> impl IntoView {
+fn consequences(Removal { goes, stays, warnings, console_plugins, .. }: Removal) -> impl IntoView {
     let (owned, direct): (Vec<Removed>, Vec<Removed>) = goes.into_iter().partition(|object| object.owned);
     let named = |objects: Vec<Removed>| {
         objects.into_iter().map(|object| format!("{} {}", object.kind, object.name)).collect()
@@ -77,6 +77,7 @@ fn consequences(Removal { goes, stays, warnings, .. }: Removal) -> impl IntoView
         <Warnings warnings />
         {list("What goes", named(direct))}
         {list("What goes with it, because it owns them", named(owned))}
+        {list("Plugins that are disabled in the OpenShift console", console_plugins)}
         {list("What stays", stays)}
     }
 }

@@ -3,8 +3,9 @@
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 use leptos_router::hooks::{use_navigate, use_query_map};
 use shared::{
-    api::{Change, Install, InstallSite, Notice, PackageView, Problem, Report, Tone},
+    api::{Change, ChangedKind, Install, InstallSite, Notice, PackageView, Problem, Report, Tone},
     editors::InstallForm,
+    package::Deprecated,
     text,
 };
 
@@ -101,10 +102,14 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
         }
     });
 
+    let lacks_credentials = move || {
+        !form.read().missing_token_variables(&advanced.editors.changes().unwrap_or_default()).is_empty()
+    };
     // A missing or wrong input leaves Install on, so that pressing it can lead there.
     let wrong_input = move || match (namespace.read().is_some(), advanced.is_ready()) {
         (false, _) => Some("Choose a valid namespace first."),
         (_, false) => Some("The advanced config options need attention."),
+        _ if lacks_credentials() => Some("Fill in the cloud credentials first."),
         _ => None,
     };
     let is_blocked = move || trouble.read().as_ref().is_some_and(Problem::blocks_an_install);
@@ -124,11 +129,17 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     let navigate = StoredValue::new_local(use_navigate());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let Some((namespace, request)) = request.get_untracked().filter(|_| advanced.is_ready()) else {
+        let Some((namespace, request)) = request.get_untracked().filter(|_| untrack(wrong_input).is_none())
+        else {
             advanced.open.update(|open| *open |= !advanced.is_ready());
-            return request_animation_frame(move || {
-                _ = focus_wrong_input(namespace.try_get_untracked().flatten().is_none())
-            });
+            let selector = match (namespace.get_untracked(), advanced.is_ready()) {
+                (None, _) => "[aria-label='Installed Namespace'][role=combobox]",
+                (_, false) => {
+                    ".advanced :is([aria-invalid=true], .yaml:has(.pf-m-danger) textarea, .pf-v6-c-alert input:not(:checked))"
+                }
+                _ => ".token-fields input",
+            };
+            return request_animation_frame(move || _ = focus(selector));
         };
         let previewed = check.current().and_then(Reply::ok).unwrap_or_default();
         failure.set(None);
@@ -160,7 +171,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
             <ProblemAlert problem /><div><Button variant=Variant::Secondary on_click=ask_again>"Try again"</Button></div>
         }.into_any(),
         Some(problem) if is_blocked() || failure.read().is_none() => blocked(problem),
-        _ => check.current().and_then(Reply::ok).map(preview).into_any(),
+        _ => check.current().and_then(Reply::ok).map(|report| preview(report, &form.read().deprecations())).into_any(),
     }
     };
     let tile = form.read_untracked().package.tile.clone();
@@ -193,13 +204,7 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
     }
 }
 
-fn focus_wrong_input(lacks_namespace: bool) -> Option<()> {
-    let selector = match lacks_namespace {
-        true => "[aria-label='Installed Namespace'][role=combobox]",
-        false => {
-            ".advanced :is([aria-invalid=true], .yaml:has(.pf-m-danger) textarea, .pf-v6-c-alert input:not(:checked))"
-        }
-    };
+fn focus(selector: &str) -> Option<()> {
     document().query_selector(selector).ok()??.dyn_into::<web_sys::HtmlElement>().ok()?.focus().ok()
 }
 
@@ -211,7 +216,14 @@ fn blocked(problem: Problem) -> AnyView {
     view! { <Alert tone=Tone::Danger title=problem.title><p>{problem.detail}" Go to the "<a href=link>"existing Subscription"</a>"."</p></Alert> }.into_any()
 }
 
-fn preview(report: Report) -> impl IntoView {
-    let created = text::list(report.changes.iter().map(Change::subject));
-    view! { <Warnings warnings=report.warnings /><p>"Install creates "{created}"."</p> }
+/// The form has shown the `deprecations` already.
+fn preview(
+    Report { changes, mut warnings, .. }: Report,
+    deprecations: &[Deprecated],
+) -> impl IntoView + use<> {
+    warnings.retain(|warning| deprecations.iter().all(|it| it.to_string() != *warning));
+    let (console, created): (Vec<_>, Vec<_>) = changes.iter().partition(|it| it.kind == ChangedKind::Console);
+    let created = text::list(created.into_iter().map(Change::subject));
+    let plugins = (!console.is_empty()).then_some(" It adds to the OpenShift console's plugins.");
+    view! { <Warnings warnings /><p>"Install creates "{created}"."{plugins}</p> }
 }

@@ -1,12 +1,15 @@
-//! The install form's five required controls.
+//! The install form's required controls.
 
 use leptos::prelude::*;
 use shared::{
-    api::{Approval, InstallMode, InstallSite, Namespaces, Notice, Tone},
+    api::{Approval, InstallMode, InstallSite, Notice, Tone},
     editors::InstallForm,
 };
 
-use super::package::{ChannelSelect, VersionSelect};
+use super::{
+    install_extras::{ConsolePlugins, TokenFields},
+    package::{ChannelSelect, Deprecations, VersionSelect},
+};
 use crate::{
     api,
     ui::{Alert, Checkbox, Choice, Combo, Radio},
@@ -38,6 +41,8 @@ pub fn Controls(form: RwSignal<InstallForm>, site: Signal<Option<InstallSite>>) 
         <div class="stack controls">
             <fieldset><legend>"Update channel"</legend><ChannelSelect label="Update channel" form /></fieldset>
             <fieldset><legend>"Version"</legend><VersionSelect form /></fieldset>
+            <Deprecations form />
+            <TokenFields form />
             <fieldset class="stack-sm">
                 <legend>"Installation mode"</legend>
                 {move || mode(InstallMode::AllNamespaces, "All namespaces on the cluster (default)", "The Operator is available in all Namespaces.")}
@@ -50,6 +55,7 @@ pub fn Controls(form: RwSignal<InstallForm>, site: Signal<Option<InstallSite>>) 
                 {strategy(Approval::Manual)}
                 {manual_note}
             </fieldset>
+            <ConsolePlugins form />
         </div>
     }
 }
@@ -66,9 +72,9 @@ fn NamespaceControl(form: RwSignal<InstallForm>, site: Signal<Option<InstallSite
         };
         Some((radio(label, true), radio("Select a Namespace".to_owned(), false)))
     };
-    let listed = LocalResource::new(|| api::get::<Namespaces>(api::NAMESPACES));
+    let listed = LocalResource::new(api::known_namespaces);
     let choices = Signal::derive(move || {
-        listed.get().and_then(Result::ok).unwrap_or_default().names.into_iter().map(Choice::plain).collect()
+        listed.get().unwrap_or_default().names.into_iter().map(Choice::plain).collect()
     });
     let typed = Signal::derive(move || form.read().typed_namespace.clone());
     let error = Signal::derive(move || {

@@ -7,6 +7,7 @@ mod components;
 mod details;
 mod install;
 mod install_controls;
+mod install_extras;
 mod installation;
 mod isolation;
 mod operator;
@@ -22,8 +23,12 @@ mod subscription;
 mod tree;
 
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
-use shared::api::{PackageId, Problem, Tone};
+use leptos_router::{
+    NavigateOptions,
+    components::Redirect,
+    hooks::{use_params_map, use_query_map},
+};
+use shared::api::{Namespaces, PackageId, Problem, Tone};
 
 pub use catalog::CatalogPage;
 pub use component::ComponentPage;
@@ -40,6 +45,7 @@ pub use pool::PoolPage;
 pub use pools::PoolsPage;
 
 use crate::{
+    api,
     live::Live,
     session::CurrentSession,
     ui::{Alert, Loading, ProblemState},
@@ -75,11 +81,16 @@ fn failed_in(
     let session = use_context::<CurrentSession>();
     move |problem| {
         let offer_own = everywhere && problem.status == 403;
+        let usable = offer_own.then(|| LocalResource::new(|| api::get::<Namespaces>(api::USABLE_NAMESPACES)));
         let own_namespace = move || {
-            let own = session?.session.get().filter(|_| offer_own)?.default_namespace;
-            Some(
-                view! { <p>"Pick a namespace above, or "<a href=page(Some(&own))>"go to "{own.clone()}</a>"."</p> },
-            )
+            let own = usable?.get()?.ok().and_then(|usable| usable.names.into_iter().next());
+            // The front page is where a user starts, so it leads on by itself.
+            if let Some(own) = own.as_ref().filter(|_| page(None) == "/") {
+                let options = NavigateOptions { replace: true, ..NavigateOptions::default() };
+                return Some(view! { <Redirect path=page(Some(own)) options /> }.into_any());
+            }
+            let own = own.or_else(|| Some(session?.session.get()?.default_namespace))?;
+            Some(view! { <p>"Pick a namespace above, or "<a href=page(Some(&own))>"go to "{own.clone()}</a>"."</p> }.into_any())
         };
         view! { <ProblemState problem>{own_namespace}</ProblemState> }.into_any()
     }

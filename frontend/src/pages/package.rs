@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::{
     api::{Installed, PackageId, PackageView, Tone},
     editors::InstallForm,
+    package::Deprecated,
 };
 
 use crate::{
@@ -77,7 +78,7 @@ fn details(
     let listed = |items: Vec<String>| or_none(Some(items.join(", ")));
     view! {
         <div class="wrap panel-actions"><Logo url=Some(icon) />{installed.collect_view()}{install}</div>
-        {move || channel.get().deprecation.map(|message| view! { <Alert tone=Tone::Warning title="Deprecated"><p>{message}</p></Alert> })}
+        <Deprecations form />
         <div class="panel-columns">
             <Facts>
                 <Fact term="Channel"><ChannelSelect label="Channel" form /></Fact>
@@ -95,6 +96,14 @@ fn details(
             <div>{move || view! { <Markdown safe_html=channel.get().description_html /> }}</div>
         </div>
     }
+}
+
+#[component]
+pub fn Deprecations(form: RwSignal<InstallForm>) -> impl IntoView {
+    let all = Memo::new(move |_| form.read().deprecations());
+    let alert =
+        |it: Deprecated| view! { <Alert tone=Tone::Warning title=it.title><p>{it.message}</p></Alert> };
+    move || all.get().into_iter().map(alert).collect_view()
 }
 
 #[component]

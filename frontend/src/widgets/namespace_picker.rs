@@ -4,7 +4,7 @@ use leptos::{
     prelude::*,
 };
 use leptos_router::hooks::use_navigate;
-use shared::{api::Namespaces, views::namespace_choices};
+use shared::views::namespace_choices;
 use wasm_bindgen::JsCast;
 
 use crate::{
@@ -20,13 +20,16 @@ const ALL: &str = "All Namespaces";
 pub fn NamespacePicker(current: Option<String>, page: fn(Option<&str>) -> String) -> impl IntoView {
     let (open, typed) = (RwSignal::new(false), RwSignal::new(String::new()));
     let (picker, toggle, search) = (NodeRef::<Div>::new(), NodeRef::<Button>::new(), NodeRef::<Input>::new());
-    let listed = LocalResource::new(|| api::get::<Namespaces>(api::NAMESPACES));
+    let listed = LocalResource::new(api::known_namespaces);
     let session = use_context::<CurrentSession>();
     let choices = Memo::new(move |_| {
         let default =
             session.and_then(|current| current.session.get()).map(|session| session.default_namespace);
-        let known = listed.get().and_then(Result::ok).map(|namespaces| namespaces.names);
-        namespace_choices(known.as_deref(), default, &typed.read())
+        let known = listed.get().unwrap_or_default();
+        match namespace_choices(Some(&known.names), None, &typed.read()) {
+            found if known.is_complete || !found.is_empty() => found,
+            _ => namespace_choices(None, default, &typed.read()),
+        }
     });
 
     Effect::new(move || drop(search.get().map(|input| input.focus())));

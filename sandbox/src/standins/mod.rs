@@ -7,6 +7,7 @@ mod hypershift;
 mod installer;
 mod kubelet;
 mod kubevirt;
+mod oauth;
 mod odf;
 mod operands;
 mod overrides;
@@ -36,6 +37,7 @@ use crate::{
 };
 
 pub use kubevirt::MACHINE_TYPE;
+pub use oauth::OAuthServer;
 pub use overrides::with_overrides;
 pub use vm_template::render_vm;
 

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod arguments;
+mod auth;
 mod components;
 mod controller;
 mod doctor;
@@ -29,7 +30,7 @@ use crate::{cluster::Cluster, usecases::Berth};
 
 /// Decide where operators run, and pass that on to the operators they depend on.
 #[derive(Parser)]
-#[command(name = "berth", version, after_help = exit::CODES)]
+#[command(name = "berth", version = crate::version::VERSION, after_help = exit::CODES)]
 pub struct Arguments {
     /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
     #[arg(long, global = true, value_name = "FILE")]
@@ -59,7 +60,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run the console, the API and the controller
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Run the controller alone
     Controller(controller::Options),
     /// List every operator, NodePool and component that is stuck or misplaced, with the cause and the fix
@@ -128,7 +129,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
             .await?,
     );
     let exit = match arguments.command {
-        Command::Serve(options) => serve::run(&berth, options, arguments.request_timeout, stop_on_signal()?)
+        Command::Serve(options) => serve::run(&berth, *options, arguments.request_timeout, stop_on_signal()?)
             .await
             .map(|()| Exit::Done),
         Command::Controller(options) => {

@@ -1,11 +1,12 @@
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     arguments::{address, object_name},
+    auth::{Auth, Mode, cookie_secret},
     controller::Election,
 };
 use crate::{
@@ -14,23 +15,21 @@ use crate::{
     usecases::Berth,
 };
 
-const COOKIE_SECRET: &str = "BERTH_COOKIE_SECRET";
-const SHORTEST_SECRET: usize = 32;
 /// A request makes a few calls to the cluster, one after another.
 const CALLS_IN_A_REQUEST: u32 = 4;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   berth serve
-  berth serve --auth token --listen 0.0.0.0:9000 --host berth.example.com --tls-cert tls.crt --tls-key tls.key")]
+  berth serve --auth token --listen 0.0.0.0:9000 --host berth.example.com --tls-cert tls.crt --tls-key tls.key
+  berth serve --auth oidc --oidc-issuer https://login.example.com --client-id berth")]
 pub struct Options {
     /// The address to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9000", value_parser = address)]
     listen: SocketAddr,
-    /// How callers prove who they are
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Auth::Local)]
+    #[command(flatten)]
     auth: Auth,
-    /// A host name that users reach Berth by, for --auth token; can be repeated
+    /// A host name that users reach Berth by, unless --auth is local; can be repeated
     #[arg(long, value_name = "NAME", value_parser = object_name)]
     host: Vec<String>,
     /// The certificate chain, as PEM; read again when it changes
@@ -49,34 +48,27 @@ pub struct Options {
     banner: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Auth {
-    /// With the launch token, which is random or $BERTH_TOKEN. Berth acts as the kubeconfig's user.
-    Local,
-    /// With their own Kubernetes token. Berth acts as them. Replicas need the same $BERTH_COOKIE_SECRET.
-    Token,
-}
-
 /// `timeout` is for one call to the cluster.
 pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: CancellationToken) -> Result<()> {
     let Options { listen, auth, host, tls_cert, tls_key, no_controller, election, banner } = options;
     ensure!(
-        auth == Auth::Token || (listen.ip().is_loopback() && host.is_empty()),
+        auth.mode != Mode::Local || (listen.ip().is_loopback() && host.is_empty()),
         "--auth local acts with your own credentials, so it is for loopback only. For a team, use --auth token"
     );
+    let (mode, provider) = (auth.mode, auth.provider(timeout)?);
     let origins = Origins { hosts: host, tls: tls_cert.is_some() };
     let listener =
         Listener::bind(listen, tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles { certificate, key }))
             .await?;
     let (address, scheme) = (listener.address()?, if origins.tls { "https" } else { "http" });
-    let (link, access) = match auth {
-        Auth::Local => {
+    let (link, access) = match mode {
+        Mode::Local => {
             let token = LaunchToken::new(std::env::var("BERTH_TOKEN").ok(), address.port());
             (token.link(scheme, address), Access::Local(token))
         }
-        Auth::Token => (
+        Mode::Token | Mode::Openshift | Mode::Oidc => (
             format!("{scheme}://{address}/"),
-            Access::Token(Tokens::new(&cookie_secret()?, timeout * CALLS_IN_A_REQUEST)),
+            Access::Token(Tokens::new(&cookie_secret()?, provider, timeout * CALLS_IN_A_REQUEST).into()),
         ),
     };
     if !origins.tls && !address.ip().is_loopback() {
@@ -104,16 +96,4 @@ pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: Cance
         controller
     )
     .map(drop)
-}
-
-fn cookie_secret() -> Result<Vec<u8>> {
-    let Ok(secret) = std::env::var(COOKIE_SECRET) else {
-        tracing::warn!("{COOKIE_SECRET} is not set, so a sign-in holds only for this process");
-        return Ok(rand::random::<[u8; SHORTEST_SECRET]>().to_vec());
-    };
-    ensure!(
-        secret.trim().len() >= SHORTEST_SECRET,
-        "{COOKIE_SECRET} needs at least {SHORTEST_SECRET} characters"
-    );
-    Ok(secret.trim().into())
 }

@@ -69,11 +69,14 @@ impl From<kube::Error> for ClusterError {
             kube::Error::SerdeError(error) => {
                 Self::Failed(format!("The cluster's answer can't be read: {error}"))
             }
-            other => {
-                let causes = std::iter::successors(Some(&other as &dyn Error), |error| (*error).source());
-                let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-                Self::Unreachable(cause.split(" (os error").next().unwrap_or_default().to_owned())
-            }
+            other => Self::Unreachable(root_cause(&other)),
         }
     }
+}
+
+/// Such as "Connection refused".
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |error| (*error).source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    cause.split(" (os error").next().unwrap_or_default().to_owned()
 }

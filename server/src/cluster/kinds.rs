@@ -10,10 +10,10 @@ use kube::{
 use serde::de::DeserializeOwned;
 use shared::{
     objects::{
-        CONTROL_PLANE_LABEL, CatalogSource, ComponentObject, ComponentPod, ConfigMapKeys, ControlPlanePod,
-        Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher, Namespace, Node,
-        NodePool, OLM_GROUP, OperatorGroup, PackageManifest, PlanDetails, Pod, Scheduler, SecretKeys,
-        Snapshot, Subscription, SubscriptionPolicy, UnpackPod, VirtualMachine,
+        CONTROL_PLANE_LABEL, CatalogSource, ComponentObject, ComponentPod, ConfigMapKeys, Console,
+        ControlPlanePod, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher,
+        Namespace, Node, NodePool, OLM_GROUP, OperatorGroup, PackageManifest, PlanDetails, PlatformConfig,
+        Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy, UnpackPod, VirtualMachine,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -69,6 +69,8 @@ impl Listed for OperatorGroup {}
 impl Listed for ConfigMapKeys {}
 impl Listed for SecretKeys {}
 impl Listed for Job {}
+impl Listed for Console {}
+impl Listed for PlatformConfig {}
 impl Listed for PackageManifest {}
 
 impl Listed for Node {

@@ -11,6 +11,7 @@ mod kinds;
 mod lease;
 mod list;
 mod mirror;
+mod oauth;
 mod packages;
 mod read;
 mod reflector;
@@ -32,7 +33,7 @@ use kube::{Client, Config, config::AuthInfo};
 
 pub use contents::Changes;
 use credentials::{Credentials, Source};
-pub use error::ClusterError;
+pub use error::{ClusterError, root_cause};
 pub use events::Event;
 pub use kinds::{Listed, Listing, Lists, RivalEvent, optional, visible};
 use mirror::Mirror;

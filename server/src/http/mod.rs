@@ -30,7 +30,7 @@ use axum::{
 use tokio_util::sync::CancellationToken;
 use tower_http::{set_header::SetResponseHeaderLayer, trace::TraceLayer};
 
-pub use access::{Access, LaunchToken, Origins, Tokens};
+pub use access::{Access, Issuer, LaunchToken, Origins, Provider, Tokens};
 pub use limits::Streams;
 pub use listen::{Listener, TlsFiles};
 pub use probes::Probes;
@@ -69,6 +69,8 @@ pub fn router(app: App, longest: Duration) -> Router {
         .finish_api(&mut api)
         .method_not_allowed_fallback(problem::wrong_method)
         .layer(Extension(Arc::new(openapi::document(&api))))
+        .route(access::login::LOGIN, get(access::login::begin))
+        .route(access::login::CALLBACK, get(access::login::finish))
         .route("/assets/{*path}", get(assets::file))
         .fallback_service(get(assets::page).layer(from_fn_with_state(app.clone(), access::admit_browser)))
         .layer(DefaultBodyLimit::max(extract::LARGEST_BODY))
@@ -82,7 +84,7 @@ pub fn router(app: App, longest: Duration) -> Router {
     ] {
         router = router.layer(SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value)));
     }
-    // The path alone: the query can hold the launch token.
+    // The path alone: the query can hold the launch token, or a login's code.
     let span = |request: &Request| tracing::info_span!("request", method = %request.method(), path = request.uri().path());
     router.layer(TraceLayer::new_for_http().make_span_with(span)).with_state(app)
 }

@@ -32,7 +32,8 @@ pub async fn openapi(Extension(document): Extension<Arc<Value>>) -> Json<Arc<Val
 }
 
 pub async fn sign_in_offer(State(app): State<App>, headers: HeaderMap) -> Json<SignInOffer> {
-    Json(SignInOffer { by_token: app.access.uses_sign_in(&headers) })
+    let by_token = app.access.uses_sign_in(&headers);
+    Json(SignInOffer { by_token, by_provider: by_token && app.access.has_provider() })
 }
 
 pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -> Json<Session> {
@@ -46,11 +47,16 @@ pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -
         banner: app.banner.clone(),
         can_sign_out: app.access.uses_sign_in(&headers),
         no_controller,
+        version: crate::version::VERSION.to_owned(),
     })
 }
 
 pub async fn namespaces(berth: Berth) -> Reply<Namespaces> {
     Ok(Json(berth.namespaces().await?))
+}
+
+pub async fn usable_namespaces(State(app): State<App>, berth: Berth) -> Reply<Namespaces> {
+    Ok(Json(berth.usable_namespaces(&app.own).await?))
 }
 
 pub async fn node_traits(berth: Berth) -> Reply<NodeTraits> {

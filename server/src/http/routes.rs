@@ -7,8 +7,8 @@ use aide::axum::{
 use axum::{Json, extract::FromRef};
 use shared::api::{
     ComponentView, Components, ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators,
-    Overview, PlacementEdit, PolicyList, PolicyView, PoolView, Pools, Report, SignedIn, SubscriptionView,
-    UpdatesEdit,
+    Overview, PlacementEdit, PolicyList, PolicyView, PoolView, Pools, Renewed, Report, SignedIn,
+    SubscriptionView, UpdatesEdit,
 };
 
 use super::{
@@ -80,6 +80,14 @@ pub fn guarded() -> ApiRouter<App> {
         ))
         .api_route("/api/v1/session", route!(get_with, reads::session, "The cluster and the caller"))
         .api_route("/api/v1/namespaces", route!(get_with, reads::namespaces, "The namespaces' names"))
+        .api_route(
+            "/api/v1/usable-namespaces",
+            route!(
+                get_with,
+                reads::usable_namespaces,
+                "The namespaces in which the caller may list Subscriptions"
+            ),
+        )
         .api_route(
             "/api/v1/node-groups",
             route!(get_with, reads::node_groups, "The nodes, grouped by what matters to scheduling"),
@@ -204,6 +212,12 @@ pub fn open() -> ApiRouter<App> {
     probes()
         .api_route("/api/openapi.json", route!(get_with, reads::openapi, "This document"))
         .api_route("/api/v1/sign-in", sign_in)
+        .api_route(
+            "/api/v1/sign-in/renewal",
+            post_with(access::renew, |it| {
+                it.summary("Renew the token of a login through OIDC").response::<200, Json<Renewed>>()
+            }),
+        )
 }
 
 pub fn probes<S: Clone + Send + Sync + 'static>() -> ApiRouter<S>

@@ -6,7 +6,7 @@ use shared::{
     api::{Catalog, ChangedKind, Channels, PackageId, PackageView, Tile},
     catalog::{self, Inventory},
     health::Judge,
-    lifecycle::{check_package, global_namespace},
+    lifecycle::{check_package, global_namespace, mode_of_namespace},
     objects::{Channel, Subscription},
 };
 
@@ -45,7 +45,7 @@ impl Berth {
         let (manifest, inventory, groups, may_install, may_uninstall, may_create_namespace) = tokio::join!(
             cluster.package(namespace.unwrap_or(&id.catalog_namespace), id),
             self.inventory(namespace),
-            cluster.list(None),
+            cluster.list_widely(namespace.unwrap_or(&id.catalog_namespace)),
             cluster.may_create(ChangedKind::Subscription, namespace),
             cluster.may_uninstall(namespace),
             cluster.may_create(ChangedKind::Namespace, None),
@@ -53,12 +53,19 @@ impl Berth {
         let manifest = manifest?.ok_or_else(|| no_package(id))?;
         let mut package = catalog::package(&manifest, &inventory?);
         self.judge_installations(std::slice::from_mut(&mut package.tile)).await?;
+        let (groups, may_install_anywhere) = (
+            optional(groups)?.unwrap_or_default(),
+            cluster.may_create(ChangedKind::Subscription, None).await?,
+        );
         Ok(PackageView {
-            global_namespace: global_namespace(&optional(groups)?.unwrap_or_default()),
+            global_namespace: global_namespace(&groups),
+            namespace_mode: namespace
+                .filter(|_| !may_install_anywhere)
+                .map(|name| mode_of_namespace(&groups, name)),
             may_install: may_install?,
             may_uninstall: may_uninstall?,
             may_create_namespace: may_create_namespace?,
-            ..package
+            ..self.on_platform(package).await?
         })
     }
 

@@ -4,16 +4,36 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use shared::{
     api::{ChangedKind, CsvView, Namespaces, NodeTraits, RecentEvent},
     health::Survey,
-    objects::{Csv, CsvDetails},
+    objects::{Csv, CsvDetails, Subscription},
     views,
 };
 
-use super::{Berth, Error, Result};
-use crate::cluster::{ClusterError, Image};
+use super::{Berth, Error, Result, side_by_side};
+use crate::cluster::{ClusterError, Image, optional, visible};
 
 impl Berth {
     pub async fn namespaces(&self) -> Result<Namespaces> {
         Ok(Namespaces { names: self.cluster.namespace_names().await? })
+    }
+
+    /// Where the caller may list Subscriptions. Kubernetes can't be asked for those, so each namespace is tried. `own`
+    /// has Berth's own rights, and only supplies the names to try.
+    pub async fn usable_namespaces(&self, own: &Self) -> Result<Namespaces> {
+        let (user, all, subscriptions) = tokio::join!(
+            self.cluster.user(),
+            own.cluster.namespace_names(),
+            own.cluster.list::<Subscription>(None)
+        );
+        let (user, subscriptions) = (user?, visible(subscriptions)?.unwrap_or_default());
+        let home = views::home_namespace(user.as_deref(), self.cluster.default_namespace());
+        let candidates = views::namespaces_to_try(home, &subscriptions, &optional(all)?.unwrap_or_default());
+        let may_list = |name| self.cluster.may_do("list", ChangedKind::Subscription, Some(name), None);
+        let answers = side_by_side(candidates.iter().map(|name| may_list(name)).collect()).await;
+        let mut names = Vec::new();
+        for (name, allowed) in candidates.iter().zip(answers) {
+            names.extend(allowed?.then(|| name.clone()));
+        }
+        Ok(Namespaces { names })
     }
 
     /// `None` where they can't be listed, which spoils no page.

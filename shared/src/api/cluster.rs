@@ -15,6 +15,9 @@ pub struct Session {
     pub can_sign_out: bool,
     /// Why no controller is known to run; `None` where one is.
     pub no_controller: Option<String>,
+    /// Berth's own, with the commit that it was built from.
+    #[serde(default)]
+    pub version: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,11 +25,24 @@ pub struct Session {
 pub struct SignInOffer {
     /// Whether this caller can sign in with a Kubernetes token. Not with the launch token, nor behind a login proxy.
     pub by_token: bool,
+    /// Whether this caller can log in at `/auth/login`, through an OIDC provider or OpenShift's OAuth server.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_provider: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SignedIn {
+    pub user: Option<String>,
+    /// After a sign-out that could not revoke the login's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SignedIn {
-    pub user: Option<String>,
+#[serde(rename_all = "camelCase")]
+pub struct Renewed {
+    /// False where the cookie's token is still good.
+    pub has_new_token: bool,
 }
 
 /// It has no `Debug`, so that it can't end up in a log.

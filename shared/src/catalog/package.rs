@@ -13,6 +13,7 @@ use crate::{
     },
     markdown::to_safe_html,
     objects::{BundleDescription, Object, PackageChannel, PackageManifest},
+    package::Cloud,
     text::recognise,
     validate::names,
 };
@@ -55,6 +56,15 @@ impl BundleDescription {
 
     fn listed(&self, key: &str) -> Vec<String> {
         serde_json::from_str(self.annotation(key)).unwrap_or_default()
+    }
+
+    fn console_plugins(&self) -> Vec<String> {
+        let listed = BTreeSet::from_iter(self.listed("console.openshift.io/plugins"));
+        listed.into_iter().filter(|name| names::object_name(name).is_ok()).collect()
+    }
+
+    fn has_token_auth(&self, cloud: Cloud) -> bool {
+        self.annotation(&format!("features.operators.openshift.io/token-auth-{}", cloud.name())) == "true"
     }
 
     fn features(&self) -> Vec<String> {
@@ -112,6 +122,7 @@ pub fn package(manifest: &PackageManifest, inventory: &Inventory) -> PackageView
         tile: tile(manifest, inventory),
         default_channel: manifest.status.default_channel.clone(),
         channels,
+        deprecation: manifest.status.deprecation.as_ref().map(|it| it.message.clone()),
         ..PackageView::default()
     }
 }
@@ -128,6 +139,11 @@ fn channel_view(manifest: &PackageManifest, channel: &PackageChannel) -> Channel
     let latest = Version {
         csv: channel.current_csv.clone(),
         version: first_given([head.version.as_str(), &channel.current_csv]),
+        deprecation: channel
+            .entries
+            .iter()
+            .find(|it| it.csv == channel.current_csv)
+            .and_then(|it| it.deprecation.clone()),
     };
     let mut older: Vec<Version> = channel
         .entries
@@ -156,6 +172,9 @@ fn channel_view(manifest: &PackageManifest, channel: &PackageChannel) -> Channel
             .as_ref()
             .or(channel.deprecation.as_ref())
             .map(|it| it.message.clone()),
+        own_deprecation: channel.deprecation.as_ref().map(|it| it.message.clone()),
+        console_plugins: head.console_plugins(),
+        token_auth: Cloud::ALL.into_iter().filter(|cloud| head.has_token_auth(*cloud)).collect(),
         apis: owned().map(ProvidedApi::from).collect(),
         api_ids: owned().map(|api| format!("{}.{}.{}", api.kind, api.version, api.api_group())).collect(),
         suggested_namespace: names::dns_label(suggested).ok().map(|()| suggested.to_owned()),

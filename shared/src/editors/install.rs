@@ -1,10 +1,15 @@
 //! The install form's controls, with the OpenShift console's defaults.
 
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
 use crate::{
     api::{Approval, ChannelView, Install, InstallMode, InstallSite, Notice, PackageView, Tone},
-    config::{Config, Field},
+    config::{Config, Field, Part},
     forecast::{Forecast, WorkloadSource},
     lifecycle::{forced_manual, new_namespace, new_subscription},
+    package::{Cloud, Deprecated},
     propagation::{NewSubscription, Propagate},
     validate::names::{self, NameError},
 };
@@ -22,6 +27,10 @@ pub struct InstallForm {
     pub typed_namespace: String,
     pub approval: Approval,
     pub monitoring: bool,
+    /// Whether to enable each console plugin, where the user has said so.
+    pub plugin_choices: BTreeMap<String, bool>,
+    /// As typed, by the names in [`Cloud::variables`].
+    pub token_variables: BTreeMap<&'static str, String>,
 }
 
 impl InstallForm {
@@ -42,8 +51,10 @@ impl InstallForm {
             typed_namespace: String::new(),
             approval: Approval::Automatic,
             monitoring: false,
+            plugin_choices: BTreeMap::new(),
+            token_variables: BTreeMap::new(),
         };
-        form.set_mode(InstallMode::AllNamespaces);
+        form.set_mode(form.package.namespace_mode.unwrap_or(InstallMode::AllNamespaces));
         form.set_channel(channel.unwrap_or_default());
         form.monitoring = form.channel().monitoring_by_default;
         if let Some(version) = version.filter(|version| form.channel().version(version).is_some()) {
@@ -62,8 +73,12 @@ impl InstallForm {
 
     /// Goes to the channel's latest version, and to a mode that it supports.
     pub fn set_channel(&mut self, name: &str) {
+        let used_tokens = !self.channel.is_empty() && self.token_auth().is_some();
         self.channel = name.to_owned();
         let channel = self.channel();
+        if !used_tokens && self.token_auth().is_some() {
+            self.approval = Approval::Manual;
+        }
         self.version = channel.latest().map(|latest| latest.version.clone()).unwrap_or_default();
         if let Some(supported) = channel.modes.first().filter(|_| !channel.modes.contains(&self.mode)) {
             self.set_mode(*supported);
@@ -75,8 +90,11 @@ impl InstallForm {
     pub fn set_mode(&mut self, mode: InstallMode) {
         let global = &self.package.global_namespace;
         self.mode = mode;
-        self.use_suggested = true;
+        // Somebody who may install only in some namespaces starts in the one that they came from.
+        let own = self.browsing.clone().filter(|_| self.package.namespace_mode.is_some());
+        self.use_suggested = own.is_none();
         self.typed_namespace = match mode {
+            _ if own.is_some() => own.unwrap_or_default(),
             InstallMode::AllNamespaces => global.clone(),
             InstallMode::OwnNamespace => {
                 self.browsing.clone().filter(|browsing| browsing != global).unwrap_or_default()
@@ -121,6 +139,40 @@ impl InstallForm {
             && self.namespace().is_ok_and(|namespace| self.channel().offers_monitoring_in(&namespace))
     }
 
+    pub fn deprecations(&self) -> Vec<Deprecated> {
+        self.package.deprecations(&self.channel(), &self.version)
+    }
+
+    /// Whether the install would enable this console plugin.
+    pub fn enables(&self, plugin: &str) -> bool {
+        self.package.enabled_plugins.as_ref().is_some_and(|enabled| enabled.iter().all(|it| it != plugin))
+            && self.plugin_choices.get(plugin).copied().unwrap_or(self.package.has_trusted_plugins())
+    }
+
+    pub fn token_auth(&self) -> Option<Cloud> {
+        self.package.token_auth(&self.channel())
+    }
+
+    /// Those that are neither in their fields nor in the advanced `config`.
+    pub fn missing_token_variables(&self, config: &Config) -> Vec<&'static str> {
+        self.token_auth()
+            .map(|cloud| cloud.missing_in(&self.with_token_variables(config.clone())))
+            .unwrap_or_default()
+    }
+
+    fn with_token_variables(&self, mut config: Config) -> Config {
+        let variable = |(name, _): &(&str, &str)| {
+            let value = self.token_variables.get(name).map(|it| it.trim()).filter(|it| !it.is_empty())?;
+            Some(json!({"name": name, "value": value}))
+        };
+        let given: Vec<_> =
+            self.token_auth().into_iter().flat_map(Cloud::variables).filter_map(variable).collect();
+        if !given.is_empty() {
+            config.set_values(Part::Env, [config.values(Part::Env), &given].concat());
+        }
+        config
+    }
+
     /// Why approval has to be manual, if it has to.
     pub fn forced_manual(&self, site: &InstallSite) -> Option<String> {
         forced_manual(&self.channel(), &self.version, &site.manual_subscriptions)
@@ -163,7 +215,13 @@ impl InstallForm {
             approval: Some(self.effective_approval(site)),
             create_namespace: !site.exists,
             monitoring: self.monitoring && self.offers_monitoring(site),
-            config,
+            config: self.with_token_variables(config),
+            console_plugins: self
+                .channel()
+                .console_plugins
+                .into_iter()
+                .filter(|it| self.enables(it))
+                .collect(),
             propagate: match passed_on {
                 [] if self.under_policies(site).is_some() => vec![Propagate::annotation(&Default::default())],
                 fields => fields.iter().map(|field| field.name().to_owned()).collect(),

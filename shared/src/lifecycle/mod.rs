@@ -2,6 +2,7 @@
 
 mod blockers;
 mod objects;
+pub mod plugins;
 mod removal;
 
 use std::sync::Arc;
@@ -17,7 +18,7 @@ pub use removal::{Removal, Removed, lone_csv_removal, removal};
 use crate::{
     config::Config,
     json::canonical_of,
-    objects::{Csv, Object, OperatorGroup, PackageId, Snapshot, Subscription},
+    objects::{Console, Csv, Object, OperatorGroup, PackageId, Snapshot, Subscription},
     package::{ChannelView, InstallMode, PackageView},
     policy::{NamespaceMeta, Policies},
     propagation::{NewSubscription, SourcedEntries},
@@ -42,6 +43,9 @@ pub struct Install {
     pub config: Config,
     /// Left out, it is what the policies say, if any do. `["none"]` passes nothing on.
     pub propagate: Vec<String>,
+    /// Those of the operator's plugins to enable in the OpenShift console.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub console_plugins: Vec<String>,
 }
 
 /// The cluster as it bears on an install into `namespace`.
@@ -197,9 +201,47 @@ pub fn plan_install_under(
         spec,
         &new.at_first(&configured).after,
     ));
-    let warnings = tolerance_warning(&request.config.entries()).into_iter().collect();
+    let mut warnings = Vec::from_iter(tolerance_warning(&request.config.entries()));
+    warnings.extend(package.deprecations(channel, &version.version).iter().map(ToString::to_string));
+    warnings.extend(package.token_auth(channel).and_then(|cloud| {
+        let missing = Some(cloud.missing_in(&request.config)).filter(|names| !names.is_empty())?;
+        Some(format!(
+            "This cluster uses {}, so the operator needs {} set.",
+            cloud.method(),
+            text::list(missing)
+        ))
+    }));
     let confirmations = Confirmation::of_sizes(&Config::default(), &request.config);
     Ok(Plan { writes, warnings, confirmations, ..Plan::default() })
+}
+
+/// Adds the request's console plugins to its plan. `console` is `None` where the cluster has none.
+pub fn enabling_plugins(
+    mut plan: Plan,
+    request: &Install,
+    site: &Site,
+    console: Option<&Console>,
+) -> Result<Plan, Refusal> {
+    let asked: Vec<String> = request
+        .console_plugins
+        .iter()
+        .map(|it| it.trim().to_lowercase())
+        .filter(|it| !it.is_empty())
+        .collect();
+    let Some(subscription) = plan.writes.pop_if(|_| !asked.is_empty()) else { return Ok(plan) };
+    let invalid = |message: String| Refusal::Invalid(vec![FieldError::new("consolePlugins", message)]);
+    let channel = site
+        .package
+        .as_ref()
+        .and_then(|it| it.channel(request.channel.as_deref().unwrap_or_default().trim()));
+    if let Some(other) = asked.iter().find(|name| channel.is_none_or(|it| !it.console_plugins.contains(name)))
+    {
+        return Err(invalid(format!("The operator has no console plugin {}.", quote(other))));
+    }
+    let console = console.ok_or_else(|| invalid("This cluster has no OpenShift console.".to_owned()))?;
+    // The Subscription stays last, so that installing again goes on from any failure.
+    plan.writes.extend(plugins::enable(console, &asked).into_iter().chain([subscription]));
+    Ok(plan)
 }
 
 /// An empty Subscription with the request's config saved on it, by the rules of any other save.
@@ -252,6 +294,14 @@ pub fn global_namespace(groups: &[Arc<OperatorGroup>]) -> String {
         .find(|group| group.name() == "global-operators")
         .map_or("openshift-operators", |group| group.namespace())
         .to_owned()
+}
+
+/// The mode that the namespace's OperatorGroup takes.
+pub fn mode_of_namespace(groups: &[Arc<OperatorGroup>], namespace: &str) -> InstallMode {
+    match groups.iter().any(|group| group.namespace() == namespace && group.targets() == [""]) {
+        true => InstallMode::AllNamespaces,
+        false => InstallMode::OwnNamespace,
+    }
 }
 
 fn targets(mode: InstallMode, namespace: &str) -> &str {

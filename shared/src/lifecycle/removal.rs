@@ -1,6 +1,6 @@
 //! What uninstalling takes away, by Berth's hand and by the garbage collector's.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Blocker;
 use crate::{
     graph::{Graph, Id},
-    objects::{Csv, Object, Snapshot, Subscription, Unreadable},
+    objects::{Console, Csv, Object, Snapshot, Subscription, Unreadable},
     odf, text,
     write::{ChangedKind, etag},
 };
@@ -22,7 +22,10 @@ pub struct Removal {
     pub goes: Vec<Removed>,
     pub stays: Vec<String>,
     pub warnings: Vec<String>,
-    /// Covers `goes`, so that `If-Match` deletes no more than was shown.
+    /// Those that are disabled in the OpenShift console.
+    #[serde(default, rename = "consolePlugins", skip_serializing_if = "Vec::is_empty")]
+    pub console_plugins: Vec<String>,
+    /// Covers `goes` and the plugins, so that `If-Match` deletes no more than was shown.
     pub etag: String,
 }
 
@@ -44,6 +47,36 @@ impl Removal {
     /// What Berth deletes after the first object, and so what an interrupted uninstall may have left.
     pub fn later_deletions(&self) -> impl Iterator<Item = &Removed> {
         self.goes.iter().skip(1).filter(|it| !it.owned)
+    }
+
+    /// The console plugins of the CSVs that go.
+    pub fn plugins_among<'a>(&self, csvs: &'a [Arc<Csv>]) -> BTreeSet<&'a String> {
+        csvs.iter().filter(|csv| self.takes(csv)).flat_map(|csv| &csv.console_plugins).collect()
+    }
+
+    fn takes(&self, csv: &Csv) -> bool {
+        self.goes.iter().any(|gone| gone.uid == csv.uid())
+    }
+
+    /// Also disables its plugins, apart from those that another operator has too. `csvs` are of all namespaces.
+    pub fn disabling_plugins(mut self, console: &Console, csvs: &[Arc<Csv>]) -> Self {
+        let own = self.plugins_among(csvs);
+        let is_shared =
+            |name: &&String| csvs.iter().any(|csv| !self.takes(csv) && csv.console_plugins.contains(name));
+        let (shared, alone): (Vec<&String>, Vec<&String>) =
+            own.iter().copied().filter(|name| console.plugins().contains(name)).partition(is_shared);
+        let said = staying_plugins(own);
+        self.stays.retain(|line| Some(line) != said.as_ref());
+        self.stays.extend((!shared.is_empty()).then(|| {
+            format!(
+                "The OpenShift console's plugin {}, which another installed operator has too.",
+                text::list(shared)
+            )
+        }));
+        if !alone.is_empty() {
+            self.etag = etag(&json!([self.etag, alone]));
+        }
+        Self { console_plugins: alone.into_iter().cloned().collect(), ..self }
     }
 
     /// Takes in the objects that its snapshot lacked.
@@ -192,11 +225,14 @@ fn finish(
         .map(|csv| format!("{} says: {}", csv.title(), csv.uninstall_message))
         .collect();
     warnings.splice(..0, messages);
-    let plugins: BTreeSet<&String> = csvs().flat_map(|csv| &csv.console_plugins).collect();
-    stays.extend((!plugins.is_empty()).then(|| {
-        format!("The OpenShift console's entry for {}, where that plugin is enabled.", text::list(plugins))
-    }));
+    stays.extend(staying_plugins(csvs().flat_map(|csv| &csv.console_plugins).collect()));
 
     let etag = etag(&json!(goes.iter().map(|gone| &gone.uid).collect::<BTreeSet<_>>()));
-    Removal { goes, stays, warnings, etag }
+    Removal { goes, stays, warnings, etag, console_plugins: Vec::new() }
+}
+
+fn staying_plugins(plugins: BTreeSet<&String>) -> Option<String> {
+    (!plugins.is_empty()).then(|| {
+        format!("The OpenShift console's entry for {}, where that plugin is enabled.", text::list(plugins))
+    })
 }

@@ -36,7 +36,7 @@ pub struct PackageStatus {
     pub channels: Vec<PackageChannel>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Deprecation {
     pub message: String,
@@ -99,4 +99,6 @@ pub struct Version {
     #[serde(alias = "name")]
     pub csv: String,
     pub version: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deprecation: Option<Deprecation>,
 }

@@ -21,6 +21,7 @@ mod metadata;
 mod namespace;
 mod node;
 mod operator_group;
+mod platform;
 mod pod;
 mod policy;
 mod subscription;
@@ -34,7 +35,9 @@ use serde_with::{DefaultOnError, DeserializeAs, Same};
 
 pub use admission::Scheduler;
 pub use bundle::{Bundle, Definition, Definitions, Link};
-pub use catalog::{BundleDescription, Channel, PackageChannel, PackageId, PackageManifest, Version};
+pub use catalog::{
+    BundleDescription, Channel, Deprecation, PackageChannel, PackageId, PackageManifest, Version,
+};
 pub use catalog_source::CatalogSource;
 pub use component::{ComponentObject, ComponentPod};
 pub use condition::Condition;
@@ -55,6 +58,7 @@ pub use keyed::{ConfigMapKeys, SecretKeys};
 pub use namespace::Namespace;
 pub use node::Node;
 pub use operator_group::{CREATED_BY, OperatorGroup};
+pub use platform::{Console, PlatformConfig};
 pub use pod::{CATALOG_LABEL, Exit, Pod, PodOwner, UnpackPod, WorkloadName};
 pub use policy::SubscriptionPolicy;
 pub use subscription::{ARGO_MANAGER, Subscription};

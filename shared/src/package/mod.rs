@@ -1,7 +1,11 @@
 //! A package as a catalog offers it: its channels, versions and install modes.
 
+mod token_auth;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+pub use token_auth::Cloud;
 
 use crate::{
     config::Labels,
@@ -52,9 +56,58 @@ pub struct PackageView {
     pub may_install: bool,
     pub may_uninstall: bool,
     pub may_create_namespace: bool,
+    /// For a user who may install only in some namespaces: the mode of the one that is being browsed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace_mode: Option<InstallMode>,
+    /// The OpenShift console's. `None` where there is no such console, or the user may not change them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enabled_plugins: Option<Vec<String>>,
+    /// Where the cluster gives operators short-lived cloud credentials.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cloud: Option<Cloud>,
+    /// Of the whole package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deprecation: Option<String>,
+}
+
+/// What a catalog says of a package, channel or version that it has deprecated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deprecated {
+    pub title: String,
+    pub message: String,
+}
+
+impl std::fmt::Display for Deprecated {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(format!("{}. {}", self.title, self.message).trim_end())
+    }
 }
 
 impl PackageView {
+    pub fn deprecations(&self, channel: &ChannelView, version: &str) -> Vec<Deprecated> {
+        let of_version = channel.version(version).and_then(|it| Some(&it.deprecation.as_ref()?.message));
+        let all = [
+            ("This operator".to_owned(), self.deprecation.as_ref()),
+            (format!("The channel {}", channel.name), channel.own_deprecation.as_ref()),
+            (format!("Version {version}"), of_version),
+        ];
+        let stated = |(what, message): (String, Option<&String>)| {
+            Some(Deprecated { title: format!("{what} is deprecated"), message: message?.trim().to_owned() })
+        };
+        all.into_iter().filter_map(stated).collect()
+    }
+
+    /// As in the OpenShift console, only this catalog's plugins start enabled.
+    pub fn has_trusted_plugins(&self) -> bool {
+        self.tile.id.catalog == "redhat-operators"
+            && self.tile.id.catalog_namespace == "openshift-marketplace"
+    }
+
+    /// Where both the cluster and the channel's operator use short-lived cloud credentials.
+    pub fn token_auth(&self, channel: &ChannelView) -> Option<Cloud> {
+        self.cloud.filter(|cloud| channel.token_auth.contains(cloud))
+    }
+
     /// The channel with this name, else the default one, else the first.
     pub fn channel(&self, name: &str) -> Option<&ChannelView> {
         let named = |name: &str| self.channels.iter().find(|channel| channel.name == name);
@@ -72,7 +125,15 @@ pub struct ChannelView {
     pub modes: Vec<InstallMode>,
     /// Safe to put in a page: see [`crate::markdown`].
     pub description_html: String,
+    /// The package's, or else its own.
     pub deprecation: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_deprecation: Option<String>,
+    #[serde(default)]
+    pub console_plugins: Vec<String>,
+    /// The clouds whose short-lived credentials it can use.
+    #[serde(default)]
+    pub token_auth: Vec<Cloud>,
     pub apis: Vec<ProvidedApi>,
     /// As an OperatorGroup lists them: `Kind.version.group`.
     pub api_ids: Vec<String>,

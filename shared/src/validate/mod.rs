@@ -5,6 +5,7 @@ mod env;
 pub mod names;
 mod placement;
 mod resources;
+pub mod return_path;
 mod storage;
 pub mod vocabulary;
 

@@ -32,7 +32,7 @@ pub use csv::{csv, csv_in};
 pub use deprecated::*;
 pub use events::recent_events;
 pub use isolation::{isolation, isolation_in};
-pub use namespaces::{home_namespace, namespace_choices};
+pub use namespaces::{home_namespace, namespace_choices, namespaces_to_try};
 pub use nodes::node_traits;
 pub use operators::{operators, operators_in, search};
 pub use policies::{policy, policy_notices, policy_preview, policy_summary, restart_summary};

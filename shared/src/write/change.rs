@@ -135,6 +135,9 @@ pub struct State {
     /// Of a ClusterServiceVersion, or of a policy that is being retracted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
+    /// Of the OpenShift console.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plugins: Option<Vec<String>>,
     /// A policy's whole spec, for as long as the policy exists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub policy: Option<Box<Spec>>,

@@ -17,6 +17,8 @@ pub enum ChangedKind {
     SubscriptionPolicy,
     CustomResourceDefinition,
     Job,
+    /// The OpenShift console's settings, for their list of plugins.
+    Console,
     /// Written as its name in commands, such as "storagecluster".
     #[serde(untagged)]
     Component(ComponentKind),
@@ -35,6 +37,7 @@ impl ChangedKind {
             Self::ClusterServiceVersion => ("operators.coreos.com/v1alpha1", "clusterserviceversions", false),
             Self::OperatorGroup => ("operators.coreos.com/v1", "operatorgroups", false),
             Self::NodePool => ("hypershift.openshift.io/v1beta1", "nodepools", true),
+            Self::Console => ("operator.openshift.io/v1", "consoles", false),
             Self::Job => ("batch/v1", "jobs", true),
             Self::Component(kind) => (kind.row.api_version, kind.row.plural, true),
             Self::Namespace => ("v1", "namespaces", false),

@@ -22,6 +22,7 @@ mod nodepool;
 mod ordering;
 mod other_editors;
 mod plan;
+mod platform;
 mod policies;
 mod policy_fit;
 mod policy_fixtures;

@@ -1,8 +1,12 @@
 //! Who is asking, and as whom Berth then calls the cluster.
 
+mod cookies;
 mod launch;
+pub mod login;
 mod origin;
+mod provider;
 mod session;
+mod sign_in;
 mod tokens;
 
 use std::convert::Infallible;
@@ -16,7 +20,9 @@ use axum::{
 
 pub use launch::LaunchToken;
 pub use origin::{Origins, refuse_foreign};
-pub use tokens::{Tokens, sign_in, sign_out};
+pub use provider::{Issuer, Provider};
+pub use sign_in::{renew, sign_in, sign_out};
+pub use tokens::Tokens;
 
 use super::{App, connections::Connection, problem::ApiError};
 use crate::usecases::Berth;
@@ -25,13 +31,17 @@ pub enum Access {
     /// Callers have the launch token, and act as the kubeconfig's user.
     Local(LaunchToken),
     /// Callers have their own Kubernetes token, and act as themselves.
-    Token(Tokens),
+    Token(Box<Tokens>),
 }
 
 impl Access {
     /// Whether this caller comes by the sign-in page. A header's token would win over its cookie.
     pub fn uses_sign_in(&self, headers: &HeaderMap) -> bool {
         matches!(self, Self::Token(_)) && tokens::in_headers(headers).is_none()
+    }
+
+    pub fn has_provider(&self) -> bool {
+        matches!(self, Self::Token(tokens) if tokens.provider.is_some())
     }
 }
 

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode, Uri, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -26,6 +26,15 @@ impl Origins {
         self.tls
             || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"))
     }
+
+    pub fn scheme(&self, headers: &HeaderMap) -> &'static str {
+        if self.is_secure(headers) { "https" } else { "http" }
+    }
+}
+
+/// HTTP/2 has the host in the address.
+pub(super) fn host_of(headers: &HeaderMap, uri: &Uri) -> Option<Host> {
+    headers.typed_get::<Host>().or_else(|| uri.authority().cloned().map(Host::from))
 }
 
 /// Any port will do, so that `ssh -L` works. An address can't be rebound, and probes come by one.
@@ -41,15 +50,10 @@ pub async fn refuse_foreign(State(app): State<App>, request: Request, next: Next
             .chain(["localhost"])
             .any(|name| name.eq_ignore_ascii_case(host.hostname())),
     };
-    // HTTP/2 has the host in the address.
-    let Some(host) = headers
-        .typed_get::<Host>()
-        .or_else(|| request.uri().authority().cloned().map(Host::from))
-        .filter(is_own)
-    else {
+    let Some(host) = host_of(headers, request.uri()).filter(is_own) else {
         return refuse("Berth doesn't answer to this host name. With --auth token, --host adds one.");
     };
-    let own_origin = format!("{}://{host}", if origins.is_secure(headers) { "https" } else { "http" });
+    let own_origin = format!("{}://{host}", origins.scheme(headers));
     if headers
         .get_all(header::ORIGIN)
         .iter()

@@ -1,4 +1,4 @@
-//! The encrypted cookie of a sign-in, and the end of one.
+//! The cookie of a sign-in, and the end of one.
 
 use std::{
     collections::HashMap,
@@ -6,14 +6,17 @@ use std::{
 };
 
 use axum::http::HeaderMap;
-use axum_extra::extract::cookie::{Cookie, Key, PrivateCookieJar, SameSite};
+use axum_extra::extract::cookie::Key;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256, Sha512};
 use tokio::sync::watch;
 
+use super::{
+    cookies::{Cookies, TooLarge},
+    provider::{Grant, Renewal},
+};
+
 const COOKIE: &str = "berth-session";
-/// Browsers take a cookie of this name only from this very host, over HTTPS.
-const HOST_COOKIE: &str = "__Host-berth-session";
 const LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
 
 pub(super) type TokenDigest = [u8; 32];
@@ -23,6 +26,38 @@ pub(super) type TokenDigest = [u8; 32];
 pub(super) struct Session {
     pub token: String,
     began: SystemTime,
+    /// Of a login through a provider, whose token changes with each renewal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub login: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renewal: Option<Renewal>,
+}
+
+impl Session {
+    pub fn of_token(token: String) -> Self {
+        Self { token, began: SystemTime::now(), login: None, renewal: None }
+    }
+
+    pub fn of_grant(Grant { token, renewal }: Grant) -> Self {
+        Self { login: Some(hex::encode(rand::random::<[u8; 16]>())), renewal, ..Self::of_token(token) }
+    }
+
+    pub fn renewed(self, Grant { token, renewal }: Grant) -> Self {
+        Self { token, renewal, ..self }
+    }
+
+    /// Its token is then no longer used, so that it doesn't expire in the middle of a save.
+    pub fn is_due(&self) -> bool {
+        self.renewal.as_ref().is_some_and(|it| it.due <= SystemTime::now())
+    }
+
+    pub fn store(&self, cookies: Cookies) -> Result<Cookies, TooLarge> {
+        cookies.set(COOKIE, self, |_| {})
+    }
+
+    fn identity(&self) -> TokenDigest {
+        digest(self.login.as_ref().unwrap_or(&self.token))
+    }
 }
 
 pub(super) fn digest(token: &str) -> TokenDigest {
@@ -35,7 +70,7 @@ fn time_left(began: SystemTime) -> Duration {
 
 pub(super) struct Sessions {
     key: Key,
-    /// When each token last signed out of this process. By token, so that signing in and out can't make it grow.
+    /// When each token or login last signed out of this process. Signing in and out with one token can't make it grow.
     signed_out: watch::Sender<HashMap<TokenDigest, SystemTime>>,
 }
 
@@ -45,30 +80,35 @@ impl Sessions {
         Self { key: Key::from(&Sha512::digest(secret)), signed_out: watch::Sender::default() }
     }
 
-    /// The request's, unless it has ended. Over HTTPS, a cookie that a sibling host could have set doesn't count.
-    pub fn current(&self, headers: &HeaderMap, is_secure: bool) -> Option<Session> {
-        let jar = PrivateCookieJar::from_headers(headers, self.key.clone());
-        let cookie = jar.get(HOST_COOKIE).or_else(|| jar.get(COOKIE).filter(|_| !is_secure))?;
-        let session: Session = serde_json::from_str(cookie.value()).ok()?;
+    pub fn cookies(&self, headers: &HeaderMap, is_secure: bool) -> Cookies {
+        Cookies::new(headers, &self.key, is_secure)
+    }
+
+    /// The request's, unless it has ended.
+    pub fn current(&self, cookies: &Cookies) -> Option<Session> {
+        let session: Session = cookies.get(COOKIE)?;
         (!time_left(session.began).is_zero() && !has_signed_out(&self.signed_out.borrow(), &session))
             .then_some(session)
     }
 
-    pub fn begin(&self, token: String, is_secure: bool) -> PrivateCookieJar {
-        let value = serde_json::to_string(&Session { token, began: SystemTime::now() }).unwrap_or_default();
-        PrivateCookieJar::new(self.key.clone()).add(cookie(value, is_secure))
-    }
-
-    /// Ends every session that has this one's token.
+    /// Ends every session that has this one's token or login.
     pub fn end(&self, session: &Session) {
         self.signed_out.send_modify(|all| {
             all.retain(|_, at| !time_left(*at).is_zero());
-            all.insert(digest(&session.token), SystemTime::now().max(session.began));
+            all.insert(session.identity(), SystemTime::now().max(session.began));
         });
     }
 
-    pub fn removal(&self, headers: &HeaderMap, is_secure: bool) -> PrivateCookieJar {
-        PrivateCookieJar::from_headers(headers, self.key.clone()).remove(cookie(String::new(), is_secure))
+    /// Ends any other session that the browser had.
+    pub fn begin(&self, session: &Session, cookies: Cookies) -> Result<Cookies, TooLarge> {
+        let earlier = self.current(&cookies).filter(|it| it.identity() != session.identity());
+        let cookies = session.store(cookies)?;
+        earlier.iter().for_each(|it| self.end(it));
+        Ok(cookies)
+    }
+
+    pub fn removal(cookies: Cookies) -> Cookies {
+        cookies.remove(COOKIE)
     }
 
     pub async fn ended(&self, session: &Session) {
@@ -79,15 +119,5 @@ impl Sessions {
 }
 
 fn has_signed_out(all: &HashMap<TokenDigest, SystemTime>, session: &Session) -> bool {
-    all.get(&digest(&session.token)).is_some_and(|at| session.began <= *at)
-}
-
-/// With no date, so that it also goes when the browser is closed.
-fn cookie(value: String, is_secure: bool) -> Cookie<'static> {
-    Cookie::build((if is_secure { HOST_COOKIE } else { COOKIE }, value))
-        .path("/")
-        .http_only(true)
-        .same_site(SameSite::Strict)
-        .secure(is_secure)
-        .build()
+    all.get(&session.identity()).is_some_and(|at| session.began <= *at)
 }

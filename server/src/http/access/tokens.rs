@@ -1,37 +1,31 @@
-//! `token` mode: each caller's own Kubernetes token, from a header or from an encrypted cookie.
+//! Each caller's own Kubernetes token, from a header or from an encrypted cookie.
 
 use std::time::Duration;
 
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderMap, StatusCode},
-    response::{IntoResponse, Response},
-};
+use axum::http::{HeaderMap, StatusCode};
 use axum_extra::headers::{Authorization, HeaderMapExt, authorization::Bearer};
 use moka::sync::Cache;
-use shared::api::{SignIn, SignedIn};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    Access,
+    provider::Provider,
     session::{Session, Sessions, TokenDigest, digest},
 };
 use crate::{
     cluster::Cluster,
-    http::{App, extract::Body, problem::ApiError},
+    http::problem::ApiError,
     usecases::{Berth, Error},
 };
 
 pub(super) const FORWARDED: &str = "x-forwarded-access-token";
-/// Encrypted and encoded, it must fit a cookie's 4 KiB.
-const LONGEST_TOKEN: usize = 2800;
 const MOST_CONNECTIONS: u64 = 1000;
 /// A cache drops what has expired only when it is used, or told to.
 const SWEEP: Duration = Duration::from_secs(1);
 
 pub struct Tokens {
-    sessions: Sessions,
+    pub(super) sessions: Sessions,
+    /// Where users log in. Without one they paste a token.
+    pub(super) provider: Option<Provider>,
     /// How long an unused connection is kept, and how long a token is taken for good without asking.
     /// Each call is still judged by the cluster.
     reuse: Duration,
@@ -56,7 +50,7 @@ pub(super) fn in_headers(headers: &HeaderMap) -> Option<String> {
 }
 
 impl Tokens {
-    pub fn new(secret: &[u8], reuse: Duration) -> Self {
+    pub fn new(secret: &[u8], provider: Option<Provider>, reuse: Duration) -> Self {
         let connections = Cache::builder().max_capacity(MOST_CONNECTIONS).time_to_idle(reuse).build();
         let swept = connections.clone();
         let sweeper = tokio::spawn(async move {
@@ -67,6 +61,7 @@ impl Tokens {
         });
         Self {
             sessions: Sessions::new(secret),
+            provider,
             reuse,
             connections,
             accepted: Cache::builder().max_capacity(MOST_CONNECTIONS).time_to_live(reuse).build(),
@@ -76,7 +71,11 @@ impl Tokens {
 
     pub(super) fn proof(&self, headers: &HeaderMap, is_secure: bool) -> Proof {
         let token = in_headers(headers);
-        let session = token.is_none().then(|| self.sessions.current(headers, is_secure)).flatten();
+        let session = token
+            .is_none()
+            .then(|| self.sessions.current(&self.sessions.cookies(headers, is_secure)))
+            .flatten()
+            .filter(|it| !it.is_due());
         Proof { token: token.or(session.as_ref().map(|it| it.token.clone())).unwrap_or_default(), session }
     }
 
@@ -97,6 +96,11 @@ impl Tokens {
         }
     }
 
+    /// Has the next use of `token` ask the cluster again.
+    pub(super) fn doubt(&self, token: &str) {
+        self.accepted.invalidate(&digest(token));
+    }
+
     /// Only a token that the cluster accepts is remembered.
     pub(super) async fn connect(&self, own: &Berth, token: &str) -> Result<Cluster, ApiError> {
         // To the cluster, an empty token would mean the anonymous user.
@@ -115,39 +119,4 @@ impl Tokens {
         self.accepted.insert(digest, ());
         Ok(self.connections.get_with(digest, || cluster))
     }
-}
-
-fn tokens(app: &App) -> Result<&Tokens, ApiError> {
-    match &*app.access {
-        Access::Token(tokens) => Ok(tokens),
-        Access::Local(_) => {
-            Err(ApiError::new(StatusCode::NOT_FOUND, "Not found", "Signing in is for --auth token."))
-        }
-    }
-}
-
-/// Ends any session that the browser had with another token.
-pub async fn sign_in(
-    State(app): State<App>,
-    headers: HeaderMap,
-    Body(request): Body<SignIn>,
-) -> Result<Response, ApiError> {
-    let (tokens, token, is_secure) = (tokens(&app)?, request.bare_token(), app.origins.is_secure(&headers));
-    if token.len() > LONGEST_TOKEN {
-        return Err(ApiError::bad_request(format!(
-            "A cookie holds a token of at most {LONGEST_TOKEN} characters. Put a login proxy in front of Berth."
-        )));
-    }
-    let user = tokens.connect(&app.own, &token).await?.user().await.map_err(Error::from)?;
-    if let Some(earlier) = tokens.sessions.current(&headers, is_secure).filter(|it| it.token != token) {
-        tokens.sessions.end(&earlier);
-    }
-    Ok((tokens.sessions.begin(token, is_secure), Json(SignedIn { user })).into_response())
-}
-
-/// The token itself stays valid: it is the cluster's to revoke.
-pub async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response, ApiError> {
-    let (sessions, is_secure) = (&tokens(&app)?.sessions, app.origins.is_secure(&headers));
-    sessions.current(&headers, is_secure).iter().for_each(|session| sessions.end(session));
-    Ok((sessions.removal(&headers, is_secure), Json(SignedIn { user: None })).into_response())
 }

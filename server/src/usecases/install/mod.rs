@@ -1,5 +1,6 @@
 //! Installing an operator, following the install, and uninstalling.
 
+mod platform;
 mod progress;
 mod save;
 mod uninstall;

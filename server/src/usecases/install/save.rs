@@ -8,7 +8,7 @@ use shared::{
     catalog::{self, Inventory},
     environment::Setting,
     lifecycle::{self, Refusal, Site},
-    objects::{Csv, OperatorGroup, Subscription},
+    objects::{Console, Csv, OperatorGroup, Subscription},
     policy::Policies,
     write::{Attempt, Plan},
 };
@@ -22,6 +22,7 @@ use crate::usecases::{
 
 pub struct Context {
     site: Site,
+    console: Option<Arc<Console>>,
     csvs: Vec<Arc<Csv>>,
     policies: Policies,
     sources: EnvSources,
@@ -50,9 +51,17 @@ impl Saveable for Install {
         berth.require_readable(|it| {
             it.namespace == *namespace && (it.is::<OperatorGroup>() || it.is::<Subscription>())
         })?;
-        let package = manifest?.map(|manifest| catalog::package(&manifest, &Inventory::default()));
+        let package = match manifest? {
+            Some(manifest) => {
+                Some(berth.on_platform(catalog::package(&manifest, &Inventory::default())).await?)
+            }
+            None => None,
+        };
+        let console = if self.console_plugins.is_empty() { None } else { berth.console().await? };
+        berth.require_readable(|it| it.is::<Console>() && !self.console_plugins.is_empty())?;
         let context = Context {
             site: Site { package, ..site? },
+            console,
             csvs: optional(csvs)?.unwrap_or_default(),
             policies: policies?,
             sources,
@@ -67,6 +76,9 @@ impl Saveable for Install {
     fn plan(&self, Read { context, .. }: &Read<Self>, attempt: &Attempt) -> Result<Plan> {
         let mut plan =
             lifecycle::plan_install_under(&context.policies, self, &context.site, &context.csvs, attempt)
+                .and_then(|plan| {
+                    lifecycle::enabling_plugins(plan, self, &context.site, context.console.as_deref())
+                })
                 .map_err(|refusal| match refusal {
                     Refusal::Invalid(errors) => Error::Invalid(errors),
                     Refusal::Blocked(blocker) => Error::Blocked(blocker),

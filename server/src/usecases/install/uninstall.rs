@@ -4,10 +4,11 @@ use futures::future::try_join_all;
 use shared::{
     api::{ChangedKind, Removal},
     lifecycle,
-    objects::Csv,
+    objects::{Console, Csv},
     text,
 };
 
+use super::platform::DisablePlugins;
 use crate::cluster::ClusterError;
 use crate::usecases::{Berth, Error, Result, Target, WriteOptions};
 
@@ -44,6 +45,15 @@ impl Berth {
                 }
                 deleted.push(format!("{} {}", object.kind, object.name));
             }
+            if !dry_run && !removal.console_plugins.is_empty() {
+                let names = removal.console_plugins.clone();
+                let done = format!(
+                    "The operator is uninstalled, but {} may still be enabled. Disable that in the OpenShift console.",
+                    text::list(&names)
+                );
+                let target = Target::unguarded("", Console::NAME, WriteOptions::default());
+                berth.save(target, DisablePlugins { names }).await.map_err(|cause| Error::Partial { done, cause: cause.into() })?;
+            }
             Ok(removal)
         })
         .await
@@ -62,13 +72,14 @@ impl Berth {
             (it.kind == kind.to_string() && it.name == name)
                 || (it.is::<Csv>() && own.is_some_and(|own| own.has_csv(&it.name)))
         })?;
-        if kind == ChangedKind::Subscription {
-            return lifecycle::removal(&snapshot, name)
-                .ok_or_else(|| Error::no_subscription(namespace, name));
-        }
-        let csv = snapshot.csv(name).ok_or_else(|| {
-            Error::NotFound(format!("The namespace {namespace} has no ClusterServiceVersion {name}."))
-        })?;
-        lifecycle::lone_csv_removal(&snapshot, csv).map_err(Error::Blocked)
+        let removal = if kind == ChangedKind::Subscription {
+            lifecycle::removal(&snapshot, name).ok_or_else(|| Error::no_subscription(namespace, name))?
+        } else {
+            let csv = snapshot.csv(name).ok_or_else(|| {
+                Error::NotFound(format!("The namespace {namespace} has no ClusterServiceVersion {name}."))
+            })?;
+            lifecycle::lone_csv_removal(&snapshot, csv).map_err(Error::Blocked)?
+        };
+        self.with_plugins(removal, snapshot.csvs.as_deref().unwrap_or_default()).await
     }
 }

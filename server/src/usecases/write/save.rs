@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use k8s_openapi::jiff::Timestamp;
 use shared::{
-    api::{Change, Outcome, Report},
+    api::{Change, ChangedKind, Outcome, Report},
     config::Labels,
     text,
     write::{Attempt, Confirmation, Plan, Request, Write},
@@ -301,11 +301,19 @@ impl<'a, E: Saveable> Save<'a, E> {
 
 /// Only an install and a retry of unpack Jobs have several writes in order, and so can fail after their first.
 fn partial(made: &[Change], cause: Error) -> Error {
-    let subjects = text::list(made.iter().map(Change::subject));
+    let (console, objects): (Vec<_>, Vec<_>) = made.iter().partition(|it| it.kind == ChangedKind::Console);
+    let subjects = text::list(objects.iter().copied().map(Change::subject));
     let done = match made.first().map(|it| it.outcome) {
         None => return cause,
         Some(Outcome::Deleted) => format!("Berth deleted {subjects}. Try again for the others."),
-        Some(_) => format!("Berth created {subjects}, and left that in place. Install again to go on."),
+        Some(_) => {
+            let created = (!objects.is_empty()).then(|| format!("created {subjects}"));
+            let enabled = (!console.is_empty()).then(|| "enabled the console plugin".to_owned());
+            format!(
+                "Berth {}, and left that in place. Install again to go on.",
+                text::list(created.into_iter().chain(enabled))
+            )
+        }
     };
     Error::Partial { done, cause: Box::new(cause) }
 }
