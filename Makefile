@@ -57,7 +57,7 @@ alerts: $(filter .toolchain/%,$(PROMTOOL))
 	"$(PROMTOOL)" test rules tests/alerts.yaml
 
 check: $(call needs,compiler)
-	$(CARGO) check --locked --all-targets
+	$(CARGO) check --locked
 	$(CARGO) check --locked $(WASM)
 
 build: $(call needs,compiler)

@@ -24,7 +24,8 @@ fn assert_refused(reply: &Reply, status: u16, words: &str) {
 #[tokio::test]
 async fn an_oidc_login_holds_on_any_replica_and_every_bad_one_gets_a_message() -> Result<()> {
     let mut provider = OidcProvider::start().await?;
-    let (sandbox, ca) = (Sandbox::trusting(&provider).await?, fs::read_to_string(provider.ca_file())?);
+    let (sandbox, ca) =
+        (Sandbox::from_scratch(Some(&provider)).await?, fs::read_to_string(provider.ca_file())?);
     let (mut one, two) =
         (with_oidc(&sandbox, &provider, ANY_PORT).await?, with_oidc(&sandbox, &provider, ANY_PORT).await?);
     let mut ann = CookieClient::new(&ca);

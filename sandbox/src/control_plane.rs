@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Call, Objects, Process, User, audit, free_port, pki::Pki, users::Tokens};
+use crate::{Call, Objects, Process, User, audit, etcd_data::Data, free_port, pki::Pki, users::Tokens};
 
 /// Its place among the processes.
 const API_SERVER: usize = 1;
@@ -28,12 +28,12 @@ pub struct ControlPlane {
 }
 
 impl ControlPlane {
-    /// Starts etcd and the API server, with these flags beside its usual ones.
-    pub async fn start(flags: &str) -> Result<Self> {
+    /// Starts etcd and the API server, with these flags beside its usual ones. `data` is from [`Self::into_data`].
+    pub(crate) async fn start(flags: &str, data: Option<&Data>) -> Result<Self> {
         // Another program can take a port between our choosing it and its use.
         let mut attempts_left = 3;
         loop {
-            match Self::start_once(flags).await {
+            match Self::start_once(flags, data).await {
                 Err(error) if attempts_left > 0 && error.to_string().contains("address already in use") => {
                     attempts_left -= 1
                 }
@@ -42,7 +42,7 @@ impl ControlPlane {
         }
     }
 
-    async fn start_once(flags: &str) -> Result<Self> {
+    async fn start_once(flags: &str, data: Option<&Data>) -> Result<Self> {
         let (dir, port, etcd, peer) = (new_folder()?, free_port()?, loopback_url()?, loopback_url()?);
         let mut plane = Self {
             pki: Arc::new(Pki::new()?),
@@ -58,6 +58,7 @@ impl ControlPlane {
             dir,
         };
         plane.write_files()?;
+        data.map(|it| it.write(plane.dir.path())).transpose()?;
         plane.run(
             "etcd",
             &format!(
@@ -94,6 +95,16 @@ impl ControlPlane {
             uid: Some(tokens.uid),
             dir,
         })
+    }
+
+    /// Ends it, and returns what its etcd holds.
+    pub(crate) fn into_data(mut self) -> Result<Data> {
+        self.processes.truncate(API_SERVER);
+        for etcd in &mut self.processes {
+            etcd.signal(Signal::TERM)?;
+            etcd.wait();
+        }
+        Data::read(self.dir.path(), "etcd")
     }
 
     /// Kills it, and starts it again on the same data.

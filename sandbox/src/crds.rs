@@ -25,6 +25,17 @@ pub async fn install(objects: &Objects, list: &str, upstream: bool) -> Result<()
     until_served(objects, &crds).await
 }
 
+/// For a cluster that has one list of `crds.yaml` already.
+pub async fn until_all_served(objects: &Objects, list: &str) -> Result<()> {
+    let all: Value = from_yaml(include_str!("../data/crds.yaml"))?;
+    for outline in items(&all[list]) {
+        let (plural, group) = text(&outline["name"]).split_once('.').unwrap_or_default();
+        let path = format!("/apis/{group}/{}/{plural}", text(&outline["version"]));
+        eventually(plural, || objects.read_raw(&path)).await?;
+    }
+    Ok(())
+}
+
 /// They validate nothing, and are most of a CRD's size and of the API server's work on it.
 fn without_descriptions(schema: Value) -> Value {
     match schema {

@@ -6,6 +6,7 @@ mod catalog;
 pub mod components;
 mod control_plane;
 mod crds;
+mod etcd_data;
 pub mod hosted;
 mod objects;
 mod oidc;
@@ -17,11 +18,15 @@ mod standins;
 pub mod troubles;
 mod users;
 
-use std::{env, path::PathBuf, time::Duration};
+use std::{
+    env,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use serde_json::json;
-use tokio::task::JoinSet;
+use tokio::{sync::OnceCell, task::JoinSet};
 
 pub use audit::Call;
 pub use control_plane::ControlPlane;
@@ -44,12 +49,13 @@ pub struct Sandbox {
 impl Sandbox {
     /// Kubernetes alone.
     pub async fn without_olm() -> Result<Self> {
-        Self::on(ControlPlane::start("").await?).await
+        Self::on(ControlPlane::start("", None).await?).await
     }
 
-    /// Like [`Self::inert`], with an API server that takes this provider's ID tokens.
-    pub async fn trusting(provider: &OidcProvider) -> Result<Self> {
-        let sandbox = Self::on(ControlPlane::start(&provider.api_server_flags()).await?).await?;
+    /// Like [`Self::inert`], for a program that starts only one. Its API server takes any `provider`'s ID tokens.
+    pub async fn from_scratch(provider: Option<&OidcProvider>) -> Result<Self> {
+        let flags = provider.map(OidcProvider::api_server_flags).unwrap_or_default();
+        let sandbox = Self::on(ControlPlane::start(&flags, None).await?).await?;
         sandbox.install_crds().await?;
         Ok(sandbox)
     }
@@ -60,8 +66,11 @@ impl Sandbox {
 
     /// With OLM's CRDs, and nothing that acts on them.
     pub async fn inert() -> Result<Self> {
-        let sandbox = Self::without_olm().await?;
-        sandbox.install_crds().await?;
+        static DATA: OnceCell<etcd_data::Data> = OnceCell::const_new();
+        let data =
+            DATA.get_or_try_init(async || Self::from_scratch(None).await?.control_plane.into_data()).await?;
+        let sandbox = Self::on(ControlPlane::start("", Some(data)).await?).await?;
+        crds::until_all_served(&sandbox.objects, "olm").await?;
         Ok(sandbox)
     }
 
@@ -150,14 +159,20 @@ pub async fn eventually<T, F: Future<Output = Result<T>>>(
     mut probe: impl FnMut() -> F,
 ) -> Result<T> {
     // Far above what anything takes, and far below OLM's five minutes.
-    let deadline = tokio::time::Instant::now() + Duration::from_secs(60);
+    let (start, longest) = (Instant::now(), Duration::from_secs(60));
     loop {
         match probe().await {
             Ok(value) => return Ok(value),
-            Err(error) if tokio::time::Instant::now() > deadline => {
+            Err(error) if start.elapsed() > longest => {
                 return Err(error.context(format!("gave up waiting for {what}")));
             }
-            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+            // Asking often would take the cores from what it waits for.
+            Err(_) => {
+                tokio::time::sleep(
+                    (start.elapsed() / 3).clamp(Duration::from_millis(100), Duration::from_millis(600)),
+                )
+                .await
+            }
         }
     }
 }

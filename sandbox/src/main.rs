@@ -55,10 +55,7 @@ async fn demo(
 ) -> Result<()> {
     println!("Starting the control plane...");
     let provider = if auth.is_some() { Some(OidcProvider::start().await?) } else { None };
-    let sandbox = match &provider {
-        Some(provider) => Sandbox::trusting(provider).await?,
-        None => Sandbox::inert().await?,
-    };
+    let sandbox = Sandbox::from_scratch(provider.as_ref()).await?;
     let mut sandbox =
         sandbox.with_olm(OlmOptions { offers_troubles: with_troubles, ..OlmOptions::default() }).await?;
     sandbox.add_console().await?;

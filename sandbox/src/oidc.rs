@@ -69,6 +69,7 @@ impl OidcProvider {
                 "--oidc-ca",
             ])
             .arg(self.ca_file())
+            .env("NO_PROXY", "127.0.0.1,localhost")
             .env("BERTH_CLIENT_SECRET", &self.client_secret);
     }
 }

@@ -33,7 +33,7 @@ async fn sign_out(browser: &Browser) -> Result<()> {
 #[tokio::test]
 async fn a_viewer_an_editor_and_an_admin_log_in_do_their_own_work_and_are_out_afterwards() -> Result<()> {
     let provider = OidcProvider::start().await?;
-    let sandbox = Sandbox::trusting(&provider).await?.with_olm(OlmOptions::default()).await?;
+    let sandbox = Sandbox::from_scratch(Some(&provider)).await?.with_olm(OlmOptions::default()).await?;
     let (objects, shop) = (&sandbox.objects, Space::at(&sandbox.objects, "shop"));
     sample::strand(objects, &[sample::SHOP]).await?;
     sandbox.add_console().await?;
@@ -51,7 +51,9 @@ async fn a_viewer_an_editor_and_an_admin_log_in_do_their_own_work_and_are_out_af
 
     browser.open("/ns/shop/operators/orders/subscription").await?;
     browser.shows(SIGN_IN, "come back to this page").await?;
-    browser.screenshot("login").await?;
+    browser.resize(500, 800).await?;
+    browser.screenshot("login-narrow").await?;
+    browser.resize(1400, 1000).await?;
     browser.click(&button("Log in")).await?;
     enter(&browser, "vera+groups").await?;
     browser.shows("//header", "vera").await?;
@@ -120,10 +122,9 @@ async fn a_viewer_an_editor_and_an_admin_log_in_do_their_own_work_and_are_out_af
     let role = "//input[@aria-label='Role ARN']";
     browser.has_focus(role).await?;
     browser.fill(role, " arn:aws:iam::1:role/odf ").await?;
+    browser.screenshot("install-on-openshift").await?;
     form.run_on("infra").await?;
     form.shows("It adds to the OpenShift console's plugins.").await?;
-    browser.resize(1400, 1500).await?;
-    browser.screenshot("install-on-openshift").await?;
     form.press("Install").await?;
     let odf =
         eventually("ODF", || objects.get(SUBSCRIPTION, sample::ODF.0, "odf-operator")).await?["spec"].take();
