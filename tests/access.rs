@@ -61,6 +61,9 @@ async fn status(request: RequestBuilder) -> Result<u16> {
         as u16)
 }
 
+/// The one route for which Berth lists anything on its own credentials.
+const USABLE: &str = "/api/v1/usable-namespaces";
+
 fn is_allowed(user: User, method: &str, route: &str) -> bool {
     // The CRD is there, so installing it writes nothing. The list of components leaves out what is forbidden.
     let needs_no_rights =
@@ -145,7 +148,7 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
     .await?;
     for user in [User::Admin, User::Viewer, User::Editor] {
         let (token, mut wrong) = (sandbox.control_plane.token(user)?, Vec::new());
-        for (method, route) in &guarded {
+        for (method, route) in guarded.iter().filter(|(_, route)| *route != USABLE) {
             let found =
                 status(sample_request(&berth, method, route).header("X-Forwarded-Access-Token", &token))
                     .await?;
@@ -161,6 +164,10 @@ async fn every_route_in_the_openapi_document_runs_as_its_caller() -> Result<()> 
         .map(|call| call.resource)
         .collect();
     assert_eq!(own, ["leases".to_owned()].into(), "on its own credentials Berth only looks for a controller");
+    for (user, names) in [(User::Editor, json!(["shop"])), (User::Guest, json!([]))] {
+        let request = berth.anonymous(Method::GET, USABLE).bearer_auth(sandbox.control_plane.token(user)?);
+        assert_eq!(Reply::to(request).await?.body["names"], names);
+    }
     for route in open.iter().filter(|route| !route.contains("sign-in")) {
         assert_eq!(status(berth.anonymous(Method::GET, route).bearer_auth("wrong")).await?, 200, "{route}");
     }

@@ -15,8 +15,18 @@ use crate::support::*;
 async fn spoil(sandbox: &Sandbox, object: &Value) -> Result<()> {
     let fields = json!({"f:metadata": {"f:annotations": {"f:odd": {}}}});
     let entry = json!({"manager": "odd", "operation": "Update", "apiVersion": object["apiVersion"], "time": "9999-12-31T23:59:59Z", "fieldsType": "FieldsV1", "fieldsV1": fields});
-    let patch = json!({"metadata": {"managedFields": [entry]}});
-    shell(sandbox, &format!("echo '{object}' | oc patch -f - --type merge -p '{patch}'")).await.map(drop)
+    // Berth skips the managed fields of these two.
+    let (patch, subresource) = match text(&object["kind"]) {
+        "Node" => (
+            json!({"spec": {"taints": [{"key": "odd", "effect": "NoExecute", "timeAdded": entry["time"]}]}}),
+            "",
+        ),
+        "Pod" => (json!({"status": {"startTime": entry["time"]}}), "--subresource status"),
+        _ => (json!({"metadata": {"managedFields": [entry]}}), ""),
+    };
+    shell(sandbox, &format!("echo '{object}' | oc patch -f - {subresource} --type merge -p '{patch}'"))
+        .await
+        .map(drop)
 }
 
 async fn unreadable(berth: &Berth) -> Result<Vec<String>> {

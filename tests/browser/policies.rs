@@ -78,6 +78,8 @@ async fn a_policy_is_made_from_nothing_edited_by_two_and_deleted_with_a_lost_rep
     let guest = Berth::api(&sandbox, User::Guest).await?;
     let mut dark = Browser::start(true).await?;
     dark.sign_in(&guest).await?;
+    dark.open("/auth/login").await?;
+    dark.screenshot("login-failed-dark").await?;
     dark.open("/policies").await?;
     dark.shows(MAIN, "berth crds | oc apply -f -").await?;
     dark.screenshot("policies-no-crd-dark").await?;

@@ -22,6 +22,10 @@ metadata: {{- include "berth.metadata" . | nindent 2 }}
   {{- if include "berth.reencrypts" . }}
   {{- $_ := merge $annotations (dict "nginx.ingress.kubernetes.io/backend-protocol" "HTTPS" "haproxy.org/server-ssl" "true" "route.openshift.io/termination" "reencrypt") }}
   {{- end }}
+  {{- if eq (include "berth.authMode" .) "oidc" }}
+  {{- /* A token with many groups makes more cookies than its usual 4 kB hold. */}}
+  {{- $_ := merge $annotations (dict "nginx.ingress.kubernetes.io/proxy-buffer-size" "32k") }}
+  {{- end }}
   annotations: {{ toJson $annotations }}
 spec:
   {{- with .Values.ingress.className }}

@@ -6,13 +6,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, stream};
 use shared::component::ComponentKind;
 
 use super::{Cluster, ClusterError, lock};
 
 /// Discovery can't be watched, so a live view asks again after this long.
 const KEPT_FOR: Duration = Duration::from_secs(15);
+
+/// Each question under way takes a connection, which then stays open.
+const AT_ONCE: usize = 3;
 
 type Names = Arc<BTreeSet<String>>;
 
@@ -30,8 +33,8 @@ impl Cluster {
         let wanted = || ComponentKind::versions().filter(|it| kinds.contains(it));
         let asked: BTreeSet<&str> =
             wanted().map(|it| it.row.api_version).filter(|it| versions.contains(*it)).collect();
-        let answers =
-            try_join_all(asked.iter().map(|version| self.discover(version)).collect::<Vec<_>>()).await?;
+        let questions: Vec<_> = asked.iter().map(|version| self.discover(version)).collect();
+        let answers: Vec<Names> = stream::iter(questions).buffered(AT_ONCE).try_collect().await?;
         let resources: HashMap<&str, Names> = asked.into_iter().zip(answers).collect();
         let is_served = |it: &ComponentKind| {
             resources.get(it.row.api_version).is_some_and(|all| all.contains(it.row.plural))

@@ -126,11 +126,16 @@ pub(super) fn note_sign_out(cookies: Cookies) -> Result<Cookies, LoginError> {
 
 fn failure(error: &LoginError, return_path: &str) -> Response {
     tracing::warn!(%error, "a login failed");
-    let again = form_urlencoded::Serializer::new(String::new()).append_pair("return", return_path).finish();
+    let query = form_urlencoded::Serializer::new(String::new()).append_pair("return", return_path).finish();
+    let (address, action) = match error {
+        LoginError::NoProvider => ("/".to_owned(), "Open Berth"),
+        _ => (format!("{LOGIN}?{query}"), "Log in again"),
+    };
     let page = format!(
         include_str!("../../../../assets/login-failed.html"),
         message = shared::markdown::escaped(&error.to_string()),
-        again = format_args!("{LOGIN}?{again}"),
+        address = address,
+        action = action,
     );
     (error.status(), Html(page)).into_response()
 }
