@@ -50,7 +50,7 @@ pub fn ConsolePlugins(form: RwSignal<InstallForm>) -> impl IntoView {
         };
         view! {
             <Checkbox label checked on_change />
-            {move || warning().map(|title| view! { <Alert tone=if checked.get() { Tone::Warning } else { Tone::Info } title>{()}</Alert> })}
+            {move || warning().map(|title| view! { <Alert tone=if checked.get() { Tone::Warning } else { Tone::Info } title /> })}
         }
         .into_any()
     };

@@ -22,6 +22,8 @@ use tower::ServiceExt;
 
 use super::connections::{Connection, Connections, Idle};
 
+/// A session's cookies can take 30 kB, and HTTP/2 would otherwise refuse more than 16.
+const LARGEST_HEADERS: u32 = 64 * 1024;
 /// How long a connection gets to close. Saves don't depend on theirs, and always finish.
 const GRACE: Duration = Duration::from_secs(5);
 /// After `accept` fails, as it does while the process is out of files.
@@ -134,7 +136,8 @@ impl Server {
             noted.receive(&mut request);
             request
         });
-        let builder = auto::Builder::new(TokioExecutor::new());
+        let mut builder = auto::Builder::new(TokioExecutor::new());
+        builder.http2().max_header_list_size(LARGEST_HEADERS);
         let mut serving =
             pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(service)));
         tokio::select! {

@@ -127,8 +127,12 @@ fn no_import_in_shared_points_to_a_higher_layer() {
 
 #[test]
 fn no_import_in_the_server_points_to_a_higher_layer() {
-    let layers =
-        [vec!["memory", "metrics"], vec!["cluster"], vec!["usecases"], vec!["controller", "http", "cli"]];
+    let layers = [
+        vec!["memory", "metrics", "version"],
+        vec!["cluster"],
+        vec!["usecases"],
+        vec!["controller", "http", "cli"],
+    ];
     assert_eq!(Crate::read("server").upward(&layers), [""; 0]);
 }
 
