@@ -18,6 +18,8 @@ mod stuck;
 mod driver;
 #[path = "../tests/browser/error_hooks.rs"]
 mod error_hooks;
+#[path = "../tests/browser/firefox.rs"]
+mod firefox;
 #[allow(dead_code)]
 #[path = "../tests/browser/page_objects.rs"]
 mod page_objects;

@@ -64,7 +64,7 @@ impl ControlPlane {
             &format!(
                 "--data-dir=etcd --unsafe-no-fsync --listen-client-urls={etcd} --advertise-client-urls={etcd} \
                  --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer} \
-                 --heartbeat-interval=10 --election-timeout=100"
+                 --heartbeat-interval=40 --election-timeout=200"
             ),
         )?;
         plane.api_server_flags = format!(

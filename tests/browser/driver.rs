@@ -1,10 +1,10 @@
-//! Firefox, by WebDriver. Everything waits on a condition, and elements are found by XPath.
+//! The console, by WebDriver. Everything waits on a condition, and elements are found by XPath.
 
-use std::{env, fs, path::PathBuf, process::Command};
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use fantoccini::{
-    Client, ClientBuilder, Locator,
+    Client, Locator,
     actions::{
         InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MouseActions,
         PointerAction,
@@ -12,22 +12,17 @@ use fantoccini::{
     elements::Element,
     wd::WindowHandle,
 };
-use hyper_util::client::legacy::connect::HttpConnector;
-use rustix::process::{Pid, Signal, kill_process};
-use sandbox::{Process, eventually, free_port, text};
+use sandbox::{eventually, text};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use super::error_hooks;
+use super::firefox::Firefox;
 use crate::support::{Berth, Proxy};
 
 pub struct Browser {
     pub client: Client,
     origin: String,
-    firefox: Option<Pid>,
+    firefox: Option<Firefox>,
     toolchain: PathBuf,
-    _driver: Process,
-    profile: TempDir,
 }
 
 impl Browser {
@@ -60,48 +55,13 @@ impl Browser {
     }
 
     pub async fn start(dark: bool) -> Result<Self> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let bin = env::split_paths(&path)
-            .find(|dir| dir.join("geckodriver").exists())
-            .context("no geckodriver; run the tests with `make test`")?;
-        let (port, profile) = (free_port()?, TempDir::new()?);
-        let mut command = Command::new(bin.join("geckodriver"));
-        command
-            .args(["--host=127.0.0.1", &format!("--port={port}"), "--websocket-port=0", "--profile-root"])
-            .arg(profile.path());
-        command.env("LD_LIBRARY_PATH", bin.with_file_name("lib")).env("HOME", profile.path());
-        let driver = Process::logged(&mut command, &profile.path().join("geckodriver.log"))?;
-
-        let prefs = json!({
-            "layout.css.prefers-color-scheme.content-override": u8::from(!dark),
-            "network.proxy.type": 0,
-            "ui.prefersReducedMotion": 1,
-            // Spare processes, and optimising a debug build's wasm, take CPU time from the other tests.
-            "dom.ipc.processPrelaunch.enabled": false,
-            "browser.newtab.preload": false,
-            "javascript.options.wasm_optimizingjit": !cfg!(debug_assertions),
-        });
-        let capabilities = json!({"acceptInsecureCerts": true, "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(serde_json::from_value(capabilities)?);
-        let address = format!("http://127.0.0.1:{port}");
-        let client = eventually("Firefox", || async { Ok(builder.connect(&address).await?) })
-            .await
-            .with_context(|| driver.output())?;
-        let firefox = client
-            .capabilities()
-            .and_then(|all| Pid::from_raw(all.get("moz:processID")?.as_i64()?.try_into().ok()?));
-        let session = client.session_id().await?.context("no session")?;
+        let firefox = Firefox::take(dark).await?;
         let browser = Self {
-            client,
+            client: firefox.client.clone(),
             origin: String::new(),
-            firefox,
-            toolchain: bin.with_file_name(""),
-            _driver: driver,
-            profile,
+            toolchain: firefox.toolchain.clone(),
+            firefox: Some(firefox),
         };
-        error_hooks::install(&format!("{address}/session/{session}"), &browser.profile.path().join("hooks"))
-            .await?;
         browser.resize(1400, 1000).await?;
         Ok(browser)
     }
@@ -320,10 +280,7 @@ impl Browser {
 }
 
 impl Drop for Browser {
-    /// Firefox outlives its driver, and a test that fails closes no session.
     fn drop(&mut self) {
-        if let Some(firefox) = self.firefox {
-            let _ = kill_process(firefox, Signal::KILL);
-        }
+        self.firefox.take().into_iter().for_each(Firefox::give_back);
     }
 }

@@ -7,6 +7,7 @@ mod dialogs;
 mod driver;
 mod environment;
 mod error_hooks;
+mod firefox;
 mod install;
 mod keyboard;
 mod leaving;
