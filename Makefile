@@ -22,7 +22,7 @@ CARGO := "$(TOOLCHAIN)/compiler/bin/cargo"
 WASM := --package frontend --target wasm32-unknown-unknown --profile wasm-dev --target-dir target/ui
 SILENCE := @echo "A first build is silent for a few minutes while it compiles the UI."
 
-.PHONY: demo test bench lint alerts check build static image-root dist dist-test toolchain run
+.PHONY: demo test bench lint lint-host lint-wasm alerts check check-host check-wasm build static image-root dist dist-test toolchain run
 
 demo: $(call needs,compiler cluster) $(if $(findstring --auth,$(ARGS)),$(OIDC))
 	$(SILENCE)
@@ -43,10 +43,14 @@ bench: $(call needs,compiler cluster helm browser)
 	$(SILENCE)
 	$(CARGO) bench --locked --bench system -- $(ARGS)
 
-lint: $(call needs,compiler helm linters) $(OIDC)
+lint: lint-host lint-wasm
+
+lint-wasm: $(call needs,compiler)
+	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
+
+lint-host: $(call needs,compiler helm linters) $(OIDC)
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
-	$(CARGO) clippy --locked --all-targets $(WASM) -- -D warnings
 	$(CARGO) deny --locked --workspace check --hide-inclusion-graph bans licenses sources
 	"$(TOOLCHAIN)/helm/bin/helm" lint --strict --quiet deploy/berth
 	"$(TOOLCHAIN)/linters/bin/shellcheck" .ci/run assets/vendor.sh deploy/dist.sh
@@ -56,8 +60,13 @@ alerts: $(filter .toolchain/%,$(PROMTOOL))
 	"$(PROMTOOL)" check rules deploy/berth/alerts/rules.yaml
 	"$(PROMTOOL)" test rules tests/alerts.yaml
 
-check: $(call needs,compiler)
-	$(CARGO) check --locked
+check: check-host check-wasm
+
+# With all targets, the dependencies have the features that clippy has checked them with.
+check-host: $(call needs,compiler)
+	$(CARGO) check --locked --all-targets
+
+check-wasm: $(call needs,compiler)
 	$(CARGO) check --locked $(WASM)
 
 build: $(call needs,compiler)
