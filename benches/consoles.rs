@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures::future::try_join_all;
-use reqwest::{Method, Response};
+use reqwest::{Method, RequestBuilder, Response};
 use sandbox::{Sandbox, User};
 use serde_json::json;
 
@@ -84,4 +84,15 @@ pub async fn shows(console: &mut Response, text: &str) -> Result<()> {
     tokio::time::timeout(Duration::from_secs(60), read)
         .await
         .with_context(|| format!("no view with {text}"))?
+}
+
+/// Opens a live route, and waits for its first event, which must have `words` in it.
+pub async fn first_view(request: RequestBuilder, words: &str) -> Result<Response> {
+    let (mut console, mut first) = (request.send().await?.error_for_status()?, Vec::new());
+    while !(first.ends_with(b"\n\n") && first.windows(5).any(|it| it == b"data:")) {
+        first.extend(console.chunk().await?.context("the stream ended")?);
+    }
+    let first = String::from_utf8(first)?;
+    ensure!(first.contains(words), "the first event is not the view: {first}");
+    Ok(console)
 }

@@ -11,6 +11,7 @@ mod policy;
 mod population;
 mod saving;
 mod stuck;
+mod what_if;
 
 // The tests' own, of which the benchmarks need only some.
 #[allow(dead_code)]

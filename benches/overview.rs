@@ -1,8 +1,8 @@
-//! The Components page and the Overview, on 500 nodes, 100 operators and 10,000 pods.
+//! The Components page, what-ifs and the Overview, on 500 nodes, 100 operators and 10,000 pods.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use futures::future::try_join_all;
 use reqwest::{Method, Response};
 use sandbox::{Kind, Objects, kinds::POD};
@@ -10,10 +10,11 @@ use serde_json::{Value, json};
 
 use crate::{
     components,
-    consoles::shows,
+    consoles::{first_view, shows},
     measure::{self, Samples, figure, heading},
     population::{self, PARENT, each, team},
     support::*,
+    what_if,
 };
 
 const NODES: usize = 500;
@@ -35,9 +36,10 @@ pub async fn run() -> Result<()> {
     let lists = components::add_every_kind(&sandbox, NODES).await?;
     let (tokens, bare) = (population::tokens(&sandbox, USERS).await?, population::as_admin(&sandbox).await?);
     components::page(&sandbox, &lists).await?;
+    what_if::run(&sandbox).await?;
     heading("The Overview on 500 nodes, 100 operators, 10,000 pods and every kind of component");
 
-    let first_view = async |what: &str| {
+    let time_first_view = async |what: &str| {
         let (mut first, mut plain) = (Samples::default(), Samples::default());
         for _ in 0..7 {
             plain.time(bare.read_raw("/api/v1/pods")).await?;
@@ -48,7 +50,7 @@ pub async fn run() -> Result<()> {
         figure("times that list (goal: 1.5)", format!("{:.2}", first.median() / plain.median()));
         anyhow::Ok(())
     };
-    first_view("the first view").await?;
+    time_first_view("the first view").await?;
 
     let berth = Berth::for_team(&sandbox, &[]).await?;
     let (idle, start) = (measure::resident(&berth)?, Instant::now());
@@ -83,23 +85,11 @@ pub async fn run() -> Result<()> {
     drop((consoles, berth));
     each(0..MORE_NAMESPACES, async |at| Space::with(objects, &format!("more-{at}"), "one").await.map(drop))
         .await?;
-    first_view("the first view, with operators in 40 namespaces").await
+    time_first_view("the first view, with operators in 40 namespaces").await
 }
 
 async fn open(berth: &Berth, token: &str) -> Result<Response> {
-    let mut console = berth
-        .anonymous(Method::GET, "/api/v1/live/overview")
-        .bearer_auth(token)
-        .send()
-        .await?
-        .error_for_status()?;
-    let mut first = Vec::new();
-    while !(first.ends_with(b"\n\n") && first.windows(5).any(|it| it == b"data:")) {
-        first.extend(console.chunk().await?.context("the stream ended")?);
-    }
-    let first = String::from_utf8(first)?;
-    ensure!(first.contains(" operators\""), "the first event is no view: {first}");
-    Ok(console)
+    first_view(berth.anonymous(Method::GET, "/api/v1/live/overview").bearer_auth(token), " operators\"").await
 }
 
 fn space(objects: &Objects, at: usize) -> Space {
@@ -113,7 +103,7 @@ fn pod(objects: &Objects, at: usize) -> Value {
     let (mut pod, deployment) =
         (space(objects, at).object(POD, &format!("pod-{at}")), format!("app-{}", at / 500));
     pod["metadata"]["labels"] = json!({"app": deployment, "pod-template-hash": "1"});
-    pod["metadata"]["ownerReferences"] = json!([{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": format!("{deployment}-1"), "uid": "1"}]);
+    pod["metadata"]["ownerReferences"] = json!([{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": format!("{deployment}-1"), "uid": "1", "controller": true}]);
     let variables: Value = (0..10)
         .map(|number| json!({"name": format!("SETTING_{number}"), "value": "a setting's value"}))
         .collect();

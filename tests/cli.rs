@@ -102,7 +102,7 @@ async fn files_flags_and_failures() -> Result<()> {
     let plugin =
         shell(&sandbox, &format!("{link}; kubectl berth tree a -n {namespace}; kubectl berth --help"))
             .await?;
-    assert!(plugin.contains("1 dependent operator.") && plugin.contains("Usage: kubectl berth"), "{plugin}");
+    assert!(plugin.contains("1 dependency.") && plugin.contains("Usage: kubectl berth"), "{plugin}");
     Ok(())
 }
 

@@ -98,7 +98,7 @@ impl Dice {
     }
 }
 
-async fn create_all(objects: &Objects, all: &[Value]) -> Result<()> {
+pub async fn create_all(objects: &Objects, all: &[Value]) -> Result<()> {
     stream::iter(all)
         .map(|object| objects.create(object))
         .buffer_unordered(16)
@@ -195,7 +195,7 @@ async fn the_report_and_the_doctor_follow_the_nodes_and_openshifts_selector() ->
     let found = doctor(&[]).await?;
     assert_eq!(found.code, 1);
     assert!(
-        found.out.starts_with("Pending: Subscription shop/orders\n  No node takes 3 pods"),
+        found.out.starts_with("Unschedulable: Subscription shop/orders\n  3 pods can't be scheduled"),
         "{}",
         found.out
     );
@@ -228,7 +228,7 @@ async fn the_report_and_the_doctor_follow_the_nodes_and_openshifts_selector() ->
     sandbox.objects.ensure(&json!({"apiVersion": "config.openshift.io/v1", "kind": "Scheduler", "metadata": {"name": "cluster"}, "spec": spec})).await?;
     let warnings = preview("").await?["warnings"].take();
     assert!(
-        text(&warnings[0]).starts_with("No node can take orders-controller")
+        text(&warnings[0]).starts_with("No node could run orders-controller")
             && text(&warnings[1]).starts_with("OpenShift refuses the pod"),
         "{warnings}"
     );

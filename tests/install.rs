@@ -140,7 +140,7 @@ async fn an_install_that_hangs_or_fails_has_its_cause() -> Result<()> {
     })
     .await?;
     sample::subscribe(objects, "c", "tablestore", json!({})).await?;
-    becomes(["installing", "No node takes tablestore-controller"], || progress(&berth, "c", "tablestore"))
+    becomes(["installing", "tablestore-controller is unschedulable"], || progress(&berth, "c", "tablestore"))
         .await?;
     objects.ensure(&Space::at(objects, "c").object(OPERATOR_GROUP, "second")).await?;
     becomes("More than one OperatorGroup", || async {
@@ -152,7 +152,8 @@ async fn an_install_that_hangs_or_fails_has_its_cause() -> Result<()> {
         objects.delete(NODE, "", &format!("control-plane-{index}")).await?;
     }
     install(&berth, "d", "", &request("event-broker")).await?;
-    becomes(["installing", "No node takes OLM's unpack Job"], || progress(&berth, "d", "event-broker")).await
+    becomes(["installing", "OLM's unpack Job is unschedulable"], || progress(&berth, "d", "event-broker"))
+        .await
 }
 
 #[tokio::test]

@@ -33,3 +33,4 @@ mod support;
 mod unreadable;
 mod unsticking;
 mod verdicts;
+mod what_if;

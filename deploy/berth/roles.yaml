@@ -15,6 +15,7 @@ readOperators:
 # The viewer and the admin.
 readCluster:
   - {apiGroups: [""], resources: [nodes], verbs: *read}
+  - {apiGroups: [apps], resources: [daemonsets, statefulsets], verbs: *read}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: *read}
   - {apiGroups: [berth.console], resources: [subscriptionpolicies], verbs: *read}
   - {apiGroups: [config.openshift.io], resources: [authentications, infrastructures, schedulers], verbs: *read}

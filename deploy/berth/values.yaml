@@ -74,6 +74,8 @@ alerts:
 # text or json
 logFormat: text
 banner: ""
+# The name in the console's header. On OpenShift the default is the cluster's own.
+clusterName: ""
 
 # Where Berth itself runs. Its pods tolerate infra and control-plane nodes, and no GPU node.
 nodeSelector: {}

@@ -65,6 +65,7 @@ pub fn App() -> impl IntoView {
                                 <Route path=path!("/ns/:namespace/components/:kind/:name") view=lazy_pages::component />
                                 <Route path=path!("/policies") view=lazy_pages::policies />
                                 <Route path=path!("/policies/:name") view=lazy_pages::policy />
+                                <Route path=path!("/nodes") view=lazy_pages::nodes />
                                 <Route path=path!("/isolation") view=lazy_pages::isolation />
                                 <Route path=path!("/catalog") view=lazy_pages::catalog />
                                 <Route path=path!("/ns/:namespace/catalog") view=lazy_pages::catalog />
@@ -111,9 +112,9 @@ fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
         }
     };
     let identity = move || {
-        let Session { cluster, user, can_sign_out, .. } = session.get()?;
+        let Session { cluster, cluster_name, user, can_sign_out, .. } = session.get()?;
         Some(view! {
-            <span class="masthead-cluster subtle">{cluster}</span>
+            <span class="masthead-cluster clip" title=cluster.clone()><span class="subtle">"Cluster "</span><strong>{cluster_name.unwrap_or(cluster.clone())}</strong></span>
             {user.map(|user| view! { <span class="with-icon"><Icon glyph=Glyph::User />{user}</span> })}
             {can_sign_out.then(|| view! { <Button variant=Variant::InlineLink on_click=sign_out>"Sign out"</Button> })}
         })
@@ -128,6 +129,7 @@ fn Masthead(session: Memo<Option<Session>>) -> impl IntoView {
                     {link("Software Catalog", paths::catalog, &["catalog"])}
                     {link("Policies", |_| paths::POLICIES.to_owned(), &["policies"])}
                     {link("Components", paths::components, &["components"])}
+                    {link("Nodes", |_| paths::NODES.to_owned(), &["nodes"])}
                     {link("NodePools", paths::pools, &["nodepools"])}
                     {link("Isolation", |_| paths::ISOLATION.to_owned(), &["isolation"])}
                 </ul>

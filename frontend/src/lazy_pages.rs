@@ -29,6 +29,7 @@ pages!(
     pools => PoolsPage in pools,
     pool => PoolPage in pools,
     isolation => IsolationPage in pools,
+    nodes => NodesPage in nodes,
     components => ComponentsPage in operators,
     component => ComponentPage in operators,
     policies => PoliciesPage in policies,

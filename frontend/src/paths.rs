@@ -1,7 +1,7 @@
 //! The console's own addresses.
 
 use shared::{
-    api::{ComponentId, OperatorSummary, PackageId},
+    api::{ComponentId, OperatorSummary, PackageId, TypedChange},
     catalog::Filter,
 };
 
@@ -51,6 +51,18 @@ pub fn component(ComponentId { kind, namespace, name }: &ComponentId) -> String 
         kind.name(),
         segment(name)
     )
+}
+
+pub const NODES: &str = "/nodes";
+
+/// The query that asks a what-if, on the Nodes page or of the API.
+pub fn what_if_query(typed: &TypedChange) -> String {
+    typed
+        .parameters()
+        .into_iter()
+        .map(|(name, value)| format!("{name}={}", segment(value)))
+        .collect::<Vec<_>>()
+        .join("&")
 }
 
 pub const ISOLATION: &str = "/isolation";

@@ -42,7 +42,7 @@
     - {apiGroups: [ocs.openshift.io, csi.ceph.io, hco.kubevirt.io, operator.openshift.io], resources: ["*"], verbs: [get, list, watch]}
     - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}
     - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-monitoring-config], verbs: [get, list, watch]}
-    - {apiGroups: ["", apps], resources: [deployments, events, namespaces, nodes, pods], verbs: [get, list, watch]}
+    - {apiGroups: ["", apps], resources: [daemonsets, deployments, events, namespaces, nodes, pods, statefulsets], verbs: [get, list, watch]}
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRoleBinding
   metadata: {name: viewer}

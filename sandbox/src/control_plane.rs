@@ -134,7 +134,7 @@ impl ControlPlane {
     pub fn start_workload_controllers(&mut self) -> Result<()> {
         let common = "--kubeconfig=standins.kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=200 --kube-api-burst=400";
         self.run("kube-scheduler", common)?;
-        let controllers = "deployment,replicaset,statefulset,daemonset,job,resourcequota,garbagecollector,serviceaccount,namespace,clusterrole-aggregation";
+        let controllers = "deployment,replicaset,statefulset,daemonset,job,resourcequota,garbagecollector,serviceaccount,namespace,clusterrole-aggregation,taint-eviction-controller";
         self.run("kube-controller-manager", &format!("{common} --controllers={controllers}"))
     }
 

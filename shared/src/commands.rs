@@ -106,7 +106,8 @@ impl Fix {
         );
         let has_flags =
             filled.entries().iter().all(|it| [Part::NodeSelector, Part::Tolerations].contains(&it.part));
-        (has_flags && !filled.is_empty()).then(|| shell_command(&words))
+        (has_flags && !filled.is_empty() && self.kind != ChangedKind::SubscriptionPolicy)
+            .then(|| shell_command(&words))
     }
 }
 

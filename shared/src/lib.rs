@@ -36,6 +36,7 @@ pub mod nodepool;
 pub mod policy_save;
 pub mod propagation;
 pub mod save;
+pub mod what_if;
 pub mod write;
 
 // Layer 4, API types: requests and replies.

@@ -1,9 +1,12 @@
 //! Small pieces of text that messages share.
 
-/// "1 toleration", "2 tolerations".
+/// "1 toleration", "2 tolerations", "2 policies".
 pub fn count(number: usize, noun: &str) -> String {
-    let ending = if number == 1 { "" } else { "s" };
-    format!("{number} {noun}{ending}")
+    match noun.strip_suffix("cy") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}cies"),
+        None => format!("{number} {noun}s"),
+    }
 }
 
 /// "a", "a and b", "a, b and c".

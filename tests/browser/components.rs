@@ -33,7 +33,8 @@ async fn the_overviews_buttons_lead_from_a_cluster_where_nothing_runs_to_no_find
     everything_is_on_its_own_nodes(&demo).await?;
     an_unpack_job_is_given_a_node_and_retried(&demo, &browser).await?;
     the_pages_show_it(&browser).await?;
-    an_edit_outlasts_another_admins_and_is_undone(&demo, &browser).await
+    an_edit_outlasts_another_admins_and_is_undone(&demo, &browser).await?;
+    super::what_if::a_new_taint_strands_what_the_page_names(&demo, &browser).await
 }
 
 async fn follow_the_buttons(browser: &Browser) -> Result<()> {
@@ -42,7 +43,7 @@ async fn follow_the_buttons(browser: &Browser) -> Result<()> {
     let dialog = fix(browser, "IngressController default", "Run on infra nodes").await?;
     dialog.shows("this very console could be cut off").await?;
     assert!(!dialog.can_save().await?);
-    browser.resize(1440, 1700).await?;
+    browser.is_in_view(&format!("{DIALOG}//label[.='Yes, restart them']")).await?;
     browser.screenshot("component-router").await?;
     restart(dialog).await?;
     for (about, label) in [
@@ -58,7 +59,7 @@ async fn follow_the_buttons(browser: &Browser) -> Result<()> {
     ] {
         restart(fix(browser, about, label).await?).await?;
     }
-    browser.shows(MAIN, "No node takes 7 pods").await?;
+    browser.shows(MAIN, "7 pods can't be scheduled").await?;
     browser.screenshot("component-findings").await?;
     restart(fix(browser, STORAGE, "Allow infra, openshift-storage nodes").await?).await?;
     let dialog = fix(browser, "tenant-a-workers", "Run on tenant=a nodes").await?;

@@ -55,7 +55,7 @@ async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
     browser.fill(&dialog.input(2, "Values"), "a, b").await?;
     dialog.choose(2, "Rule", "Preferred").await?;
     browser.shows(&dialog.group("infra"), "The required node affinity is not met.").await?;
-    dialog.tick("Apply to dependent operators").await?;
+    dialog.tick("Apply to its dependencies").await?;
     dialog.previews("Tablestore").await?;
     browser.screenshot("edit-affinity").await?;
     dialog.save().await?;

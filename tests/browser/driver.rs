@@ -205,6 +205,18 @@ impl Browser {
         self.assert_accessible().await.with_context(|| name.to_owned())
     }
 
+    /// Waits until the whole element can be seen without scrolling.
+    pub async fn is_in_view(&self, xpath: &str) -> Result<()> {
+        let script = "const box = arguments[0].getBoundingClientRect();
+            return [box.top + 2, box.bottom - 2].every((y) => arguments[0].contains(document.elementFromPoint(box.left + box.width / 2, y)))";
+        self.until(xpath, || async {
+            let element = serde_json::to_value(self.client.find(Locator::XPath(xpath)).await?)?;
+            ensure!(self.client.execute(script, vec![element]).await? == true, "it is out of view");
+            Ok(())
+        })
+        .await
+    }
+
     async fn assert_accessible(&self) -> Result<()> {
         if self.run("return !window.axe").await? == true {
             let axe = fs::read_to_string(self.toolchain.join("share/axe/node_modules/axe-core/axe.min.js"))

@@ -48,7 +48,7 @@ async fn variables_are_pasted_reordered_and_typed_without_list_rights() -> Resul
     browser.press(&rows.input(6, "Field path"), "nodeN\u{E015}").await?;
     browser.screenshot("environment-picker").await?;
     browser.press(&rows.input(6, "Field path"), "\u{E007}").await?;
-    dialog.tick("Apply to dependent operators").await?;
+    dialog.tick("Apply to its dependencies").await?;
     browser.resize(500, 1000).await?;
     browser.screenshot("environment-narrow").await?;
     dialog.save().await?;

@@ -50,7 +50,7 @@ async fn an_operator_is_installed_with_config_and_runs_on_infra_nodes_with_its_c
 
     browser.shows(MAIN, "Operator installed successfully").await?;
     browser
-        .shows(MAIN, "2 dependent operators. Passing on nodeSelector and tolerations. 3 of 3 pods running.")
+        .shows(MAIN, "2 dependencies. Passing on nodeSelector and tolerations. 3 of 3 pods running.")
         .await?;
     browser.screenshot("installed").await?;
     let password = json!({"name": "PASSWORD", "valueFrom": {"secretKeyRef": {"name": "shop-credentials", "key": "password"}}});
@@ -76,7 +76,7 @@ async fn an_operator_is_installed_with_config_and_runs_on_infra_nodes_with_its_c
     let variables = dialog.section(VARIABLES);
     assert_eq!(browser.value(&variables.input(2, "Key")).await?, "password");
     assert_eq!(browser.value(&dialog.section(SOURCES).input(1, "Prefix")).await?, "SHOP_");
-    assert!(!dialog.is_ticked("Apply to dependent operators").await?);
+    assert!(!dialog.is_ticked("Apply to its dependencies").await?);
     variables.add("LOG_LEVEL=debug\t").await?;
     variables.shows("This overrides the operator's own LOG_LEVEL=info.").await?;
     dialog.previews("LOG_LEVEL=debug").await?;
@@ -150,7 +150,7 @@ async fn the_form_survives_errors_and_manual_approval_can_be_given_or_denied() -
 
     let form = Form::install(&browser, "invoicing", "fresh").await?;
     form.shows("This namespace has manual approval already, because of orders.").await?;
-    form.shows("No node can take Invoicing.").await?;
+    form.shows("No node could run Invoicing,").await?;
     assert!(!form.can_save().await?);
     form.tick(LEAVE_PENDING).await?;
     form.press("Install").await?;

@@ -24,4 +24,5 @@ mod tree;
 mod two_admins;
 mod upgrades;
 mod verdicts;
+mod what_if;
 mod windows;

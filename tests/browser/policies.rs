@@ -53,12 +53,12 @@ async fn one_save_on_the_demo_places_every_operator_present_and_future() -> Resu
     browser.click(&link("infra")).await?;
     browser.shows(MAIN, "20 operators: 20 in place.").await?;
     browser.click(&link("Orders")).await?;
-    browser.shows(TREE, "From the policy infra").await?;
+    browser.shows(TREE, "Inherited from the policy infra").await?;
     browser.screenshot("policy-on-tab").await?;
 
     let form = Form::install(&browser, "coupons", "shop").await?;
     form.section("What policies add")
-        .shows("Toleration node-role.kubernetes.io/infra=reserved:NoSchedule From the policy infra")
+        .shows("Toleration node-role.kubernetes.io/infra=reserved:NoSchedule Inherited from the policy infra")
         .await?;
     browser.shows(&form.group("infra"), "Can run here").await?;
     browser.resize(1440, 1500).await?;

@@ -118,7 +118,7 @@ async fn a_confirmation_is_asked_again_for_another_plan_and_enter_gives_none() -
 
     berth.patch(&space.url("a", "/config"), &passed_on(selector("x"))).await?;
     let dialog = SubscriptionTab::open(&browser, "one", "a").await?.edit("Node selector").await?;
-    dialog.tick("Apply to dependent operators").await?;
+    dialog.tick("Apply to its dependencies").await?;
     dialog.shows("This takes nodeSelector away from b.").await?;
     assert!(!dialog.can_save().await?);
     dialog.tick("Yes, take placement away from 1 operator").await?;

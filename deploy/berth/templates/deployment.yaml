@@ -61,6 +61,9 @@ spec:
             {{- with include "berth.host" . }}
             - {{ printf "--host=%s" . | quote }}
             {{- end }}
+            {{- with .Values.clusterName }}
+            - {{ printf "--cluster-name=%v" . | quote }}
+            {{- end }}
             {{- with .Values.banner }}
             - {{ printf "--banner=%v" . | quote }}
             {{- end }}

@@ -19,6 +19,8 @@ use crate::paths::{package_query, segment};
 
 pub const POLICIES: &str = "/api/v1/policies";
 pub const ISOLATION: &str = "/api/v1/isolation";
+pub const NODES: &str = "/api/v1/nodes";
+pub const WHAT_IF: &str = "/api/v1/what-if";
 pub const SESSION: &str = "/api/v1/session";
 pub const USABLE_NAMESPACES: &str = "/api/v1/usable-namespaces";
 pub const NAMESPACES: &str = "/api/v1/namespaces";

@@ -102,11 +102,8 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit, undo: Option<B
     let inherited = (!view.inherited.is_empty())
         .then(|| view! { <div><Hint>"From the HostedCluster"</Hint><Entries config=view.inherited /></div> });
     view! {
-        <SaveForm saving confirmed on_rebase=rebase last>
-            <p>
-                "This places the pool's VMs on management nodes. Its own taints are for the guest nodes, and stay as they are."
-                {(!view.native).then_some(" Tolerations go through HyperShift's patch annotation, which your vendor may not support.")}
-            </p>
+        <SaveForm saving confirmed on_rebase=rebase last fit aside=move || fit.map(|fit| view! { <NodeFitPanel fit on_pick=|| () /> })>
+            <p>"This places the pool's VMs on management nodes. Its own taints are for the guest nodes, and stay as they are."</p>
             {Section::PLACEMENT.iter().map(|&section| view! { <SectionEditor editors section titled=true /> }).collect_view()}
             {inherited}
             <Checkbox
@@ -115,7 +112,6 @@ fn PoolForm(subject: Subject, view: PoolView, fix: PlacementEdit, undo: Option<B
                 checked=isolate
                 on_change=move |on| isolate.set(on)
             />
-            {fit.map(|fit| view! { <NodeFitPanel fit on_pick=|| () /> })}
         </SaveForm>
     }
 }

@@ -4,11 +4,14 @@ use shared::api::{Report, Tone};
 use super::{saving::Saving, subject::Baseline};
 use crate::{
     api,
-    ui::{Alert, Button, ProblemAlert, Variant},
-    widgets::{Changes, Lines, OutcomeAlert, PolicyChanges, Warnings, export_panel, ignore_enter},
+    ui::{Alert, Button, Hint, ProblemAlert, Variant},
+    widgets::{
+        Changes, FitHeadline, FitPreview, Lines, OutcomeAlert, PolicyChanges, Warnings, export_panel,
+        ignore_enter,
+    },
 };
 
-/// A dialog's inputs, with the preview under them and Save and Cancel below.
+/// A dialog's inputs beside its preview. What must be confirmed, the verdict and Save stay in view below both.
 #[component]
 pub fn SaveForm(
     saving: Saving,
@@ -16,7 +19,13 @@ pub fn SaveForm(
     /// Takes somebody else's change, from the first view to the second, into the inputs.
     #[prop(optional, into)]
     on_rebase: Option<Callback<(Baseline, Baseline)>>,
-    /// What must be confirmed, under the preview.
+    /// For the verdict beside Save.
+    #[prop(optional_no_strip)]
+    fit: Option<FitPreview>,
+    /// Where pods will land, above the preview.
+    #[prop(optional, into)]
+    aside: ViewFn,
+    /// What must be confirmed.
     #[prop(optional, into)]
     last: ViewFn,
     children: Children,
@@ -47,6 +56,13 @@ pub fn SaveForm(
             </Alert>
         })
     };
+    let brief = move || match saving.preview() {
+        _ if saving.has_errors() => "The form has errors.".to_owned(),
+        _ if saving.newer.read().is_some() => "Look at the other change first.".to_owned(),
+        Some(Ok(report)) if saving.is_preview_current() || saving.writing.is_busy() => report.brief(),
+        Some(Err(problem)) if saving.is_preview_current() => format!("{}.", problem.title),
+        _ => "Working out the changes…".to_owned(),
+    };
     let body = NodeRef::<Div>::new();
     Effect::new(move || {
         if saving.newer.read().is_some() || saving.last.read().is_some() || saving.writing.is_reading_back() {
@@ -59,11 +75,15 @@ pub fn SaveForm(
                 {stale}
                 <OutcomeAlert writing=saving.writing failure done=if untrack(|| saving.is_deletion()) { "deleted" } else { "saved" } />
                 {move || saving.last.get()?.ok().map(saved_in_part)}
-                {children()}
-                <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
-                {last.run()}
-                {saving.confirmations.view()}
+                <div class="form-columns">
+                    <div class="stack">{children()}</div>
+                    <div class="stack">
+                        {aside.run()}
+                        <Show when=move || saving.newer.read().is_none()><Preview saving /></Show>
+                    </div>
+                </div>
             </div>
+            <div class="confirmations stack-sm">{last.run()}{saving.confirmations.view()}</div>
             <footer class="pf-v6-c-modal-box__footer">
                 <button type="submit" class=if untrack(|| saving.is_deletion()) { "pf-v6-c-button pf-m-danger" } else { "pf-v6-c-button pf-m-primary" } disabled=move || !can_save()>
                     {move || match (saving.writing.is_busy(), saving.is_deletion()) {
@@ -74,7 +94,10 @@ pub fn SaveForm(
                     }}
                 </button>
                 <Button on_click=subject.on_close>"Cancel"</Button>
-                <Show when=move || saving.is_ready() && !confirmed.get()><span class="hint subtle">"Saving takes the confirmation at the end of the form."</span></Show>
+                <div class="verdict" role="status">
+                    {fit.map(|fit| view! { <FitHeadline fit /> })}
+                    <p class="subtle">{brief}{move || (saving.is_ready() && !confirmed.get()).then_some(" Tick the confirmation to go on.")}</p>
+                </div>
             </footer>
         </form>
     }
@@ -103,7 +126,7 @@ fn Preview(saving: Saving) -> impl IntoView {
     let shown = Memo::new(move |_| (!saving.has_errors()).then(|| saving.preview()));
     let content = move || {
         match shown.get() {
-        None => view! { <p class="subtle">"Fix the errors above to see what will change."</p> }.into_any(),
+        None => view! { <p class="subtle">"Fix the errors in the form to see what will change."</p> }.into_any(),
         Some(None) => view! { <p class="subtle">"Working it out…"</p> }.into_any(),
         Some(Some(Err(problem))) => view! {
             <ProblemAlert problem />
@@ -112,6 +135,7 @@ fn Preview(saving: Saving) -> impl IntoView {
         .into_any(),
         Some(Some(Ok(report))) => view! {
             <Warnings warnings=report.warnings.clone() />
+            {report.notes.iter().cloned().map(|note| view! { <Hint>{note}</Hint> }).collect_view()}
             {match report.changes.is_empty() {
                 true => view! { <p class="subtle">"Nothing."</p> }.into_any(),
                 false if report.is_of_a_policy() => view! { <PolicyChanges report /> }.into_any(),

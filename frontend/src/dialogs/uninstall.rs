@@ -75,8 +75,8 @@ fn consequences(Removal { goes, stays, warnings, console_plugins, .. }: Removal)
     };
     view! {
         <Warnings warnings />
-        {list("What goes", named(direct))}
-        {list("What goes with it, because it owns them", named(owned))}
+        {list("What is deleted", named(direct))}
+        {list("What Kubernetes deletes with it, because it owns them", named(owned))}
         {list("Plugins that are disabled in the OpenShift console", console_plugins)}
         {list("What stays", stays)}
     }

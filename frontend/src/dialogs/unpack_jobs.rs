@@ -36,9 +36,9 @@ impl Form for UnpackJobsDialog {
     fn show(self, subject: Subject, stuck: StuckJobs) -> AnyView {
         let saving = Saving::new(subject, Signal::stored(Some(Patch::deletion(false))));
         let words = match stuck.names.is_empty() {
-            true => "No unpack Job here has failed or lacks a node any more.",
+            true => "No unpack Job here has failed or is unschedulable any more.",
             false => {
-                "OLM makes an unpack Job again once it is deleted, and the new pod gets the namespace's default tolerations. This deletes only the Jobs that have failed, or that no node takes."
+                "OLM makes an unpack Job again once it is deleted, and the new pod gets the namespace's default tolerations. This deletes only the Jobs that have failed, or that are unschedulable."
             }
         };
         view! { <SaveForm saving><p>{words}</p></SaveForm> }.into_any()

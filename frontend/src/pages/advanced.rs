@@ -80,7 +80,7 @@ pub fn AdvancedOptions(advanced: Advanced) -> impl IntoView {
     let editor = move |section| view! { <SectionEditor editors section titled=true /> };
     let pass = |chosen: RwSignal<Option<bool>>, fields: &'static [Field], description: &'static str| {
         let checked = Signal::derive(move || advanced.passed_on().iter().any(|field| fields.contains(field)));
-        view! { <Checkbox label="Apply to dependent operators" description checked on_change=move |on| chosen.set(Some(on)) /> }
+        view! { <Checkbox label="Apply to its dependencies" description checked on_change=move |on| chosen.set(Some(on)) /> }
     };
     view! {
         <div class="wrap">

@@ -24,8 +24,8 @@ use crate::{
     ui::{Alert, Button, EmptyState, Glyph, Hint, Loading, ProblemAlert, ProblemState, Variant, set_title},
     unsaved,
     widgets::{
-        Confirmations, FitPreview, Logo, NodeFitPanel, OutcomeAlert, ProvidedApis, UnschedulableAlert,
-        Warnings, export_panel, ignore_enter,
+        Confirmations, FitHeadline, FitPreview, Logo, NodeFitPanel, OutcomeAlert, ProvidedApis,
+        UnschedulableAlert, Warnings, export_panel, ignore_enter,
     },
 };
 
@@ -119,8 +119,10 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
             && (wrong_input().is_some() || (check.current().is_some() && !is_blocked() && is_confirmed()))
     };
     let reason = move || {
-        wrong_input().or((check.current().is_some() && !is_confirmed())
-            .then_some("Installing takes the confirmation above."))
+        wrong_input()
+            .or(is_blocked().then_some("This install is blocked. The end of the form says what."))
+            .or((check.current().is_some() && !is_confirmed())
+                .then_some("Tick the confirmation at the end of the form to go on."))
     };
     let ask_again = move || {
         site.ask_again();
@@ -195,10 +197,10 @@ fn Form(form: RwSignal<InstallForm>, icon: String, back: String) -> impl IntoVie
                 {confirmations.view()}
                 {export_panel(request.into(), |(namespace, request)| api::export_install(namespace, request))}
             </section>
-            <div class="wrap">
+            <div class="wrap form-actions">
                 <button type="submit" class="pf-v6-c-button pf-m-primary" disabled=move || !can_press()>"Install"</button>
                 <a class="pf-v6-c-button pf-m-link" href=back>"Cancel"</a>
-                <span class="hint subtle" role="status">{reason}</span>
+                <div class="verdict" role="status"><FitHeadline fit /><p class="subtle">{reason}</p></div>
             </div>
         </form>
     }

@@ -80,7 +80,8 @@ fn Table(
             </EmptyState>
         },
     };
-    let columns = ["Name", "Namespace", "Managed Namespaces", "Status", "Provided APIs", "Last updated"];
+    let columns =
+        ["Name", "Namespace", "Managed Namespaces", "Status", "Runs on", "Provided APIs", "Last updated"];
     let columns = move || columns.into_iter().filter(|column| everywhere || *column != "Namespace").collect();
     // By content as well as place, so that only the rows that changed are drawn again.
     let key = |(place, row): &(usize, OperatorRow)| (*place, serde_json::to_string(row).unwrap_or_default());
@@ -120,6 +121,9 @@ fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl I
             <td class="pf-v6-c-table__td" data-label="Managed Namespaces">{operator.managed_namespaces}</td>
             <td class="pf-v6-c-table__td" data-label="Status" title=operator.verdict.causes.first().map(|cause| cause.message.clone()).or(operator.status_detail)>
                 <div><Status badge=operator.verdict.badge() /><p class="hint subtle">{operator.upgrade.map(|upgrade| upgrade.text)}</p></div>
+            </td>
+            <td class="pf-v6-c-table__td" data-label="Runs on">
+                <div>{text::few(&operator.node_groups)}<p class="hint subtle">{if operator.nodes.is_empty() { "-".to_owned() } else { text::few(&operator.nodes) }}</p></div>
             </td>
             <td class="pf-v6-c-table__td" data-label="Provided APIs"><div>{if apis.is_empty() { "-".to_owned() } else { apis.join(", ") }}{more}</div></td>
             <td class="pf-v6-c-table__td" data-label="Last updated"><Timestamp at=operator.last_updated /></td>

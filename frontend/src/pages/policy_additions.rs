@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::{api::PlacedEntry, propagation::NewSubscription};
 
 use crate::{
-    ui::{Hint, Label},
+    ui::{Code, Hint, Label},
     widgets::Editors,
 };
 
@@ -19,7 +19,7 @@ pub fn PolicyAdditions(under_policies: Memo<Option<NewSubscription>>, editors: E
             .unwrap_or_default()
     });
     let line = |placed: PlacedEntry| {
-        view! { <li class="entry"><span class="subtle">{placed.field.label()}</span><code>{placed.entry().text()}</code><Label text=placed.provenance() colour="blue" /></li> }
+        view! { <li class="entry"><span class="subtle">{placed.field.label()}</span><Code text=placed.entry().text() /><Label text=placed.provenance() colour="blue" /></li> }
     };
     move || {
         let (entries, warnings) =

@@ -11,8 +11,8 @@ use super::{slice, tree::Tree};
 use crate::{
     dialogs::{Dialogs, Form, SavedAlert, SubscriptionDialog},
     paths,
-    ui::{Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
-    widgets::RecentEvents,
+    ui::{Code, Conditions, EditLink, Fact, Facts, Label, Notices, Status, Timestamp, or_none},
+    widgets::{RecentEvents, a_few_then_more},
 };
 
 #[component]
@@ -57,7 +57,9 @@ fn Descriptors(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView 
     };
     let descriptor = move |section: Section| {
         let link = link(SubscriptionDialog::of(section), Box::new(move |view| section.summary(&view.own)));
-        view! { <Fact term=section.title()>{link}{move || inherited(&Section::passable(&[section]))}</Fact> }
+        let lines = Memo::new(move |_| view.read().lines_in(section));
+        let line = |text| view! { <li><Code text /></li> }.into_any();
+        view! { <Fact term=section.title()>{link}{a_few_then_more("card-lines", 3, 50, lines.into(), line)}{move || inherited(&Section::passable(&[section]))}</Fact> }
     };
     let updates = slice(view, |view| view.updates.clone());
     let progress = view.with_untracked(|view| paths::installation(&view.namespace, &view.name));

@@ -10,7 +10,7 @@ use super::slice;
 use crate::{
     dialogs::{Dialogs, SubscriptionDialog},
     paths,
-    ui::{Button, Columns, Hint, Label, Status, Switch, Variant},
+    ui::{Button, Code, Columns, Hint, Label, Status, Switch, Variant},
     widgets::a_few_at_a_time,
 };
 
@@ -22,7 +22,10 @@ pub fn Tree(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
         let row = Memo::new(move |_| {
             view.with(|view| view.tree.iter().find(|row| row.name == first.name).unwrap_or(&first).clone())
         });
-        view! { <Row row namespace name dialogs /> }
+        let compared = Memo::new(move |_| {
+            view.read().tree.first().map(|root| row.read().compared_with(root)).unwrap_or_default()
+        });
+        view! { <Row row compared namespace name dialogs /> }
     };
     view! {
         <Hint>{move || view.read().progress()}</Hint>
@@ -35,8 +38,15 @@ pub fn Tree(view: Memo<SubscriptionView>, dialogs: Dialogs) -> impl IntoView {
     }
 }
 
+/// `compared` has what it shares with the first row, in words, and its other entries.
 #[component]
-fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) -> impl IntoView {
+fn Row(
+    row: Memo<TreeRow>,
+    compared: Memo<(Option<String>, Vec<PlacedEntry>)>,
+    namespace: String,
+    name: String,
+    dialogs: Dialogs,
+) -> impl IntoView {
     let (namespace, name) = (StoredValue::new(namespace), StoredValue::new(name));
     let open = move |dialog| dialogs.open(dialog, &namespace.get_value(), &name.get_value());
     let (may_edit, inherit) = (slice(row, |row| row.may_edit), slice(row, |row| row.inherit));
@@ -56,11 +66,18 @@ fn Row(row: Memo<TreeRow>, namespace: String, name: String, dialogs: Dialogs) ->
     };
     let config = slice(row, |row| (row.entries.clone(), row.notes.clone()));
     let config = move || {
-        let (entries, notes) = config.get();
+        let ((all, notes), (same, entries)) = (config.get(), compared.get());
         let actions = may_edit.get().then_some(open);
+        let list = move |entries| {
+            a_few_at_a_time("entries", 12, Signal::stored(entries), move |placed| {
+                entry(placed, actions).into_any()
+            })
+        };
+        let repeated = all.iter().filter(|it| !entries.contains(it)).cloned().collect();
         view! {
-            {entries.is_empty().then(|| view! { <span class="subtle">"None"</span> })}
-            {a_few_at_a_time("entries", 12, Signal::stored(entries), move |placed| entry(placed, actions).into_any())}
+            {all.is_empty().then(|| view! { <span class="subtle">"None"</span> })}
+            {same.map(|words| view! { <details class="same hint"><summary class="subtle">{words}</summary>{list(repeated)}</details> })}
+            {list(entries)}
             {notes.into_iter().map(note).collect_view()}
         }
     };
@@ -118,7 +135,7 @@ fn entry(
         [("Keep", SubscriptionDialog::Keep(entry.clone())), ("Drop", SubscriptionDialog::Drop(entry.clone()))]
             .map(|(label, dialog)| view! { <Button variant=Variant::InlineLink on_click=move || open(dialog.clone())>{label}</Button> })
     });
-    view! { <li class="entry"><span class="subtle">{entry.part.label()}</span><code>{entry.text()}</code><Label text colour />{actions}</li> }
+    view! { <li class="entry"><span class="subtle">{entry.part.label()}</span><Code text=entry.text() /><Label text colour />{actions}</li> }
 }
 
 fn note(note: Note) -> impl IntoView {
@@ -127,7 +144,7 @@ fn note(note: Note) -> impl IntoView {
         NoteKind::Conflict => ("Conflict", "red"),
         NoteKind::Orphan => ("Orphan", "orange"),
         NoteKind::Hold => ("On hold", "yellow"),
-        NoteKind::Rival => ("Rival manager", "red"),
+        NoteKind::Rival => ("Reverted by another tool", "red"),
     };
     view! { <p class="note"><Label text colour />" "{note.message}</p> }
 }

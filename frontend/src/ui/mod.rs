@@ -9,6 +9,7 @@ mod inputs;
 mod modal;
 mod states;
 mod status;
+mod text;
 
 pub use alert::{Alert, Notices, ProblemAlert};
 pub use button::{Button, EditLink, IconButton, Toggle, Variant};
@@ -21,6 +22,7 @@ pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextArea, TextInput, sel
 pub use modal::Modal;
 pub use states::{EmptyState, Loading, ProblemState};
 pub use status::{Label, Status};
+pub use text::{Code, wrapping};
 
 pub fn set_title(title: &str) {
     leptos::prelude::document().set_title(&format!("{title} · Berth"));

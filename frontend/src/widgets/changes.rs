@@ -7,7 +7,7 @@ use shared::{
     text,
 };
 
-use crate::ui::{Alert, Label};
+use crate::ui::{Alert, Code, Label};
 
 #[component]
 pub fn Lines(lines: Vec<Line>) -> impl IntoView {
@@ -19,7 +19,7 @@ pub fn Lines(lines: Vec<Line>) -> impl IntoView {
         view! {
             <li class=class>
                 <span aria-hidden="true">{mark}</span>
-                <span><span class="pf-v6-screen-reader">{word}</span>{label}" "<code>{text}</code></span>
+                <span><span class="pf-v6-screen-reader">{word}</span>{label}" "<Code text /></span>
             </li>
         }
     };

@@ -7,7 +7,7 @@ use shared::{
 };
 
 use super::Editors;
-use crate::ui::{Alert, Button, Variant};
+use crate::ui::{Alert, Button, Code, Variant};
 
 #[component]
 pub fn Conflicts(editors: Editors, section: Section) -> impl IntoView {
@@ -15,7 +15,7 @@ pub fn Conflicts(editors: Editors, section: Section) -> impl IntoView {
     let alert = move |(field, Conflict { row, mine, theirs }): (&'static str, Conflict)| {
         let choice = move |label: &'static str, side, text: String| {
             view! {
-                <div class="choice"><Button variant=Variant::Secondary on_click=move || editors.resolve(field, row, side)>{label}</Button><code>{text}</code></div>
+                <div class="choice"><Button variant=Variant::Secondary on_click=move || editors.resolve(field, row, side)>{label}</Button><Code text /></div>
             }
         };
         let title =

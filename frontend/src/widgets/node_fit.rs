@@ -12,11 +12,12 @@ use shared::{
     forecast::WorkloadSource,
     text,
 };
+use wasm_bindgen::JsCast;
 
 use super::{Editors, Warnings};
 use crate::{
     api::{self, Reply},
-    ui::{Alert, Button, Checkbox, Hint, Loading, Status, Variant},
+    ui::{Alert, Button, Checkbox, Hint, Loading, Status, Variant, wrapping},
 };
 
 const GROUPS_AT_FIRST: usize = 24;
@@ -89,25 +90,22 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
     let for_vms = Memo::new(move |_| {
         matches!(*fit.forecast.read(), Some(Ok(Forecast { prospect: WorkloadSource::Pool { .. }, .. })))
     });
-    let cards = move || {
-        fit.with_fleet(|fleet| {
-            Some(
-                fleet
-                    .groups
-                    .iter()
-                    .enumerate()
-                    .take(limit.get())
-                    .map(|(at, group)| {
-                        card(
-                            group,
-                            at,
-                            fit.node_fit,
-                            on_pick.map(|_| (Pick::new(fleet, group, for_vms.get()), pick)),
-                        )
-                    })
-                    .collect_view(),
-            )
-        })
+    let order = Memo::new(move |_| match fit.node_fit.read().order() {
+        order if order.is_empty() => (0..total.get().unwrap_or_default()).take(limit.get()).collect(),
+        order => order.into_iter().take(limit.get()).collect::<Vec<_>>(),
+    });
+    let card_at = move |at: usize| {
+        move || {
+            fit.with_fleet(|fleet| {
+                let group = fleet.groups.get(at)?;
+                Some(card(
+                    group,
+                    at,
+                    fit.node_fit,
+                    on_pick.map(|_| (Pick::new(fleet, group, for_vms.get()), pick)),
+                ))
+            })
+        }
     };
     let caveats = move || {
         fit.forecast.read().iter().flatten().flat_map(Forecast::caveats).collect::<Vec<_>>().join(" ")
@@ -121,12 +119,12 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
         (None, None) => view! { <Loading /> }.into_any(),
         (None, Some(0)) => view! { <Hint>"This cluster has no nodes."</Hint> }.into_any(),
         (None, Some(total)) => view! {
-            <ul class="groups">{cards}</ul>
+            {move || view! { <Warnings warnings=warnings.get() /> }}
+            <ul class="groups fit"><For each=move || order.get() key=|at| *at children=card_at /></ul>
             <Show when={move || total > limit.get()}>
                 <div><Button variant=Variant::InlineLink on_click=move || limit.set(total)>"Show all "{total}" groups"</Button></div>
             </Show>
             <Hint>{UNPREDICTED}" "{caveats}</Hint>
-            {move || view! { <Warnings warnings=warnings.get() /> }}
         }
         .into_any(),
     }
@@ -138,6 +136,15 @@ pub fn NodeFitPanel(fit: FitPreview, #[prop(optional, into)] on_pick: Option<Cal
             {content}
         </section>
     }
+}
+
+/// The verdict in a line, to stand beside a form's button.
+#[component]
+pub fn FitHeadline(fit: FitPreview) -> impl IntoView {
+    let badge = Memo::new(move |_| {
+        fit.editors.changes().and(fit.with_fleet(|fleet| fit.node_fit.read().headline(fleet)))
+    });
+    move || badge.get().map(|badge| view! { <Status badge /> })
 }
 
 /// Asks for a confirmation while a pod would find no node.
@@ -166,23 +173,40 @@ fn card<F: Fn(usize) + Copy + Send + Sync + 'static>(
     let badge = Memo::new(move |_| Some(node_fit.read().groups.get(at)?.badge.clone()));
     let reasons =
         Memo::new(move |_| node_fit.read().groups.get(at).map(|it| it.reasons.clone()).unwrap_or_default());
-    let is_dim = move || badge.read().as_ref().is_none_or(|it| it.tone == Tone::Neutral);
+    let is_dim = Memo::new(move |_| !node_fit.read().groups.get(at).is_some_and(|it| it.is_schedulable()));
     let names = text::few(group.nodes.iter().map(|node| &node.name));
-    let button = pick.and_then(|(offer, pick)| {
-        let Pick::Offered(remark) = offer else { return None };
-        Some(view! {
-            <div>
-                <Button variant=Variant::InlineLink on_click=move || pick(at)>"Run on these nodes"</Button>
-                {remark.map(|remark| view! { <Hint>{remark}</Hint> })}
-            </div>
-        })
+    let (remark, pick) = match pick {
+        Some((Pick::Offered(remark), pick)) => (remark, Some(pick)),
+        _ => (None, None),
+    };
+    let button = pick.map(|pick| {
+        // The card moves to the top of the list, and a browser takes the focus from what moves.
+        let on_click = move || {
+            let pressed =
+                document().active_element().and_then(|it| it.dyn_into::<web_sys::HtmlElement>().ok());
+            pick(at);
+            request_animation_frame(move || drop(pressed.map(|it| it.focus())));
+        };
+        view! { <Button variant=Variant::InlineLink on_click>"Run on these nodes"</Button> }
     });
+    let status = move || badge.get().map(|badge| view! { <Status badge /> });
+    let reasons = move || {
+        reasons
+            .get()
+            .into_iter()
+            .map(|reason| view! { <p class="hint subtle">{wrapping(&reason)}</p> })
+            .collect_view()
+    };
     view! {
         <li class="group" class:dim=is_dim aria-label=group.title()>
-            <p><strong>{group.title()}</strong>" "<span class="subtle" title=names>{text::count(group.nodes.len(), "node")}</span></p>
-            {move || badge.get().map(|badge| view! { <Status badge /> })}
-            {move || reasons.get().into_iter().map(|reason| view! { <p class="hint subtle">{reason}</p> }).collect_view()}
-            {button}
+            <div class="group-title">
+                <p><strong>{group.title()}</strong>" "<span class="hint subtle count" title=names>{text::count(group.nodes.len(), "node")}</span></p>
+                {button}
+            </div>
+            <Show when=move || is_dim.get() fallback=move || (status, reasons)>
+                <details><summary title="Show why">{status}</summary>{reasons}</details>
+            </Show>
+            {remark.map(|remark| view! { <Hint>{remark}</Hint> })}
         </li>
     }
 }

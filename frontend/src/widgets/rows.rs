@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use super::reorder::Handle;
 use crate::{
     api::{self, Reply},
-    ui::{Button, Glyph, Hint, Icon, IconButton, Variant},
+    ui::{Button, Code, Glyph, Hint, Icon, IconButton, Variant},
 };
 
 const SUGGESTIONS_AT_FIRST: usize = 8;
@@ -136,7 +136,7 @@ pub fn RowsEditor<R: Row>(
 /// What a row has no inputs for.
 #[component]
 pub fn Kept(text: String) -> impl IntoView {
-    view! { <p class="editor-kept hint"><span class="subtle">"Kept as it is, and editable as YAML: "</span><code>{text}</code></p> }
+    view! { <p class="editor-kept hint"><span class="subtle">"Kept as it is, and editable as YAML: "</span><Code text /></p> }
 }
 
 /// An input, with the label that it needs when the window is too narrow for columns.
@@ -161,7 +161,7 @@ pub fn SuggestionList<R: Suggestible>(
         let (text, nodes) = (found.text(), text::count(found.nodes, "node"));
         view! {
             <button type="button" class="suggestion" on:click=move |_| rows.write().fill(R::matching(&found))>
-                <Icon glyph=Glyph::Add /><code>{text}</code><span class="subtle">{nodes}</span>
+                <Icon glyph=Glyph::Add /><Code text /><span class="subtle">{nodes}</span>
             </button>
         }
     };

@@ -15,6 +15,7 @@ mod serve;
 mod set;
 mod tree;
 mod wait;
+mod what_if;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -74,6 +75,8 @@ enum Command {
     Set(Box<set::Command>),
     /// Show what the policies in a file would change, and change nothing
     Preview(preview::Options),
+    /// Show what a taint, a label, a cordon or removing nodes would strand, and change nothing
+    WhatIf(what_if::Options),
     /// Print the CRD for SubscriptionPolicies
     #[command(after_help = "Example:\n  berth crds | oc apply -f -")]
     Crds,
@@ -110,7 +113,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         arguments.log_format,
         matches!(arguments.command, Command::Serve(_) | Command::Controller(_)),
     );
-    // These need no cluster, and a file's errors come before a kubeconfig's.
+    // These need no cluster, and errors in the input come before a kubeconfig's.
     let manifests = match &arguments.command {
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -121,6 +124,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
             return output::print(&[yaml::write(&policy::crd()).trim_end().to_owned()]).map(|()| Exit::Done);
         }
         Command::Preview(options) => options.manifests()?,
+        Command::WhatIf(options) => options.check().map(|()| Vec::new())?,
         _ => Vec::new(),
     };
     let connection = arguments.connection_flags();
@@ -140,6 +144,7 @@ pub async fn run(arguments: Arguments) -> Result<Exit> {
         Command::Components(options) => components::run(&berth, options).await,
         Command::Set(command) => set::run(&berth, *command, &connection).await,
         Command::Preview(options) => preview::run(&berth, &options, &manifests).await,
+        Command::WhatIf(options) => what_if::run(&berth, &options).await,
         Command::Completions { .. } | Command::Crds => Ok(Exit::Done),
     };
     berth.finish().await;

@@ -24,6 +24,7 @@ pub fn lines(report: &Report) -> Vec<String> {
         }));
         lines.push(String::new());
     }
+    lines.extend(report.notes.iter().map(|note| plain(note)));
     let mut places: Vec<(&[String], Vec<&str>)> = Vec::new();
     for fit in report.fit.iter().filter(|fit| !fit.nodes.is_empty()) {
         match places.iter_mut().find(|(nodes, _)| *nodes == fit.nodes) {

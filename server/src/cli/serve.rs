@@ -46,11 +46,15 @@ pub struct Options {
     /// A line to show at the top of every page
     #[arg(long, value_name = "TEXT")]
     banner: Option<String>,
+    /// The cluster's name in the header [default: from its address, or the kubeconfig's context]
+    #[arg(long, value_name = "NAME")]
+    cluster_name: Option<String>,
 }
 
 /// `timeout` is for one call to the cluster.
 pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: CancellationToken) -> Result<()> {
-    let Options { listen, auth, host, tls_cert, tls_key, no_controller, election, banner } = options;
+    let Options { listen, auth, host, tls_cert, tls_key, no_controller, election, banner, cluster_name } =
+        options;
     ensure!(
         auth.mode != Mode::Local || (listen.ip().is_loopback() && host.is_empty()),
         "--auth local acts with your own credentials, so it is for loopback only. For a team, use --auth token"
@@ -83,6 +87,7 @@ pub async fn run(berth: &Berth, options: Options, timeout: Duration, stop: Cance
         controller: status.clone(),
         streams: Streams::default(),
         banner,
+        cluster_name: cluster_name.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()),
         stop: stop.clone(),
     };
     let controller = async {

@@ -24,7 +24,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 /// Where the credentials come from.
 pub(super) struct Source {
     path: Option<PathBuf>,
-    context: Option<String>,
+    pub context: Option<String>,
 }
 
 impl Source {

@@ -14,6 +14,7 @@ use shared::{
         ControlPlanePod, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher,
         Namespace, Node, NodePool, OLM_GROUP, OperatorGroup, PackageManifest, PlanDetails, PlatformConfig,
         Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy, UnpackPod, VirtualMachine,
+        WorkloadController, WorkloadPod,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -85,6 +86,24 @@ impl Listed for ComponentPod {
             self.demand = other.demand.clone();
         }
     }
+}
+
+impl Listed for WorkloadPod {
+    const IS_BULKY: bool = true;
+
+    fn share_with(&mut self, other: &Self) {
+        if self.demand == other.demand {
+            self.demand = other.demand.clone();
+        }
+    }
+
+    fn fields() -> Option<String> {
+        Some("status.phase!=Succeeded,status.phase!=Failed".to_owned())
+    }
+}
+
+impl Listed for WorkloadController {
+    const IS_BULKY: bool = true;
 }
 
 impl Listed for ComponentObject {

@@ -53,6 +53,8 @@ pub const LEASE: &str = "berth-controller";
 pub struct Cluster {
     client: Client,
     pub address: String,
+    /// The kubeconfig's, where there is one.
+    pub context: Option<String>,
     /// For one call with its retries.
     timeout: Duration,
     /// The server's address and CA, and no credentials.
@@ -86,9 +88,11 @@ impl Cluster {
     fn new(config: Config, source: Option<Source>, timeout: Duration) -> kube::Result<Self> {
         let mut anonymous = config.clone();
         (anonymous.auth_info, anonymous.default_namespace) = (AuthInfo::default(), "default".to_owned());
+        let context = source.as_ref().and_then(|it| it.context.clone());
         let credentials = Credentials::new(config, source, timeout)?;
         Ok(Self {
             address: anonymous.cluster_url.to_string().trim_end_matches('/').to_owned(),
+            context,
             client: credentials.client(),
             credentials,
             timeout,

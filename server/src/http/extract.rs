@@ -102,6 +102,7 @@ impl<S: Send + Sync> FromRequestParts<S> for InNamespace {
 }
 
 /// The query's parameters.
+#[derive(Clone)]
 pub struct Parameters<T>(pub T);
 
 impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {

@@ -49,6 +49,7 @@ pub struct App {
     pub controller: Status,
     pub streams: Streams,
     pub banner: Option<String>,
+    pub cluster_name: Option<String>,
     /// Ends the live routes, which would otherwise hold up a shutdown.
     pub stop: CancellationToken,
 }

@@ -38,10 +38,17 @@ pub async fn sign_in_offer(State(app): State<App>, headers: HeaderMap) -> Json<S
 
 pub async fn session(State(app): State<App>, headers: HeaderMap, berth: Berth) -> Json<Session> {
     let cluster = &berth.cluster;
-    let (user, no_controller) = tokio::join!(cluster.user(), app.controller.absence());
+    let name = async {
+        match &app.cluster_name {
+            Some(given) => Some(given.clone()),
+            None => berth.cluster_name(app.own.cluster.context.as_deref()).await,
+        }
+    };
+    let (user, no_controller, cluster_name) = tokio::join!(cluster.user(), app.controller.absence(), name);
     let user = user.ok().flatten();
     Json(Session {
         cluster: cluster.address.clone(),
+        cluster_name,
         default_namespace: home_namespace(user.as_deref(), cluster.default_namespace()).to_owned(),
         user,
         banner: app.banner.clone(),

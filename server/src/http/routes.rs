@@ -6,9 +6,9 @@ use aide::axum::{
 };
 use axum::{Json, extract::FromRef};
 use shared::api::{
-    ComponentView, Components, ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Operators,
+    ComponentView, Components, ConfigEdit, Edit, InheritanceEdit, Installation, Isolation, Nodes, Operators,
     Overview, PlacementEdit, PolicyList, PolicyView, PoolView, Pools, Renewed, Report, SignedIn,
-    SubscriptionView, UpdatesEdit,
+    SubscriptionView, UpdatesEdit, WhatIf,
 };
 
 use super::{
@@ -78,6 +78,8 @@ pub fn guarded() -> ApiRouter<App> {
             "/api/v1/isolation",
             "The nodes that hosted clusters share, or could",
         ))
+        .merge(views::routes::<Nodes>("/api/v1/nodes", "The groups of nodes, and what runs on each"))
+        .merge(views::routes::<WhatIf>("/api/v1/what-if", "What a change to some nodes would do"))
         .api_route("/api/v1/session", route!(get_with, reads::session, "The cluster and the caller"))
         .api_route("/api/v1/namespaces", route!(get_with, reads::namespaces, "The namespaces' names"))
         .api_route(
@@ -191,7 +193,7 @@ fn component_routes() -> ApiRouter<App> {
             route!(
                 get_with,
                 components::stuck_jobs,
-                "OLM's unpack Jobs that have failed, or that no node takes"
+                "OLM's unpack Jobs that have failed, or that are unschedulable"
             ),
         )
         .api_route(

@@ -13,13 +13,14 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Serialize;
 use shared::api::{
-    Installation, Isolation, Operators, Overview, PolicyList, PolicyView, PoolView, Pools, SubscriptionView,
+    Installation, Isolation, Nodes, Operators, Overview, PolicyList, PolicyView, PoolView, Pools,
+    SubscriptionView, TypedChange, WhatIf,
 };
 
 use super::{
     App,
     access::SignedInUntil,
-    extract::{Named, Scope},
+    extract::{Named, Parameters, Scope},
     live::events,
     problem::ApiError,
 };
@@ -140,5 +141,21 @@ impl View for PolicyView {
 
     fn etag(&self) -> Option<&str> {
         Some(&self.etag)
+    }
+}
+
+impl View for Nodes {
+    type Of = ();
+
+    async fn read(berth: Berth, (): ()) -> Result<Self> {
+        berth.nodes().await
+    }
+}
+
+impl View for WhatIf {
+    type Of = Parameters<TypedChange>;
+
+    async fn read(berth: Berth, Parameters(change): Self::Of) -> Result<Self> {
+        berth.what_if(&change).await
     }
 }

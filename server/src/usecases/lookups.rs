@@ -16,6 +16,18 @@ impl Berth {
         Ok(Namespaces { names: self.cluster.namespace_names().await? })
     }
 
+    /// `context` is that of Berth's own kubeconfig. A pod has none and sees only a Service's address, so there OpenShift is asked.
+    pub async fn cluster_name(&self, context: Option<&str>) -> Option<String> {
+        if let Some(name) = views::cluster_name(&self.cluster.address, context) {
+            return Some(name);
+        }
+        let infrastructure = self
+            .platform_config(["config.openshift.io/v1", "Infrastructure", "infrastructures"])
+            .await
+            .ok()?;
+        views::cluster_name(infrastructure.status["apiServerURL"].as_str()?, None)
+    }
+
     /// Where the caller may list Subscriptions. Kubernetes can't be asked for those, so each namespace is tried. `own`
     /// has Berth's own rights, and only supplies the names to try.
     pub async fn usable_namespaces(&self, own: &Self) -> Result<Namespaces> {

@@ -8,6 +8,7 @@ mod install;
 mod live;
 mod lookups;
 mod nodepool;
+mod nodes;
 mod operators;
 mod overview;
 mod policy;

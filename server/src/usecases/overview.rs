@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
 use shared::{
-    api::{ChangedKind, Finding, Overview},
+    api::{ChangedKind, Finding, Fix, Overview},
     doctor::{Survey, overview},
     environment::has_references,
     objects::{Namespace, Object, SubscriptionPolicy, Unreadable},
@@ -21,7 +21,21 @@ impl Berth {
     pub async fn overview(&self, scope: Option<&str>) -> Result<Overview> {
         let survey = self.noting_unreadable().survey_everything(scope).await?;
         let mut overview = overview(&survey);
-        let mut fixes: Vec<_> = overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect();
+        self.mark_editable(overview.findings.iter_mut().flat_map(Finding::fixes_mut).collect()).await?;
+        // A policy is for the whole cluster, which one namespace's Overview doesn't show.
+        overview.policy_fix.take_if(|_| scope.is_some());
+        if let Some(fix) = &mut overview.policy_fix {
+            fix.may_edit = self.cluster.may_create(ChangedKind::SubscriptionPolicy, None).await?;
+            fix.lacks_crd =
+                survey.policies.list().is_empty() && !self.cluster.serves::<SubscriptionPolicy>().await?;
+        }
+        // It could clash with one that this user can't see.
+        overview.policy_fix.take_if(|fix| survey.policies.all.is_none() && !fix.lacks_crd);
+        Ok(overview)
+    }
+
+    /// Says in each fix whether the user may make it.
+    pub(super) async fn mark_editable(&self, mut fixes: Vec<&mut Fix>) -> Result<()> {
         for kind in fixes.iter().map(|fix| fix.kind).collect::<BTreeSet<_>>() {
             let namespaces =
                 fixes.iter().filter(|fix| fix.kind == kind).map(|fix| fix.target.namespace.clone());
@@ -34,16 +48,7 @@ impl Berth {
                 fix.target.may_edit = editable.contains(fix.target.namespace.as_str());
             }
         }
-        // A policy is for the whole cluster, which one namespace's Overview doesn't show.
-        overview.policy_fix.take_if(|_| scope.is_some());
-        if let Some(fix) = &mut overview.policy_fix {
-            fix.may_edit = self.cluster.may_create(ChangedKind::SubscriptionPolicy, None).await?;
-            fix.lacks_crd =
-                survey.policies.list().is_empty() && !self.cluster.serves::<SubscriptionPolicy>().await?;
-        }
-        // It could clash with one that this user can't see.
-        overview.policy_fix.take_if(|fix| survey.policies.all.is_none() && !fix.lacks_crd);
-        Ok(overview)
+        Ok(())
     }
 
     async fn survey_everything(&self, scope: Option<&str>) -> Result<Survey> {

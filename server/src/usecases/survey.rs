@@ -86,17 +86,17 @@ impl Berth {
 
     /// The nodes, and what admission adds to the pods of `namespace`, or of every namespace.
     pub(super) async fn read_nodes(&self, namespace: Option<&str>) -> Result<Survey> {
-        let (nodes, admission, namespaces) = tokio::join!(
-            self.cluster.list(None),
+        let (nodes, survey) = tokio::join!(self.cluster.list(None), self.read_admission(namespace));
+        Ok(Survey { fleet: optional(nodes)?.map(|nodes| Fleet::new(&nodes)), ..survey? })
+    }
+
+    pub(super) async fn read_admission(&self, namespace: Option<&str>) -> Result<Survey> {
+        let (admission, namespaces) = tokio::join!(
             self.cluster_admission(),
             self.cluster.select::<Namespace>(Selection::named(namespace))
         );
-        let mut survey = Survey {
-            clock: Clock::at(Timestamp::now()),
-            fleet: optional(nodes)?.map(|nodes| Fleet::new(&nodes)),
-            admission: admission?,
-            ..Survey::default()
-        };
+        let mut survey =
+            Survey { clock: Clock::at(Timestamp::now()), admission: admission?, ..Survey::default() };
         let annotations =
             |it: &Arc<Namespace>| (it.name().to_owned(), it.metadata.annotations.clone().unwrap_or_default());
         survey.namespaces =

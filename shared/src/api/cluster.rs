@@ -8,6 +8,9 @@ use crate::{objects::Channel, scheduling::Fleet};
 pub struct Session {
     /// The API server's address.
     pub cluster: String,
+    /// What admins call the cluster, where Berth can tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster_name: Option<String>,
     pub user: Option<String>,
     pub default_namespace: String,
     pub banner: Option<String>,

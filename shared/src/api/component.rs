@@ -99,7 +99,7 @@ pub struct PoolDependency {
     pub detail: String,
 }
 
-/// OLM's unpack Jobs in one namespace that have failed, or that no node takes.
+/// OLM's unpack Jobs in one namespace that have failed, or that are unschedulable.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StuckJobs {
     pub names: Vec<String>,

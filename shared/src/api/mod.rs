@@ -6,6 +6,7 @@ mod component;
 mod event;
 mod install;
 mod nodepool;
+mod nodes;
 mod operator;
 mod overview;
 mod policy;
@@ -20,6 +21,7 @@ pub use component::*;
 pub use event::*;
 pub use install::*;
 pub use nodepool::*;
+pub use nodes::*;
 pub use operator::*;
 pub use overview::*;
 pub use policy::*;
@@ -42,5 +44,6 @@ pub use crate::{
     propagation::Compliance,
     save::{Approval, ConfigEdit, Edit, InheritanceEdit, UpdatesEdit},
     scheduling::{Fit, Rejection},
+    what_if::TypedChange,
     write::{Change, ChangedKind, Confirmation, Outcome, Rollout, State, Undo},
 };

@@ -44,6 +44,12 @@ pub struct OperatorSummary {
     pub managed_namespaces: String,
     pub provided_apis: Vec<String>,
     pub last_updated: Option<String>,
+    /// In a list of operators: the nodes of its pods, where the user may list those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nodes: Vec<String>,
+    /// The groups of those nodes, where the user may list nodes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub node_groups: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

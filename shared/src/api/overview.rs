@@ -78,7 +78,7 @@ pub struct Finding {
 #[serde(rename_all = "camelCase")]
 pub struct Fix {
     pub label: String,
-    /// A Subscription, a NodePool, a component, or the stuck unpack Jobs of a namespace.
+    /// A Subscription, a NodePool, a policy, a component, or the stuck unpack Jobs of a namespace.
     pub kind: ChangedKind,
     pub target: Subject,
     /// A field that is null is one to edit, with nothing to fill in.

@@ -12,6 +12,9 @@ use crate::{
 pub struct Report {
     pub changes: Vec<Change>,
     pub warnings: Vec<String>,
+    /// How the edit is stored, where that is worth knowing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     pub fit: Vec<Fit>,
     /// For a policy: how each operator stood to it when the save began.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

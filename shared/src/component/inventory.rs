@@ -69,10 +69,15 @@ impl Inventory {
 
     /// The component that places `pod`.
     pub fn placing(&self, pod: &Pod) -> Option<&Component> {
-        let here =
-            self.all.iter().filter(|it| it.placement.pod_namespace == pod.namespace() && it.has_pods());
-        here.into_iter()
-            .find(|it| it.placement.parts().any(|part| part.row.places(&it.id().name, pod.workload())))
+        Some(self.part_placing(pod.namespace(), pod.workload())?.0)
+    }
+
+    /// The same for a workload, with the part.
+    pub fn part_placing(&self, namespace: &str, workload: WorkloadName) -> Option<(&Component, Part<'_>)> {
+        let mut here = self.all.iter().filter(|it| it.placement.pod_namespace == namespace && it.has_pods());
+        here.find_map(|it| {
+            Some((it, it.placement.parts().find(|part| part.row.places(&it.id().name, workload))?))
+        })
     }
 
     /// The parts that provide `service`, less those of owned components.

@@ -113,7 +113,7 @@ fn narrowing(component: &Component, changed: &[Part], around: &Surroundings) -> 
     }));
     confirmations.extend(crowded.into_iter().map(|((nodes, replicas), names)| Confirmation {
         effect: format!(
-            "That leaves {} for the {replicas} replicas of {}. Replicas that keep apart will stay Pending.",
+            "That leaves {} for the {replicas} replicas of {}. Replicas with pod anti-affinity will stay Pending.",
             text::count(nodes, "node"),
             text::few(&names)
         ),

@@ -40,7 +40,10 @@ impl Entry {
                 pairs.collect::<Vec<_>>().join(", ")
             }
             Part::NodeAffinity => node_affinity_text(value),
-            _ => value.to_string(),
+            Part::PodAffinity => pod_affinity_text(value, "near").unwrap_or_else(|| value.to_string()),
+            Part::PodAntiAffinity => {
+                pod_affinity_text(value, "away from").unwrap_or_else(|| value.to_string())
+            }
         }
     }
 
@@ -73,18 +76,58 @@ fn toleration_text(toleration: &Value) -> String {
     text
 }
 
+fn requirement_text(requirement: &Value) -> String {
+    let values: Vec<&str> = json::items(&requirement["values"]).iter().filter_map(Value::as_str).collect();
+    let [key, operator] = ["key", "operator"].map(|name| text_at(requirement, name));
+    format!("{key} {operator} {}", values.join(", ")).trim_end().to_owned()
+}
+
+/// `None` where a term has more than these words can say.
+fn pod_affinity_text(affinity: &Value, relation: &str) -> Option<String> {
+    let required = json::items(&affinity[REQUIRED])
+        .iter()
+        .map(|it| Some(format!("must run {relation} {}", pod_term_text(it)?)));
+    let preferred = json::items(&affinity[PREFERRED]).iter().map(|it| {
+        Some(format!(
+            "prefers to run {relation} {} (weight {})",
+            pod_term_text(&it["podAffinityTerm"])?,
+            it["weight"]
+        ))
+    });
+    Some(required.chain(preferred).collect::<Option<Vec<_>>>()?.join("; ")).filter(|text| !text.is_empty())
+}
+
+fn pod_term_text(term: &Value) -> Option<String> {
+    const TENANT: &str = "hypershift.openshift.io/infra-id";
+    let is_plain = |(name, value): (&String, &Value)| match name.as_str() {
+        "namespaceSelector" => json::is_empty(value),
+        name => ["labelSelector", "topologyKey"].contains(&name),
+    };
+    term.as_object()?.iter().all(is_plain).then_some(())?;
+    let selector = &term["labelSelector"];
+    let requirements = json::items(&selector["matchExpressions"]).iter().map(requirement_text);
+    let labels =
+        pairs(&selector["matchLabels"]).into_iter().chain(requirements).collect::<Vec<_>>().join(" and ");
+    let everywhere = term["namespaceSelector"].is_object();
+    let pods = match labels.strip_prefix(&format!("{TENANT} Exists and {TENANT} NotIn ")) {
+        Some(own) if everywhere && !own.contains(' ') => {
+            format!("the VMs of hosted clusters other than {own}")
+        }
+        _ if labels.is_empty() => return None,
+        _ => format!("pods with {labels}{}", if everywhere { " in any namespace" } else { "" }),
+    };
+    Some(match text_at(term, "topologyKey") {
+        "kubernetes.io/hostname" => pods,
+        key => format!("{pods}, by {key}"),
+    })
+}
+
 fn node_affinity_text(affinity: &Value) -> String {
     let term = |term: &Value| {
-        let requirement = |it: &Value| {
-            let values: Vec<&str> = json::items(&it["values"]).iter().filter_map(Value::as_str).collect();
-            format!("{} {} {}", text_at(it, "key"), text_at(it, "operator"), values.join(", "))
-                .trim_end()
-                .to_owned()
-        };
         json::items(&term["matchExpressions"])
             .iter()
             .chain(json::items(&term["matchFields"]))
-            .map(requirement)
+            .map(requirement_text)
             .collect::<Vec<_>>()
             .join(" and ")
     };

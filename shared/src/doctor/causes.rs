@@ -97,7 +97,7 @@ fn advice(cause: &Cause, about: &About) -> String {
         }
         FindingKind::UnpackFailed => {
             return format!(
-                "Check that the bundle's image can be pulled, and that a node takes its pod. {retry}"
+                "Check that the bundle's image can be pulled, and that its pod can be scheduled. {retry}"
             );
         }
         FindingKind::CrashLoop if about.kind != Some(ChangedKind::NodePool) => {
@@ -110,7 +110,7 @@ fn advice(cause: &Cause, about: &About) -> String {
         }
         FindingKind::CannotStart => "Create what it refers to, or correct its config.",
         FindingKind::ResolutionFailed => {
-            "OLM installs and upgrades nothing in this namespace until that is settled. Correct or remove what it names."
+            "OLM installs and upgrades nothing in this namespace until that is resolved. Correct or remove what it names."
         }
         FindingKind::InstallPlanFailed => {
             "OLM doesn't retry a failed plan. Remove the cause, then uninstall the operator and install it again."
@@ -133,7 +133,7 @@ fn advice(cause: &Cause, about: &About) -> String {
             "Have virt-handler tolerate those nodes' taints, in the placement for workloads of the HyperConverged. It would revert an edit of the KubeVirt or CDI resource."
         }
         FindingKind::PoolStopped => "HyperShift adds and replaces no node until that is corrected.",
-        _ => "Berth knows no more than that. Its conditions and Events may say why.",
+        _ => "Berth knows no further cause. Its conditions and Events may say why.",
     };
     plain.to_owned()
 }

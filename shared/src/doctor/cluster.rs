@@ -30,7 +30,7 @@ pub(super) fn findings(survey: &Survey) -> Vec<Finding> {
         finding(FindingKind::ControllerRights, About::namespace(namespace), fault, advice)
     });
     let unreadable = survey.unreadable.iter().map(|object| {
-    let advice = "Correct or delete it. Until then it is in doubt: Berth removes nothing on its account, and can't judge what depends on it.";
+    let advice = "Correct or delete it. Until then Berth removes no entry that may have come from it, and can't judge what depends on it.";
     finding(FindingKind::Unreadable, About::other(&object.kind, &object.namespace, &object.name), object.to_string(), advice)
 });
     groups.chain(catalogs).chain(controllers).chain(unreadable).collect()

@@ -21,12 +21,12 @@ impl About {
     }
 }
 
-fn own_of(parts: &[Part]) -> Config {
+pub(super) fn own_of(parts: &[Part]) -> Config {
     common_placement(&parts.iter().map(|part| part.own()).collect::<Vec<_>>())
 }
 
 /// `None` where an edit would be reverted or refused.
-fn fix(label: String, component: &Component, parts: &[Part], fields: Config) -> Option<Fix> {
+pub(super) fn fix(label: String, component: &Component, parts: &[Part], fields: Config) -> Option<Fix> {
     let (id, wanted) = (component.id(), fields.node_selector());
     let labels = parts.iter().flat_map(|part| part.selector().into_keys());
     let dropped: std::collections::BTreeSet<String> =

@@ -136,11 +136,12 @@ impl<'a> Check<'a> {
                 (advice.to_owned(), None)
             }
             () => (
-                "Its placement allows some nodes, so make room on them or allow others.".to_owned(),
+                "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes.".to_owned(),
                 choosing_nodes(self.component, &[part]),
             ),
         };
-        let summary = format!("No node takes {}: {}.", text::count(pending.len(), "pod"), text::few(names));
+        let summary =
+            format!("{} can't be scheduled: {}.", text::count(pending.len(), "pod"), text::few(names));
         let mut found = self.finding(
             FindingKind::Pending,
             summary,

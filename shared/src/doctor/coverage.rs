@@ -53,16 +53,12 @@ pub(super) fn of(survey: &Survey) -> Overview {
         (survey.catalogs.len(), "catalog"),
         (survey.hosting.pools.len(), "NodePool"),
         (checked_components(survey).count(), "component"),
+        (survey.policies.list().len(), "policy"),
     ];
     let mut checked = vec![text::count(operators, "operator")];
     checked.extend(
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| text::count(count, noun)),
     );
-    checked.extend(match survey.policies.list().len() {
-        0 => None,
-        1 => Some("1 policy".to_owned()),
-        count => Some(format!("{count} policies")),
-    });
     checked.extend(survey.pods.is_some().then(|| "whether any pod is unschedulable".to_owned()));
     Overview {
         notices: (!unchecked.is_empty()).then_some(notice).into_iter().collect(),

@@ -14,6 +14,8 @@ mod placement;
 mod policies;
 mod pools;
 mod unschedulable;
+mod what_if;
+mod what_if_fixes;
 
 use std::cmp::Reverse;
 
@@ -22,6 +24,7 @@ use crate::{api::Overview, health::Judge};
 use finding::finding;
 use node_index::NodeIndex;
 use operators::NamespaceOperators;
+pub use what_if::what_if;
 
 /// No fix says yet that the user may make it.
 pub fn overview(survey: &Survey) -> Overview {

@@ -113,20 +113,25 @@ impl<'a> NamespaceOperators<'a> {
     }
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {
-        let subscription = self.family.graph[id].subscription;
-        let mut passed =
-            self.family.passed_on(id).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
-        passed.extend(propagate);
-        Fix {
-            propagate: passed.into_iter().collect(),
-            ..Fix::new(
-                label,
-                ChangedKind::Subscription,
-                subscription,
-                &SourcedEntries::own_config(subscription),
-                fields,
-            )
-        }
+        subscription_fix(&self.family, id, label, fields, propagate)
+    }
+}
+
+/// The Subscription passes on `propagate`, beside what it passes on already.
+pub(super) fn subscription_fix(
+    family: &Family,
+    id: Id,
+    label: &str,
+    fields: Config,
+    propagate: &[Field],
+) -> Fix {
+    let subscription = family.graph[id].subscription;
+    let mut passed = family.passed_on(id).filter(|_| !propagate.is_empty()).unwrap_or_default().fields;
+    passed.extend(propagate);
+    let own = SourcedEntries::own_config(subscription);
+    Fix {
+        propagate: passed.into_iter().collect(),
+        ..Fix::new(label, ChangedKind::Subscription, subscription, &own, fields)
     }
 }
 

@@ -105,12 +105,14 @@ impl PlacementCheck<'_> {
         let pod = self.pending_pod(*members.first()?)?;
         let pods: Vec<&Pod> = members.iter().flat_map(|id| self.pending_pods(*id)).collect();
         let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
-        let summary = format!("No node takes {}: {}.", text::count(pods.len(), "pod"), text::few(names));
+        let summary = format!("{} can't be scheduled: {}.", text::count(pods.len(), "pod"), text::few(names));
         // A node that passes every check here is full, or fails one that Berth doesn't make.
         let has_room =
             self.node_index.fleet.zip(pod.unmet.as_ref()).is_some_and(|(fleet, it)| it.fits_any(fleet));
         let advice = match has_room {
-            true => "Its placement allows some nodes, so make room on them or allow others.",
+            true => {
+                "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes."
+            }
             false => "Give it a node selector and tolerations for the nodes where it should run.",
         };
         let fix = if has_room { self.operators.choosing_nodes(id) } else { fix };
@@ -123,7 +125,7 @@ impl PlacementCheck<'_> {
     }
 
     fn passing_on(&self, id: Id) -> Fix {
-        Fix { label: "Pass its placement on".to_owned(), ..self.operators.choosing_nodes(id) }
+        Fix { label: "Apply its placement to dependencies".to_owned(), ..self.operators.choosing_nodes(id) }
     }
 
     fn moving(&self, id: Id, demand: &Demand) -> Fix {
@@ -184,7 +186,7 @@ impl PlacementCheck<'_> {
             pod.node.as_ref()?,
             graph[parent].title()
         );
-        let advice = "Pass the parent's placement on. If it belongs there, give it a selector of its own.";
+        let advice = "Apply the parent's placement to its dependencies. If it belongs there, give it a selector of its own.";
         Some(Finding {
             fix: Some(self.passing_on(parent)),
             ..finding(FindingKind::UnlikeParent, self.operators.about(id), cause, advice)

@@ -46,7 +46,7 @@ fn of_policy(survey: &Survey, policy: &Policy) -> Vec<Finding> {
     let held = listing(
         FindingKind::PolicyHeldBack,
         ComplianceState::HeldBack,
-        "Mend the cause, or exclude those operators from the policy.",
+        "Fix the cause, or exclude those operators from the policy.",
     );
     let differs = listing(
         FindingKind::PolicyDiffers,

@@ -118,7 +118,7 @@ impl PoolCheck<'_> {
     }
 
     fn advice_for_full_nodes(&self, fleet: &Fleet, demand: &Demand) -> String {
-        let advice = "Its placement allows some nodes, so make room on them or allow others.";
+        let advice = "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes.";
         match text::few(demand.nodes_without_kubevirt(fleet)) {
             bare if bare.is_empty() => advice.to_owned(),
             bare => format!("{advice} It allows {bare} too, where KubeVirt doesn't offer to run VMs."),

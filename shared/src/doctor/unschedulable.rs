@@ -57,7 +57,7 @@ pub(super) fn findings(survey: &Survey, node_index: &NodeIndex, known: &[Finding
         };
         let kind = if is_beside_operators { FindingKind::Unreached } else { FindingKind::Unschedulable };
         let summary = format!(
-            "No node takes {}: {}.",
+            "{} can't be scheduled: {}.",
             text::count(pods.len(), "pod"),
             text::few(pods.iter().map(|pod| pod.name()))
         );

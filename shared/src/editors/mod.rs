@@ -21,8 +21,8 @@ pub use dotenv::DotenvError;
 pub use install::InstallForm;
 pub use node_selector::SelectorRow;
 pub use passing::{
-    Draft, drafted, passed_on_install, passed_on_install_under, passes_on, propagate_after,
-    propagate_after_undo, propagate_at_start, with_urged,
+    Draft, drafted, joins_other_placement, passed_on_install, passed_on_install_under, passes_on,
+    propagate_after, propagate_after_undo, propagate_at_start, with_urged,
 };
 pub use policy::PolicyForm;
 pub use resources::ResourceRow;

@@ -1,4 +1,4 @@
-//! From editors to what is sent. "Apply to dependent operators" starts from the stored value, and
+//! From editors to what is sent. "Apply to its dependencies" starts from the stored value, and
 //! a dialog switches only its own fields.
 
 use std::collections::BTreeSet;
@@ -50,6 +50,16 @@ pub fn passes_on(stored: Option<&Propagate>, fields: &[Field]) -> bool {
     fields
         .iter()
         .any(|field| stored.map_or(!ENVIRONMENT.contains(field), |stored| stored.fields.contains(field)))
+}
+
+/// Whether `fields` are placement that `own` has none of yet, on a Subscription that passes other placement on.
+/// Their switch then starts on, so that a selector follows the tolerations that were saved before it.
+pub fn joins_other_placement(stored: Option<&Propagate>, fields: &[Field], own: &Config) -> bool {
+    let is_placement = |field: &Field| !ENVIRONMENT.contains(field);
+    stored.is_some_and(|it| it.fields.iter().any(is_placement))
+        && !fields.is_empty()
+        && !passes_on(stored, fields)
+        && fields.iter().all(|field| is_placement(field) && own.get(field.name()).is_none())
 }
 
 /// The `propagate` to send, or `None` to leave the stored value as it is, odd words and all.

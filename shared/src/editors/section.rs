@@ -3,7 +3,7 @@ use serde_json::Value;
 use super::with_urged;
 use crate::{
     config::{Config, DECIDING, Field, PREFERRED, Part, REQUIRED},
-    json::items,
+    json::{items, text_at},
     propagation::PropagateChange,
     text::count,
     write::Undo,
@@ -83,6 +83,22 @@ impl Section {
     /// Those of their fields that can be passed on.
     pub fn passable(sections: &[Self]) -> Vec<Field> {
         sections.iter().flat_map(|section| section.fields()).filter_map(|name| Field::named(name)).collect()
+    }
+
+    /// What it holds, a line for each entry or item. Variables are only named.
+    pub fn lines(self, config: &Config) -> Vec<String> {
+        let own = Config(
+            config.0.clone().into_iter().filter(|(name, _)| self.fields().contains(&name.as_str())).collect(),
+        );
+        let entries = own.entries().into_iter().map(|entry| match entry.part {
+            Part::Env => text_at(&entry.value, "name").to_owned(),
+            _ => entry.text(),
+        });
+        let items = own.other_items().into_iter().map(|(label, text)| match self {
+            Self::Annotations => text,
+            _ => format!("{} {text}", label.to_lowercase()),
+        });
+        entries.chain(items).collect()
     }
 
     /// Such as "2 variables, 1 source".

@@ -108,6 +108,34 @@ impl NodeFit {
     pub fn unschedulable_warning(&self) -> Option<String> {
         unschedulable_warning(&self.unschedulable)
     }
+
+    /// The positions of the groups: first those where a workload can run, and then the others.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.groups.len()).collect();
+        order.sort_by_key(|at| !self.groups[*at].is_schedulable());
+        order
+    }
+
+    /// The answer in a line; `None` where there are no verdicts.
+    pub fn headline(&self, fleet: &Fleet) -> Option<Badge> {
+        let groups = fleet.groups.iter().zip(&self.groups).filter(|(_, verdict)| verdict.is_schedulable());
+        let titles = text::few(groups.map(|(group, _)| text::quote(&group.title())));
+        match self.unschedulable.len() {
+            _ if self.groups.is_empty() => None,
+            0 => Some(Badge::new(Tone::Success, format!("Can run on {titles}"))),
+            count => Some(Badge::new(
+                Tone::Warning,
+                format!("{} would be unschedulable", text::count(count, "workload")),
+            )),
+        }
+    }
+}
+
+impl GroupVerdict {
+    /// Whether any of the workloads can run on any of the group's nodes.
+    pub fn is_schedulable(&self) -> bool {
+        self.badge.tone != Tone::Neutral
+    }
 }
 
 /// `shares` has one list for each workload.

@@ -171,7 +171,7 @@ impl WorkloadCheck<'_> {
             .admission_in(self.csv.namespace())
             .applied_to(Demand::of_pod(deployment.template.spec.as_ref()?));
         let reason = demand.reason_on(fleet, node).unwrap_or_default();
-        let message = format!("{name} runs on {node}, but no node could take a new pod of it. {reason}");
+        let message = format!("{name} runs on {node}, but a new pod of it would be unschedulable. {reason}");
         (!demand.fits_any(fleet)).then(|| Cause::new(FindingKind::NotReschedulable, name, message.trim_end()))
     }
 }

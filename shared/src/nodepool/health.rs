@@ -114,7 +114,7 @@ fn vm_faults(pool: &NodePool, launchers: &[&Launcher], survey: &Survey) -> Vec<C
         _ if pending > 0 => Some(Cause::new(
             FindingKind::Pending,
             name,
-            format!("No node takes {}.", text::count(pending, "VM")),
+            format!("{} can't be scheduled.", text::count(pending, "VM")),
         )),
         (None, Some((_, Demand { refusal: Some(refusal), .. }))) if wants_vms => Some(Cause::new(
             FindingKind::PodRefused,
@@ -123,7 +123,7 @@ fn vm_faults(pool: &NodePool, launchers: &[&Launcher], survey: &Survey) -> Vec<C
         )),
         (None, Some((fleet, demand))) => launchers.iter().find_map(|it| it.pod.node.as_ref()).map(|node| {
             let message = format!(
-                "Its VMs run, but no node could take a new one. On {node}: {}",
+                "Its VMs run, but a new one would be unschedulable. On {node}: {}",
                 demand.reason_on(fleet, node).unwrap_or_default()
             );
             Cause::new(FindingKind::NotReschedulable, name, message)

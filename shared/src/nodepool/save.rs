@@ -65,6 +65,7 @@ pub fn plan_edit(
     Ok(Plan {
         writes: vec![Write { change, request: Request::Patch(patch), event: Some(event) }],
         warnings,
+        notes: annotation_note(&template, &before, &after).into_iter().collect(),
         unconfirmed: (rollout.replaced > 0 && !edit.confirm_rollout).then(|| rollout.message.clone()),
         confirmations: (rollout.replaced > 0)
             .then(|| Confirmation {
@@ -76,6 +77,22 @@ pub fn plan_edit(
         undo: Undo::new(ChangedKind::NodePool, pool, after.state(), before.state()),
         rollout: Some(rollout),
         ..Plan::default()
+    })
+}
+
+/// Says what this edit puts into the patch annotation, if anything.
+fn annotation_note(template: &Template, before: &Rendered, after: &Rendered) -> Option<String> {
+    let adds_toleration =
+        after.own.entries_missing_from(&before.own).iter().any(|it| it.part == Part::Tolerations);
+    let stored = [
+        (adds_toleration && template.native.is_empty(), "tolerations"),
+        (after.isolate && !before.isolate, "isolation"),
+    ];
+    let what = text::list(stored.into_iter().filter(|(is_stored, _)| *is_stored).map(|(_, what)| what));
+    (!what.is_empty()).then(|| {
+        format!(
+            "Berth stores the {what} in HyperShift's patch annotation, which your vendor may not support."
+        )
     })
 }
 

@@ -67,11 +67,10 @@ resource!(ComponentPod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
 
 impl From<StoredPod> for ComponentPod {
     fn from(stored: StoredPod) -> Self {
-        let mut demand = Demand::of_pod(&stored.spec);
+        let mut demand = Demand::of_pod(&stored.spec).without_pod_affinity();
         let pod = Pod::from(stored);
         demand.is_daemon = pod.workload().kind == "DaemonSet";
         demand.affinity.take_if(|_| demand.is_daemon);
-        demand.affinity.iter_mut().for_each(|it| (it.pod_affinity, it.pod_anti_affinity) = (None, None));
         demand
             .tolerations
             .retain(|it| !it.key.as_ref().is_some_and(|key| key.starts_with("node.kubernetes.io/")));

@@ -49,7 +49,6 @@ impl Demand {
         }
         Self {
             selector: pod.node_selector.clone().unwrap_or_default(),
-
             tolerations: pod.tolerations.clone().unwrap_or_default(),
             affinity: pod.affinity.clone(),
             containers: pod.containers.iter().map(of).collect(),
@@ -57,6 +56,12 @@ impl Demand {
             startup,
             ..Self::default()
         }
+    }
+
+    /// Node fit doesn't read it, and it differs between pods that are otherwise alike.
+    pub(super) fn without_pod_affinity(mut self) -> Self {
+        self.affinity.iter_mut().for_each(|it| (it.pod_affinity, it.pod_anti_affinity) = (None, None));
+        self
     }
 
     /// A limit stands in for a missing request.

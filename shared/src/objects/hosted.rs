@@ -254,8 +254,8 @@ resource!(ControlPlanePod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods"
 
 impl From<StoredPod> for ControlPlanePod {
     fn from(stored: StoredPod) -> Self {
-        let Demand { selector, tolerations, mut affinity, .. } = Demand::of_pod(&stored.spec);
-        affinity.iter_mut().for_each(|it| (it.pod_affinity, it.pod_anti_affinity) = (None, None));
+        let Demand { selector, tolerations, affinity, .. } =
+            Demand::of_pod(&stored.spec).without_pod_affinity();
         let Pod { metadata, node, finished, .. } = stored.into();
         Self {
             metadata,

@@ -26,6 +26,7 @@ mod pod;
 mod policy;
 mod subscription;
 mod unreadable;
+mod workload;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -63,6 +64,7 @@ pub use pod::{CATALOG_LABEL, Exit, Pod, PodOwner, UnpackPod, WorkloadName};
 pub use policy::SubscriptionPolicy;
 pub use subscription::{ARGO_MANAGER, Subscription};
 pub use unreadable::Unreadable;
+pub use workload::{BARE_POD, DAEMON_SET, WorkloadController, WorkloadPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
 pub const HYPERSHIFT_GROUP: &str = "hypershift.openshift.io";

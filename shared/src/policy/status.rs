@@ -83,7 +83,7 @@ impl Policy {
         match &self.spec {
             _ if self.is_retracting => (
                 "Retracting",
-                format!("It is being taken back. Its entries are left on {}.", operators(matched)),
+                format!("It is being retracted. Its entries are left on {}.", operators(matched)),
             ),
             Err(_) => ("Invalid", format!("It changes nothing. {}", self.fault().unwrap_or_default())),
             _ if matched == 0 => ("NoMatch", "It matches no Subscription.".to_owned()),

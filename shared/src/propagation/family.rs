@@ -255,12 +255,12 @@ impl<'a> Family<'a> {
         let causes: BTreeSet<&String> = self.members[id].unsure.values().collect();
         let mut messages: Vec<String> = causes
             .into_iter()
-            .map(|cause| format!("Its dependent operators keep what they have, because {cause}."))
+            .map(|cause| format!("Its dependencies keep what they have, because {cause}."))
             .collect();
         if !self.members[id].offers.is_empty() {
             // An install or an upgrade is no fault. An entry that it holds back has a note of its own.
             messages.extend(operator.doubt.filter(|doubt| *doubt == Doubt::Unreadable).map(|doubt| {
-                format!("Its ClusterServiceVersion {doubt}, so some dependent operators may not be known, and none loses an entry.")
+                format!("Its ClusterServiceVersion {doubt}, so some dependencies may not be known, and none loses an entry.")
             }));
             if operator.bundle.has_opaque_requirement() {
                 messages.push("It has a CEL constraint, which Berth doesn't evaluate. An operator required only by that inherits nothing.".to_owned());

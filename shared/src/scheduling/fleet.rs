@@ -195,7 +195,7 @@ impl NodeGroup {
     }
 }
 
-pub(super) fn text(taint: &Taint) -> String {
+pub(crate) fn text(taint: &Taint) -> String {
     taint_text(&taint.key, taint.value.as_deref().unwrap_or_default(), &taint.effect)
 }
 

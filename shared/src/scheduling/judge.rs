@@ -81,9 +81,18 @@ impl Demand {
 
     /// The names of the nodes that can take it.
     pub fn nodes_in<'a>(&self, fleet: &'a super::Fleet) -> Vec<&'a str> {
+        self.nodes_despite(fleet, |_| false)
+    }
+
+    /// The same, where the obstacles that `is_harmless` accepts don't count.
+    pub(super) fn nodes_despite<'a>(
+        &self,
+        fleet: &'a super::Fleet,
+        is_harmless: fn(&Obstacle) -> bool,
+    ) -> Vec<&'a str> {
         let of = |group: &'a NodeGroup| {
-            let fitting = self.shares(group).into_iter().filter(Share::fits).flat_map(|share| share.nodes);
-            fitting.map(|at| group.nodes[at].name.as_str()).collect::<Vec<_>>()
+            let open = self.shares(group).into_iter().filter(|share| share.obstacles.iter().all(is_harmless));
+            open.flat_map(|share| share.nodes).map(|at| group.nodes[at].name.as_str()).collect::<Vec<_>>()
         };
         fleet.groups.iter().flat_map(of).collect()
     }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod demand;
+mod eviction;
 mod fleet;
 mod judge;
 mod obstacle;
@@ -12,8 +13,8 @@ mod workload;
 
 pub use admission::Admission;
 pub use demand::{KVM, SCHEDULABLE};
-pub(crate) use fleet::is_passing;
 pub use fleet::{Fleet, Member, NodeGroup, is_incidental};
+pub(crate) use fleet::{is_passing, text as taint_text_of};
 pub use judge::tolerates;
 pub use obstacle::{Obstacle, Share};
 pub(crate) use pick::toleration_of;

@@ -69,7 +69,8 @@ pub fn fits(fleet: &Fleet, workloads: &[Workload]) -> Vec<Fit> {
 }
 
 pub(crate) fn unschedulable_warning<T: AsRef<str>>(workloads: &[T]) -> Option<String> {
-    (!workloads.is_empty()).then(|| format!("No node can take {}.", text::few(workloads)))
+    (!workloads.is_empty())
+        .then(|| format!("No node could run {}, so new pods would be unschedulable.", text::few(workloads)))
 }
 
 impl Admission {

@@ -76,11 +76,11 @@ impl Cause {
     fn title(&self) -> String {
         let object = &self.object;
         match self.kind {
-            FindingKind::Pending => format!("No node takes {object}"),
+            FindingKind::Pending => format!("{object} is unschedulable"),
             FindingKind::CannotStart => format!("{object} can't start"),
             FindingKind::OperatorGroups if object.is_empty() => "No OperatorGroup".to_owned(),
             FindingKind::OperatorGroups => "More than one OperatorGroup".to_owned(),
-            FindingKind::UnpackStuck => "No node takes OLM's unpack Job".to_owned(),
+            FindingKind::UnpackStuck => "OLM's unpack Job is unschedulable".to_owned(),
             FindingKind::InstallPlanFailed if !object.is_empty() => format!("InstallPlan {object} failed"),
             FindingKind::CsvFailed => format!("{object} failed"),
             kind => kind.heading().to_owned(),
@@ -105,11 +105,11 @@ impl FindingKind {
 
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Pending => ("Pending", "unschedulable"),
+            Self::Pending => ("Unschedulable", "unschedulable"),
             Self::BrokenPatch => ("Broken patch annotation", "broken patch annotation"),
             Self::NoVirtHandler => ("No virt-handler on its nodes", "no virt-handler"),
             Self::OperatorGroups => ("Not exactly one OperatorGroup", "OperatorGroups"),
-            Self::UnpackStuck => ("No node takes an unpack Job", "unpack Job"),
+            Self::UnpackStuck => ("Unschedulable unpack Job", "unpack Job"),
             Self::MissingReference => ("Missing ConfigMap or Secret", "missing reference"),
             Self::OutOfMemory => ("Out of memory", "out of memory"),
             Self::CrashLoop => ("Crash loop", "crash loop"),
@@ -129,13 +129,15 @@ impl FindingKind {
             Self::SharedNodes => ("Can share nodes with another tenant", "shared nodes"),
             Self::CatalogDown => ("Catalog is down", "catalog down"),
             Self::ControllerRights => ("Berth's controller lacks rights", "missing rights"),
-            Self::LeftoverCsv => ("Left by an uninstall", "left over"),
-            Self::NotReschedulable => ("Running, but could not be rescheduled", "could not be rescheduled"),
-            Self::Unreached => ("Pending, and no Subscription reaches it", "unschedulable"),
+            Self::LeftoverCsv => ("Left over from an uninstall", "left over"),
+            Self::NotReschedulable => ("Unschedulable after a restart", "unschedulable after a restart"),
+            Self::Unreached => ("Unschedulable, not managed by OLM", "unschedulable"),
             Self::OnGpuNodes => ("On GPU nodes", "on GPU nodes"),
-            Self::UnlikeParent => ("Placed unlike its parent", "placed unlike its parent"),
+            Self::UnlikeParent => {
+                ("Runs outside its parent's node selector", "outside its parent's node selector")
+            }
             Self::Conflict => ("Parents disagree", "parents disagree"),
-            Self::Rival => ("Rival manager", "rival manager"),
+            Self::Rival => ("Reverted by another tool", "reverted by another tool"),
             Self::Held => ("Propagation on hold", "propagation on hold"),
             Self::NotPropagated => ("Config is not passed on", "config not passed on"),
             Self::PolicyInvalid => ("Invalid policy", "invalid policy"),

@@ -2,6 +2,7 @@
 //! its namesake from the little that it is given.
 
 mod awaited;
+mod cluster_name;
 mod component_parts;
 mod components;
 mod csv;
@@ -12,6 +13,7 @@ mod isolation;
 mod namespaces;
 mod nodes;
 mod operators;
+mod overview;
 mod policies;
 mod pool_dependencies;
 mod pools;
@@ -22,10 +24,12 @@ mod status;
 mod subscription;
 mod tenants;
 mod tree;
+mod what_if;
 
 use std::{collections::BTreeSet, sync::Arc};
 
 pub use awaited::{awaited_in, awaited_operators, awaited_pods, awaited_vms, awaited_vms_in};
+pub use cluster_name::cluster_name;
 pub use component_parts::{EntryOrigin, PlacementLine, lines_beside};
 pub use components::{component, components, placement_sources};
 pub use csv::{csv, csv_in};
@@ -33,12 +37,14 @@ pub use deprecated::*;
 pub use events::recent_events;
 pub use isolation::{isolation, isolation_in};
 pub use namespaces::{home_namespace, namespace_choices, namespaces_to_try};
-pub use nodes::node_traits;
+pub(crate) use nodes::workload_notices;
+pub use nodes::{node_traits, nodes};
 pub use operators::{operators, operators_in, search};
 pub use policies::{policy, policy_notices, policy_preview, policy_summary, restart_summary};
 pub use pools::{pool, pool_in, pools, pools_in};
 pub(crate) use shared_nodes::Sharing;
 pub use subscription::{subscription, subscription_in};
+pub use what_if::{EditFirst, WorkloadList};
 
 use crate::objects::Pod;
 pub use crate::{nodepool::EXTERNAL, objects::Hosting};

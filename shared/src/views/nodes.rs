@@ -1,10 +1,65 @@
-use std::{collections::BTreeMap, sync::Arc};
-
-use crate::{
-    api::{NodeTrait, NodeTraits},
-    objects::Node,
-    scheduling::{is_incidental, is_passing},
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
+
+use super::health::unreadable_notices;
+use crate::{
+    api::{NamespaceUsage, NodeGroupView, NodeTrait, NodeTraits, Nodes, Notice, Tone},
+    config::taint_text,
+    objects::{Namespace, Node, WorkloadPod},
+    scheduling::{NodeGroup, is_incidental, is_passing},
+    text,
+    what_if::WorkloadSurvey,
+};
+
+/// The Nodes page.
+pub fn nodes(cluster: &WorkloadSurvey) -> Nodes {
+    let (places, workloads) = (cluster.fleet.group_of_each_node(), cluster.workloads());
+    // By group and namespace: the number of pods, and the names of their workloads.
+    let mut usage: BTreeMap<usize, BTreeMap<&str, (usize, BTreeSet<&str>)>> = BTreeMap::new();
+    for workload in &workloads {
+        for place in workload.pods.iter().filter_map(|pod| places.get(pod.node.as_deref()?)) {
+            let (pods, names) = usage.entry(*place).or_default().entry(workload.pod_namespace()).or_default();
+            *pods += 1;
+            names.insert(workload.name.name);
+        }
+    }
+    let view = |(place, group): (usize, &NodeGroup)| {
+        let used = usage.remove(&place).into_iter().flatten().map(|(namespace, (pods, names))| {
+            NamespaceUsage { namespace: namespace.to_owned(), pods, workloads: text::few(names) }
+        });
+        let mut namespaces: Vec<NamespaceUsage> = used.collect();
+        namespaces.sort_by_key(|it| Reverse(it.pods));
+        NodeGroupView {
+            title: group.title(),
+            nodes: group.nodes.iter().map(|node| node.name.clone()).collect(),
+            taints: group.taint_texts(),
+            labels: group.traits.iter().map(|(key, value)| taint_text(key, value, "")).collect(),
+            namespaces,
+        }
+    };
+    Nodes {
+        groups: cluster.fleet.groups.iter().enumerate().map(view).collect(),
+        notices: workload_notices(cluster),
+    }
+}
+
+/// What the Nodes page and a what-if have to do without.
+pub(crate) fn workload_notices(cluster: &WorkloadSurvey) -> Vec<Notice> {
+    let survey = &cluster.survey;
+    let mut notices =
+        unreadable_notices(survey, |it| it.is::<WorkloadPod>() || it.is::<Node>() || it.is::<Namespace>());
+    notices.extend((!survey.unseen.is_empty()).then(|| {
+        let detail = format!(
+            "You may not list {}, so workloads are judged by their running pods.",
+            text::list(&survey.unseen)
+        );
+        Notice::new(Tone::Info, "Not everything could be checked", detail)
+    }));
+    notices
+}
 
 /// The taints and labels worth suggesting. Taints that report a node's passing state are left
 /// out, and so are labels that every node has or that nobody places by.

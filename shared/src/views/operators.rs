@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
     health::unreadable_notices,
     status::{csv_summary, summary},
@@ -6,7 +8,8 @@ use crate::{
     api::{Notice, OperatorRow, Operators, Tone},
     graph::Graph,
     health::{Judge, Survey},
-    objects::{Csv, Snapshot, Subscription},
+    objects::{Csv, Object, Snapshot, Subscription},
+    scheduling::{Fleet, NodeGroup},
 };
 
 /// The Installed Operators of these namespaces. A shared child stands under each of its roots.
@@ -16,6 +19,7 @@ pub fn operators(namespaces: &[Snapshot]) -> Operators {
 
 pub fn operators_in(survey: &Survey) -> Operators {
     let mut operators = list(&Judge::new(survey), survey.snapshots.values());
+    add_nodes(&mut operators.rows, survey);
     let is_unseen = survey.pods.is_none() || survey.snapshots.values().any(|it| it.deployments.is_none());
     if is_unseen && operators.notices.is_empty() && !operators.rows.is_empty() {
         let detail = "The status is OLM's alone, and can miss an operator that is down.";
@@ -23,6 +27,32 @@ pub fn operators_in(survey: &Survey) -> Operators {
     }
     operators.notices.extend(unreadable_notices(survey, |it| it.is::<Subscription>() || it.is::<Csv>()));
     operators
+}
+
+fn add_nodes(rows: &mut [OperatorRow], survey: &Survey) {
+    let (places, groups) = (
+        survey.fleet.as_ref().map(Fleet::group_of_each_node).unwrap_or_default(),
+        survey.fleet.iter().flat_map(|it| &it.groups),
+    );
+    let titles: Vec<String> = groups.map(NodeGroup::title).collect();
+    let mut by_deployment: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
+    for pod in survey.pods.iter().flatten().filter(|pod| pod.is_live()) {
+        if let Some((deployment, node)) = pod.deployment.as_deref().zip(pod.node.as_deref()) {
+            by_deployment.entry((pod.namespace(), deployment)).or_default().push(node);
+        }
+    }
+    for OperatorRow { operator, .. } in rows {
+        let csv = survey.snapshots.get(&operator.namespace).and_then(|it| it.csv(operator.csv.as_ref()?));
+        let deployments = csv
+            .into_iter()
+            .flat_map(|csv| csv.deployments.iter().map(|it| (csv.namespace(), it.name.as_str())));
+        let nodes: BTreeSet<&str> =
+            deployments.filter_map(|it| by_deployment.get(&it)).flatten().copied().collect();
+        let own_groups: BTreeSet<&String> =
+            nodes.iter().filter_map(|node| titles.get(*places.get(node)?)).collect();
+        operator.node_groups = own_groups.into_iter().cloned().collect();
+        operator.nodes = nodes.into_iter().map(str::to_owned).collect();
+    }
 }
 
 fn list<'a>(judge: &Judge, mut namespaces: impl Iterator<Item = &'a Snapshot> + Clone) -> Operators {

@@ -87,7 +87,7 @@ fn agent(
     let (total, tone) =
         (nodes.len(), if lacking.len() == nodes.len() { Tone::Danger } else { Tone::Warning });
     let (status, detail) = match lacking.len() {
-        _ if total == 0 => (Badge::new(Tone::Neutral, "The pool allows no node"), String::new()),
+        _ if total == 0 => (Badge::new(Tone::Neutral, "No node matches the pool's placement"), String::new()),
         0 => (
             Badge::new(Tone::Success, format!("Reaches {total} of its {}", text::count(total, "node"))),
             String::new(),

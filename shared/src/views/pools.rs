@@ -113,7 +113,7 @@ pub fn pool_in(
     let mut notices = summary.verdict.notices();
     let title = "Its placement can't be edited";
     notices.extend(summary.locked.as_ref().map(|cause| match notices.iter().any(|it| it.detail == *cause) {
-        true => Notice::new(Tone::Info, title, "Berth leaves an annotation that it can't follow as it is."),
+        true => Notice::new(Tone::Info, title, "Berth never edits an annotation that it can't evaluate."),
         false => Notice::new(tone, title, cause),
     }));
     notices.extend(

@@ -1,5 +1,7 @@
 //! A save's report in words.
 
+use std::collections::BTreeMap;
+
 use crate::{
     api::{Change, ChangedKind, Outcome, Report},
     config::{DECIDING, Line},
@@ -46,6 +48,45 @@ impl Report {
             }
         }
         groups
+    }
+
+    /// What a dry run would do, in a line to stand beside Save.
+    pub fn brief(&self) -> String {
+        let mut counts: BTreeMap<(&str, String), usize> = BTreeMap::new();
+        for change in self.changes.iter().filter(|it| it.kind != ChangedKind::ClusterServiceVersion) {
+            let verb = match change.outcome {
+                Outcome::Created => "Creates",
+                Outcome::Updated => "Changes",
+                Outcome::Deleted => "Deletes",
+                Outcome::Failed => "Can't change",
+            };
+            let noun = if change.kind == ChangedKind::SubscriptionPolicy {
+                "policy".to_owned()
+            } else {
+                change.kind.to_string()
+            };
+            *counts.entry((verb, noun)).or_default() += 1;
+        }
+        let mut sentences: Vec<String> = counts
+            .iter()
+            .map(|((verb, noun), count)| format!("{verb} {}.", text::count(*count, noun)))
+            .collect();
+        if sentences.is_empty() && self.changes.is_empty() {
+            return "Nothing changes.".to_owned();
+        }
+        let replaced = self
+            .rollout
+            .as_ref()
+            .filter(|_| self.updated(ChangedKind::NodePool).count() > 0)
+            .map_or(0, |it| it.replaced);
+        let effects = [
+            ("Reinstalls", self.reinstalls().count(), "stuck operator"),
+            ("Replaces", replaced as usize, "node"),
+            ("Has", self.warnings.len(), "warning"),
+        ];
+        let effects = effects.into_iter().filter(|(_, count, _)| *count > 0);
+        sentences.extend(effects.map(|(verb, count, noun)| format!("{verb} {}.", text::count(count, noun))));
+        sentences.join(" ")
     }
 
     /// What was done, in a sentence or two.

@@ -12,6 +12,7 @@ use crate::{
         SubscriptionView, Tone, Updates,
     },
     config::{ENVIRONMENT, Field},
+    editors::Section,
     health::{FindingKind, Health, HealthState, Judge, Survey},
     objects::{Csv, Object, Snapshot, Subscription},
     odf,
@@ -180,11 +181,23 @@ impl SubscriptionView {
             .collect()
     }
 
+    /// What it has in a section: its own entries, and then the inherited ones.
+    pub fn lines_in(&self, section: Section) -> Vec<String> {
+        let mut config = self.own.clone();
+        for placed in &self.inherited {
+            config.set_values(
+                placed.field,
+                [config.values(placed.field), std::slice::from_ref(&placed.value)].concat(),
+            );
+        }
+        section.lines(&config)
+    }
+
     pub fn dependent_count(&self) -> usize {
         self.tree.iter().filter(|row| row.link.is_some()).count()
     }
 
-    /// What becomes of its dependent operators if `fields` are not passed on.
+    /// What becomes of its dependencies if `fields` are not passed on.
     pub fn unless_passed_on(&self, fields: &[Field]) -> Option<String> {
         match self.dependent_count() {
             0 => None,
@@ -193,7 +206,7 @@ impl SubscriptionView {
             _ if fields.iter().any(|field| self.copies.contains(field)) => {
                 Some(odf::COPIES_ANYWAY.to_owned())
             }
-            count => Some(format!("{} will not get this", text::count(count, "dependent operator"))),
+            count => Some(format!("{} will not get this", text::count(count, "dependency"))),
         }
     }
 
@@ -212,8 +225,8 @@ impl SubscriptionView {
     /// The tree in a few sentences.
     pub fn progress(&self) -> String {
         let mut sentences = vec![match self.dependent_count() {
-            0 => "No dependent operators.".to_owned(),
-            count => format!("{}.", text::count(count, "dependent operator")),
+            0 => "No dependencies.".to_owned(),
+            count => format!("{}.", text::count(count, "dependency")),
         }];
         let passed = self.passed_on().unwrap_or_default().fields.into_iter().map(Field::name);
         let policies = self

@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     api::{Badge, Origin, PlacedEntry, Relative, Tone, TreeRow},
-    config::{Config, Entry, Part},
+    config::{Config, Entry, Field, Part},
     graph::{Branch, Id, Link},
     health::Judge,
     objects::{Object, Snapshot, Subscription},
@@ -14,7 +14,7 @@ use crate::{
     text,
 };
 
-pub(super) const NOT_SAVED: &str = "Not in step with its parents";
+pub(super) const NOT_SAVED: &str = "Out of sync with its parents";
 
 pub(super) fn tree(
     family: &Family,
@@ -48,7 +48,7 @@ fn row(
         Badge::new(
             Tone::Warning,
             if family.is_under_a_policy(id) {
-                "Not in step with its parents and policies"
+                "Out of sync with its parents and policies"
             } else {
                 NOT_SAVED
             },
@@ -137,6 +137,28 @@ impl NewSubscription {
 }
 
 impl TreeRow {
+    /// Its entries that only repeat `root`'s, in words, and those that differ. A field counts as
+    /// repeated where it has inherited all that the root has in it.
+    pub fn compared_with(&self, root: &Self) -> (Option<String>, Vec<PlacedEntry>) {
+        let repeats = |own: &PlacedEntry, other: &PlacedEntry| {
+            matches!(own.origin, Origin::Inherited | Origin::Copied)
+                && own.entry().means_the_same(&other.entry())
+        };
+        let is_repeated = |field: &Field| {
+            let mut of_root = root.entries.iter().filter(|it| it.field.field() == *field).peekable();
+            of_root.peek().is_some()
+                && of_root.all(|other| self.entries.iter().any(|own| repeats(own, other)))
+        };
+        let fields: Vec<Field> =
+            Field::ALL.into_iter().filter(|_| self.name != root.name).filter(is_repeated).collect();
+        let mut others = self.entries.clone();
+        others.retain(|own| {
+            !(fields.contains(&own.field.field()) && root.entries.iter().any(|it| repeats(own, it)))
+        });
+        let words = || format!("Same {} as {}", text::list(fields.iter().map(|it| it.name())), root.name);
+        ((!fields.is_empty()).then(words), others)
+    }
+
     /// Why it stands where it does, and who else depends on it.
     pub fn kinship(&self) -> String {
         let place = match self.link {
@@ -168,9 +190,9 @@ impl PlacedEntry {
         let from = self.sources();
         match self.origin {
             Origin::Own => "Own".to_owned(),
-            Origin::Inherited => format!("From {from}"),
-            Origin::Copied => format!("Set by {from}"),
-            Origin::Orphaned => format!("Orphaned, from {from}"),
+            Origin::Inherited => format!("Inherited from {from}"),
+            Origin::Copied => format!("Inherited from {from}, which reverts edits"),
+            Origin::Orphaned => format!("Orphaned, was inherited from {from}"),
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Plan {
     /// How each operator stands to the policy that is edited.
     pub operators: Vec<Compliance>,
     pub warnings: Vec<String>,
+    /// How the edit is stored, where that is worth knowing.
+    pub notes: Vec<String>,
     /// What is wrong with any of the objects, to record as Events.
     pub findings: Vec<Event>,
     pub rollout: Option<Rollout>,

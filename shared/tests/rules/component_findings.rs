@@ -47,7 +47,7 @@ fn a_pending_pod_leads_to_its_own_part_and_to_those_that_would_wait_next() {
     assert_eq!(
         findings(&survey(&[&manager], &pods)),
         [format!(
-            "Pending: berth set component certmanager/it --part controller --part cainjector --node-selector '{INFRA}=' --toleration {INFRA}:NoSchedule"
+            "Unschedulable: berth set component certmanager/it --part controller --part cainjector --node-selector '{INFRA}=' --toleration {INFRA}:NoSchedule"
         )]
     );
 }

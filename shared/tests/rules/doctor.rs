@@ -95,7 +95,7 @@ fn placed(links: &str) -> World {
 fn a_pending_tree_is_one_finding_whose_fix_places_it_all() {
     let mut world = World::of("a>b b>c").with_pods(json!({}));
     let finding = only(&survey(&world), Pending, "a");
-    assert_eq!(finding.cause[0], "No node takes 3 pods: a, b and c.");
+    assert_eq!(finding.cause[0], "3 pods can't be scheduled: a, b and c.");
     assert!(
         finding.cause[1].ends_with("The taint infra:NoSchedule is not tolerated."),
         "{:?}",
@@ -106,7 +106,7 @@ fn a_pending_tree_is_one_finding_whose_fix_places_it_all() {
 
     world.annotate("a", PROPAGATE, "none").reconcile();
     let finding = only(&survey(&world), Pending, "a");
-    assert_eq!(finding.fix.as_ref().unwrap().label, "Pass its placement on");
+    assert_eq!(finding.fix.as_ref().unwrap().label, "Apply its placement to dependencies");
     assert_fix_cures(&mut world, finding);
 }
 

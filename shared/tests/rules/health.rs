@@ -236,7 +236,7 @@ fn findings_have_a_severity_and_other_pods_rank_below_the_operators() {
             (
                 Severity::Warning,
                 "StatefulSet apps/core".to_owned(),
-                "No node takes 2 pods: core-0 and core-1."
+                "2 pods can't be scheduled: core-0 and core-1."
             ),
             (Severity::Info, "Subscription ns/a".to_owned(), "1.1.0 is available."),
         ]

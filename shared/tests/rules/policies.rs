@@ -330,7 +330,7 @@ fn an_entry_says_which_policy_it_came_from_also_to_a_user_who_may_not_list_them(
     let view = views::subscription(&cluster.world.snapshot(), "a", &Default::default()).unwrap();
     assert_eq!(
         (view.inherited[0].provenance().as_str(), view.inherited[0].from.len()),
-        ("From the policy p", 0)
+        ("Inherited from the policy p", 0)
     );
-    assert_eq!(view.progress(), "No dependent operators. Passing on env, because of the policy p.");
+    assert_eq!(view.progress(), "No dependencies. Passing on env, because of the policy p.");
 }

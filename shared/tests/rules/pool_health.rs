@@ -193,7 +193,10 @@ fn the_isolation_term_counts_both_ways_and_takes_the_confirmation() {
             ..Default::default()
         };
         report.add_node_fit(&nodes(), &workloads);
-        assert_eq!(report.risks(), Vec::from_iter(own_term.then_some("No node can take a.")));
+        assert_eq!(
+            report.risks(),
+            Vec::from_iter(own_term.then_some("No node could run a, so new pods would be unschedulable."))
+        );
     }
 }
 

@@ -98,10 +98,10 @@ pub fn ComponentEditor(
     };
     let beside = move || {
         let lines = lines_beside(&chosen_parts.read(), &stored.read());
-        (!lines.is_empty()).then(|| view! { <div class="stack-sm"><Hint>"Beside what is edited here"</Hint><PlacementLines lines /></div> })
+        (!lines.is_empty()).then(|| view! { <div class="stack-sm"><Hint>"These entries also apply, and stay as they are"</Hint><PlacementLines lines /></div> })
     };
     view! {
-        <SaveForm saving confirmed on_rebase=rebase last>
+        <SaveForm saving confirmed on_rebase=rebase last fit=Some(fit) aside=move || view! { <NodeFitPanel fit on_pick=|| () /> }>
             {(!view.exists).then(|| view! { <p>"Saving creates the "{view.object}"."</p> })}
             <PartChoice parts chosen choose />
             <Sources url=subject.url.get_value() on_pick=fill />
@@ -110,7 +110,6 @@ pub fn ComponentEditor(
                 <SectionEditor editors section=Section::NodeSelector titled=true />
             </Show>
             {beside}
-            <NodeFitPanel fit on_pick=|| () />
         </SaveForm>
     }
 }

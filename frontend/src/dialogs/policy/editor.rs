@@ -76,7 +76,7 @@ pub fn PolicyEditor(
             .iter()
             .any(|it| Section::for_fields(&spec.config).contains(it));
     view! {
-        <SaveForm saving=Saving::new(subject, edit) confirmed=editors.confirmed on_rebase=rebase>
+        <SaveForm saving=Saving::new(subject, edit) confirmed=editors.confirmed on_rebase=rebase fit=Some(fit) aside=move || view! { <NodeFitPanel fit on_pick=|| () /> }>
             {list.filter(|it| !it.installed).map(|it| view! { <InstallCrd may_install=it.may_install /> })}
             {inputs.basics(is_new)}
             <details open=is_narrowed || undo.is_some()><summary>"Match only some operators"</summary>{inputs.matching()}</details>
@@ -90,7 +90,6 @@ pub fn PolicyEditor(
             </details>
             {config_errors}
             {inputs.propagate()}
-            <NodeFitPanel fit on_pick=|| () />
         </SaveForm>
     }
 }

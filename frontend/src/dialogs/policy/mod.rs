@@ -6,7 +6,8 @@ mod inputs;
 use leptos::prelude::*;
 use serde::Deserialize;
 use shared::{
-    api::{ChangedKind, PolicyList, PolicyView, State, Undo},
+    api::{ChangedKind, Fix, PolicyList, PolicyView, State, Undo},
+    config::Config,
     policy::Spec,
 };
 
@@ -26,6 +27,8 @@ pub enum PolicyDialog {
     Create(String, Box<Spec>),
     /// With a save to go back from.
     Edit(Option<Box<Undo>>),
+    /// With tolerations to add.
+    Fix(Config),
     Delete,
 }
 
@@ -38,6 +41,10 @@ pub enum Stored {
 
 impl Form for PolicyDialog {
     type View = Stored;
+
+    fn fixing(fix: Fix) -> Option<Self> {
+        Some(Self::Fix(fix.filled()))
+    }
 
     fn undoing(undo: Undo) -> Option<Self> {
         Some(match (&undo.from.policy, &undo.to.policy) {
@@ -54,7 +61,7 @@ impl Form for PolicyDialog {
     fn title(&self) -> String {
         match self {
             Self::Create(..) => "Create policy",
-            Self::Edit(None) => "Edit policy",
+            Self::Edit(None) | Self::Fix(_) => "Edit policy",
             Self::Edit(Some(_)) => "Undo the save",
             Self::Delete => "Delete policy?",
         }
@@ -85,6 +92,11 @@ impl Form for PolicyDialog {
                 view! { <PolicyEditor subject name=view.summary.name spec=view.spec list=None undo /> }
                     .into_any()
             }
+            (Self::Fix(fields), Stored::One(view)) => {
+                let config = view.spec.config.overlaid(&view.spec.config.tolerations_kept_in(&fields));
+                let spec = Spec { config, ..view.spec };
+                view! { <PolicyEditor subject name=view.summary.name spec list=None undo=None /> }.into_any()
+            }
             _ => view! { <DeleteForm subject /> }.into_any(),
         }
     }
@@ -101,7 +113,7 @@ fn DeleteForm(subject: Subject) -> impl IntoView {
         <SaveForm saving>
             <fieldset class="stack-sm">
                 <legend>"What the policy has given to operators"</legend>
-                {choice("Take it back first", "Each Subscription returns to what it was. Its pods restart, and may find no node.", true)}
+                {choice("Remove it from them first", "Each Subscription returns to what it was. Its pods restart, and may find no node.", true)}
                 {choice("Leave it in place", "No pod moves. The entries stay as orphans, to keep or drop on each Subscription tab.", false)}
             </fieldset>
         </SaveForm>

@@ -4,8 +4,12 @@ use leptos::prelude::*;
 use shared::{
     api::{ConfigEdit, Edit, EnvSources, Fix, SubscriptionView, Tone, Undo},
     config::{Config, Field},
-    editors::{Section, passes_on, propagate_after, propagate_after_undo, propagate_at_start, with_urged},
+    editors::{
+        Section, joins_other_placement, passes_on, propagate_after, propagate_after_undo, propagate_at_start,
+        with_urged,
+    },
     environment::Setting,
+    text,
 };
 
 use crate::dialogs::{
@@ -15,7 +19,7 @@ use crate::dialogs::{
 };
 use crate::{
     api, paths,
-    ui::{Alert, Checkbox, Hint, ProblemAlert},
+    ui::{Alert, Checkbox, Code, Hint, ProblemAlert},
     widgets::{Editors, FitPreview, NodeFitPanel, SectionEditor, UnschedulableAlert},
 };
 
@@ -46,7 +50,14 @@ pub fn ConfigForm(
     let undone = StoredValue::new(undo.as_ref().map(Undo::propagate));
     let start =
         move |base: &Baseline| propagate_at_start(base.propagate.as_ref(), undone.read_value().as_ref());
-    let passes = move |base: &Baseline| passes_on(start(base).as_ref(), &fields.get_untracked());
+    // A policy's default is somebody's decision, and an Undo goes back to exactly what was.
+    let may_join = view.propagate.is_some() && undo.is_none();
+    let joins = move |base: &Baseline| {
+        may_join
+            && joins_other_placement(base.propagate.as_ref(), &fields.get_untracked(), &base.settings.config)
+    };
+    let passes =
+        move |base: &Baseline| passes_on(start(base).as_ref(), &fields.get_untracked()) || joins(base);
     let pass = RwSignal::new(passes(&subject.base.read_untracked()));
     undo.iter().for_each(|undo| editors.load_undo(undo));
     editors.load_fix(&fix.as_ref().map(Fix::filled).unwrap_or_default());
@@ -58,7 +69,9 @@ pub fn ConfigForm(
             return propagate_after_undo(start.as_ref(), &fields.read(), pass.get());
         }
         let changes = with_urged(editors.changes().unwrap_or_default(), &urged);
-        propagate_after(start.as_ref(), &fields.read(), pass.get(), &changes)
+        // A switch that only started on is no edit by itself.
+        let is_idle = joins(&subject.base.read()) && changes.0.is_empty();
+        propagate_after(start.as_ref(), &fields.read(), pass.get() && !is_idle, &changes)
     });
     let edit = Signal::derive(move || {
         Some(Edit::Config(ConfigEdit { fields: editors.changes()?, propagate: propagate.get() }).into())
@@ -87,25 +100,25 @@ pub fn ConfigForm(
     });
 
     let description = match view.dependent_count() {
-        0 => "It has none now. Any that appear later get this too.".to_owned(),
-        count => {
-            format!("It has {count} now. Any that appear later get this too, and each keeps its own entries.")
-        }
+        0 => "This operator has no dependencies now. Any that are installed later get this too.".to_owned(),
+        count => format!(
+            "This operator has {}. Any that are installed later get this too, and each keeps its own entries.",
+            text::count(count, "dependency")
+        ),
     };
     let view = StoredValue::new(view);
     let unless_passed = move || view.read_value().unless_passed_on(&fields.read()).filter(|_| !pass.get());
     let titled = Signal::derive(move || sections.read().len() > 1);
     view! {
-        <SaveForm saving=Saving::new(subject, edit) confirmed on_rebase=rebase last>
+        <SaveForm saving=Saving::new(subject, edit) confirmed on_rebase=rebase last fit=moves_pods.then_some(fit) aside=node_fit>
             {move || caution(&view.read_value(), &fields.read())}
             {move || listed.get()?.err().map(|problem| view! { <ProblemAlert problem /> })}
             <For each=move || sections.get() key=|section| *section let:section><SectionEditor editors section titled /></For>
             {move || inherited(&view.read_value(), &fields.read())}
             <Show when=move || !fields.read().is_empty()>
-                <Checkbox label="Apply to dependent operators" checked=pass on_change=move |on| pass.set(on) description=description.clone() />
+                <Checkbox label="Apply to its dependencies" checked=pass on_change=move |on| pass.set(on) description=description.clone() />
             </Show>
             {move || unless_passed().map(|title| view! { <Alert tone=Tone::Warning title /> })}
-            {node_fit()}
         </SaveForm>
     }
 }
@@ -124,7 +137,7 @@ fn caution(view: &SubscriptionView, fields: &[Field]) -> Option<impl IntoView + 
 fn inherited(view: &SubscriptionView, fields: &[Field]) -> impl IntoView + use<> {
     let lines = view.inherited.iter().filter(|entry| fields.contains(&entry.field.field())).map(|entry| {
         let (text, from) = (entry.entry().text(), entry.sources());
-        view! { <Hint>"Inherited from "{from}": "<code>{text}</code></Hint> }
+        view! { <Hint>"Inherited from "{from}": "<Code text /></Hint> }
     });
     lines.collect_view()
 }

@@ -18,6 +18,13 @@ type Found = std::result::Result<Vec<Component>, ClusterError>;
 impl Berth {
     /// Every component in `scope`, with its pods. `None` means all namespaces, and the kinds that have none.
     pub(in crate::usecases) async fn all_components(&self, scope: Option<&str>) -> Result<Inventory> {
+        self.with_pods(self.all_components_without_pods(scope).await?).await
+    }
+
+    pub(in crate::usecases) async fn all_components_without_pods(
+        &self,
+        scope: Option<&str>,
+    ) -> Result<Inventory> {
         let kinds: Vec<_> =
             ComponentKind::all().into_iter().filter(|it| it.row.storage == Storage::Spec).collect();
         let (mut inventory, (namespaces, singletons)) =
@@ -38,7 +45,7 @@ impl Berth {
         for (kind, found) in singletons {
             add(&mut inventory, kind, found)?;
         }
-        self.with_pods(inventory).await
+        Ok(inventory)
     }
 
     /// Without their pods.

@@ -51,7 +51,10 @@ impl Berth {
     }
 
     /// Empty where it is absent or forbidden.
-    async fn platform_config(&self, kind: [&'static str; 3]) -> Result<Arc<PlatformConfig>> {
+    pub(in crate::usecases) async fn platform_config(
+        &self,
+        kind: [&'static str; 3],
+    ) -> Result<Arc<PlatformConfig>> {
         let selection = Selection { resource: Some(kind), ..Selection::named(Some("cluster")) };
         Ok(visible(self.cluster.select(selection).await)?.and_then(|mut all| all.pop()).unwrap_or_default())
     }

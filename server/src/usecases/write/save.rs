@@ -188,6 +188,7 @@ impl<'a, E: Saveable> Save<'a, E> {
             self.checked = Some(own.and(further)?);
         }
         self.report.warnings = plan.warnings.iter().chain(self.checked.iter().flatten()).cloned().collect();
+        self.report.notes.clone_from(&plan.notes);
         self.report.operators.clone_from(&plan.operators);
         self.report.rollout.clone_from(&plan.rollout);
         self.report.confirmations.clone_from(&plan.confirmations);

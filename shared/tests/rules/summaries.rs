@@ -1,0 +1,84 @@
+//! The short forms in which pages give their answers.
+
+use serde_json::json;
+use shared::{
+    config::{Config, Entry, Field, Part},
+    editors::{Section, joins_other_placement},
+    nodepool::isolation_term,
+    propagation::Propagate,
+    views::{self, SubscriptionContext},
+};
+
+use crate::fixtures::{World, parse, selector, toleration, tolerations};
+
+#[test]
+fn a_cluster_is_named_by_its_address_or_its_context() {
+    for (address, context, name) in [
+        (
+            "https://api.prod.example.com:6443",
+            Some("shop/api-prod-example-com:6443/me"),
+            Some("prod.example.com"),
+        ),
+        ("https://10.0.0.1:6443", Some("shop/10-0-0-1:6443/me"), Some("10-0-0-1:6443")),
+        ("https://x.eks.example", Some("arn:aws:eks:eu-west-1:1:cluster/prod"), Some("prod")),
+        ("https://127.0.0.1:6443", Some("kind-test"), Some("kind-test")),
+        ("https://172.30.0.1", None, None),
+    ] {
+        assert_eq!(views::cluster_name(address, context).as_deref(), name);
+    }
+}
+
+#[test]
+fn pod_affinity_is_in_words_unless_they_would_leave_something_out() {
+    let text = |term| {
+        Entry {
+            part: Part::PodAntiAffinity,
+            value: json!({"requiredDuringSchedulingIgnoredDuringExecution": [term]}),
+        }
+        .text()
+    };
+    assert_eq!(text(isolation_term("a-1")), "must run away from the VMs of hosted clusters other than a-1");
+    let mut term = json!({"labelSelector": {"matchLabels": {"app": "db"}}, "topologyKey": "zone"});
+    assert_eq!(text(term.clone()), "must run away from pods with app=db, by zone");
+    term["namespaces"] = json!(["shop"]);
+    assert!(text(term).contains("shop"));
+}
+
+#[test]
+fn an_empty_placement_field_joins_the_placement_that_is_passed_on() {
+    let passing =
+        |fields: &[Field]| Some(Propagate { fields: fields.iter().copied().collect(), fault: None });
+    for (stored, field, own, joins) in [
+        (passing(&[Field::Tolerations]), Field::NodeSelector, json!({}), true),
+        (passing(&[Field::NodeSelector]), Field::Affinity, json!({}), true),
+        (passing(&[Field::Tolerations]), Field::NodeSelector, selector("kept"), false),
+        (passing(&[Field::Tolerations]), Field::Env, json!({}), false),
+        (passing(&[Field::Env]), Field::NodeSelector, json!({}), false),
+        (passing(&[]), Field::NodeSelector, json!({}), false),
+    ] {
+        assert_eq!(
+            joins_other_placement(stored.as_ref(), &[field], &parse::<Config>(own)),
+            joins,
+            "{stored:?} {field:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tree_shows_only_where_a_dependency_differs_and_cards_name_their_entries() {
+    let mut world = World::of("a>b a>c");
+    world.configure("c", json!({"nodeSelector": {"zone": "own"}, "tolerations": [toleration("extra")]}));
+    let mut config = tolerations(&["infra"]);
+    config["nodeSelector"] = json!({"zone": "x"});
+    world.offer("a", config).reconcile();
+    let view = |name| views::subscription(&world.snapshot(), name, &SubscriptionContext::default()).unwrap();
+    let tree = view("a").tree;
+    let compared = tree
+        .iter()
+        .map(|row| row.compared_with(&tree[0]))
+        .map(|(same, others)| (same.unwrap_or_default(), others.len()));
+    let expected = [("", 2), ("Same nodeSelector and tolerations as a", 0), ("Same tolerations as a", 2)];
+    assert_eq!(compared.collect::<Vec<_>>(), expected.map(|(same, others)| (same.to_owned(), others)));
+    assert_eq!(view("c").lines_in(Section::Tolerations), ["extra", "infra"]);
+    assert_eq!(view("b").lines_in(Section::NodeSelector), ["zone=x"]);
+}
