@@ -189,11 +189,15 @@ async fn seeded_changes_evict_strand_and_uncover_what_was_predicted() -> Result<
     shell(&sandbox, "oc delete pods --all --wait=false").await?;
     let is_back = |it: &&Value| it["kind"] == "Pod" && !evicted.contains(text(&it["metadata"]["name"]));
     create_all(&objects, &workloads.iter().filter(is_back).cloned().collect::<Vec<_>>()).await?;
+    // The test doesn't wait an hour to see these go.
+    let stranded =
+        names(&mut listed("stranded").filter(|it| it["kind"] != "Pod" || it["evictedAfterSeconds"] != LATE));
+    let late = &names(&mut listed("stranded")) - &stranded;
     let old = before.values().flatten().map(|pod| text(&pod["metadata"]["uid"]).to_owned()).collect();
     let lost_nodes = listed("uncovered").flat_map(|it| {
         items(&it["nodes"]).iter().map(|node| format!("{} on {}", text(&it["name"]), text(node)))
     });
-    becomes((names(&mut listed("stranded")), lost_nodes.collect::<BTreeSet<_>>()), || async {
+    becomes((stranded, lost_nodes.collect::<BTreeSet<_>>()), || async {
         let after = judged_pods(&objects, &workloads, &old).await?;
         let (mut stranded, mut uncovered) = (BTreeSet::new(), BTreeSet::new());
         for workload in &workloads {
@@ -204,7 +208,7 @@ async fn seeded_changes_evict_strand_and_uncover_what_was_predicted() -> Result<
                 false => stranded.extend((!had.is_empty() && has.is_empty()).then(|| name.to_owned())),
             }
         }
-        Ok((stranded, uncovered))
+        Ok((&stranded - &late, uncovered))
     })
     .await
 }

@@ -38,6 +38,8 @@ async fn the_overviews_buttons_lead_from_a_cluster_where_nothing_runs_to_no_find
 }
 
 async fn follow_the_buttons(browser: &Browser) -> Result<()> {
+    browser.shows(MAIN, "One policy would place").await?;
+    browser.save_screenshot("readme").await?;
     Form::dialog_from(browser, &button("Run all operators on infra nodes")).await?.save().await?;
 
     let dialog = fix(browser, "IngressController default", "Run on infra nodes").await?;

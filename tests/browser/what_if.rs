@@ -35,7 +35,7 @@ pub async fn a_new_taint_strands_what_the_page_names(demo: &Demo, browser: &Brow
         .shows(
             ANSWER,
             &format!(
-                "{0} workloads would be left without a node. {0} would be evicted at once.",
+                "{} workloads would be left without a node. All would be evicted at once.",
                 at_first.len()
             ),
         )

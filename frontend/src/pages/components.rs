@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    api::{ComponentKind, ComponentView, Components, PartView},
+    api::{Badge, ComponentId, ComponentKind, ComponentView, Components, PartView},
     component::Group,
 };
 
@@ -11,8 +11,8 @@ use crate::{
     api,
     dialogs::{ComponentDialog, DialogHost, Dialogs, SavedAlert},
     live, paths,
-    ui::{Button, EmptyState, Glyph, Hint, Notices, Status, Table, Variant, set_title, table_row},
-    widgets::{NamespacePicker, PlacementLines},
+    ui::{Button, EmptyState, Glyph, Hint, Notices, Status, Table, Tally, Variant, set_title, table_row},
+    widgets::{NamespacePicker, PlacementLines, a_few_at_a_time},
 };
 
 const COLUMNS: [&str; 3] = ["Parts", "Placement", "Pods"];
@@ -54,10 +54,18 @@ fn Groups(view: Memo<Components>, dialogs: Dialogs) -> impl IntoView {
         });
         view! { <section class="stack" aria-label=group.title()><h2 class="pf-v6-c-title pf-m-h2">{group.title()}</h2>{list(own, dialogs)}</section> }
     };
+    let fault = |(id, badge): (ComponentId, Badge)| {
+        view! { <li class="wrap"><a href=paths::component(&id)>{id.title()}</a><Status badge /></li> }
+            .into_any()
+    };
     view! {
         <div class="section stack">
             <SavedAlert dialogs />
             <Notices notices=slice(view, |view| view.notices.clone()) />
+            <Show when=move || !groups.read().is_empty()>
+                <Tally badges=slice(view, Components::tally) />
+                {a_few_at_a_time("faulty", 8, slice(view, Components::faulty).into(), fault)}
+            </Show>
             <For each=move || groups.get() key=|group| group.title() children=group />
             <Show when=move || groups.read().is_empty()>
                 <EmptyState glyph=Glyph::Cube title="No components found">"There is none here that you may read. You may have more rights in a single namespace."</EmptyState>

@@ -71,7 +71,7 @@ pub fn finding(
                 <Icon glyph=Glyph::Chevron />
             </button>
             <div class="finding-subject"><strong>{named(&about)}</strong>" "<span class="hint subtle">{place}</span></div>
-            <div class="finding-line"><Status badge=Badge::new(severity.tone(), kind.heading()) />" "<span class="subtle">{first}</span></div>
+            <div class="finding-line"><Status badge=Badge::new(severity.tone(), kind.heading()) />" "<span class="subtle clip">{first}</span></div>
             <div class="fixes">{fix.into_iter().chain(alternatives).filter_map(|fix| fix_button(fix, dialogs)).collect_view()}{approve}</div>
             {detail}
         </li>

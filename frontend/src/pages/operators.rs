@@ -13,7 +13,7 @@ use shared::{
 use super::{failed_in, parameter, query_values, slice, when_loaded};
 use crate::{
     api, live, paths,
-    ui::{Button, Columns, EmptyState, Glyph, Notices, Status, TextInput, Timestamp, set_title},
+    ui::{Button, Columns, EmptyState, Glyph, Notices, Status, Tally, TextInput, Timestamp, set_title},
     widgets::{Logo, NamespacePicker},
 };
 
@@ -89,6 +89,7 @@ fn Table(
         <section class="section stack">
             <Notices notices=slice(operators, |operators| operators.notices.clone()) />
             <Show when=move || !rows.read().is_empty() fallback=empty>
+                <Tally badges=slice(operators, Operators::tally) />
                 <table class="pf-v6-c-table pf-m-compact pf-m-grid-lg operators" aria-label="Installed Operators">
                     <Columns names=columns() />
                     <tbody class="pf-v6-c-table__tbody">

@@ -16,10 +16,12 @@ use crate::{
     api,
     dialogs::{DialogHost, Dialogs, PolicyDialog, SavedAlert},
     live, paths,
-    ui::{Alert, Button, Code, Notices, Status, Variant, set_title},
+    ui::{Alert, Button, Code, Notices, Status, Tally, Variant, set_title},
     widgets::{NamespacePicker, a_few_at_a_time, a_few_then_more},
 };
 
+/// One row of them, so that the findings stay in view.
+const GROUPS_AT_FIRST: usize = 6;
 const WORKLOADS_AT_FIRST: usize = 4;
 
 #[component]
@@ -52,9 +54,9 @@ fn Content(view: Memo<Overview>, dialogs: Dialogs) -> impl IntoView {
         (Some((tone, title)), _, coverage) => {
             view! { <Alert tone title><p>{coverage}</p></Alert> }.into_any()
         }
-        (None, tally, coverage) => {
-            let tally = tally.into_iter().map(|badge| view! { <strong><Status badge /></strong> });
-            view! { <p class="wrap summary" role="status">{tally.collect_view()}<span class="subtle">{coverage}</span></p> }.into_any()
+        (None, badges, coverage) => {
+            view! { <div class="wrap summary"><Tally badges /><p class="subtle">{coverage}</p></div> }
+                .into_any()
         }
     };
     view! {
@@ -105,7 +107,7 @@ fn NodeGroups(view: Memo<Overview>) -> impl IntoView {
         <Show when=move || !groups.read().is_empty()>
             <section class="usage" aria-label="What runs where">
                 {without_node}
-                <div class="stack-sm">{a_few_then_more("groups", 12, 24, groups.into(), move |group| group_card(group, ambiguous).into_any())}</div>
+                <div class="stack-sm">{a_few_then_more("groups", GROUPS_AT_FIRST, 24, groups.into(), move |group| group_card(group, ambiguous).into_any())}</div>
             </section>
         </Show>
     }
@@ -129,7 +131,7 @@ fn group_card(
     residents.sort_by_key(|it| std::cmp::Reverse(it.count));
     view! {
         <li class="group" aria-label=title.clone()>
-            <p><strong>{title.clone()}</strong>" "<span class="hint subtle count" title=text::few(&nodes)>{text::count(nodes.len(), "node")}</span></p>
+            <p class="group-name"><strong title=title.clone()>{title.clone()}</strong>" "<span class="hint subtle count" title=text::few(&nodes)>{text::count(nodes.len(), "node")}</span></p>
             {taints.into_iter().map(|text| view! { <p class="subtle"><Code text /></p> }).collect_view()}
             {residents.is_empty().then(|| view! { <p class="hint subtle workloads">"No operator, component or VM"</p> })}
             {a_few_then_more("workloads", WORKLOADS_AT_FIRST, 50, Signal::stored(residents), workload)}

@@ -21,7 +21,7 @@ pub use icon::{Glyph, Icon};
 pub use inputs::{Checkbox, Hint, Radio, Select, Switch, TextArea, TextInput, self_labelled, unique_id};
 pub use modal::Modal;
 pub use states::{EmptyState, Loading, ProblemState};
-pub use status::{Label, Status};
+pub use status::{Label, Status, Tally};
 pub use text::{Code, wrapping};
 
 pub fn set_title(title: &str) {

@@ -29,3 +29,12 @@ pub fn Label(#[prop(into)] text: String, #[prop(default = "outline")] colour: &'
         </span>
     }
 }
+
+/// A page's answer in a line, such as how many operators are down.
+#[component]
+pub fn Tally(#[prop(into)] badges: Signal<Vec<Badge>>) -> impl IntoView {
+    let badges = move || {
+        badges.get().into_iter().map(|badge| view! { <strong><Status badge /></strong> }).collect_view()
+    };
+    view! { <p class="wrap summary" role="status">{badges}</p> }
+}

@@ -40,10 +40,8 @@ impl Entry {
                 pairs.collect::<Vec<_>>().join(", ")
             }
             Part::NodeAffinity => node_affinity_text(value),
-            Part::PodAffinity => pod_affinity_text(value, "near").unwrap_or_else(|| value.to_string()),
-            Part::PodAntiAffinity => {
-                pod_affinity_text(value, "away from").unwrap_or_else(|| value.to_string())
-            }
+            Part::PodAffinity => pod_affinity_text(value, "be near").unwrap_or_else(|| value.to_string()),
+            Part::PodAntiAffinity => pod_affinity_text(value, "avoid").unwrap_or_else(|| value.to_string()),
         }
     }
 
@@ -86,10 +84,10 @@ fn requirement_text(requirement: &Value) -> String {
 fn pod_affinity_text(affinity: &Value, relation: &str) -> Option<String> {
     let required = json::items(&affinity[REQUIRED])
         .iter()
-        .map(|it| Some(format!("must run {relation} {}", pod_term_text(it)?)));
+        .map(|it| Some(format!("must {relation} {}", pod_term_text(it)?)));
     let preferred = json::items(&affinity[PREFERRED]).iter().map(|it| {
         Some(format!(
-            "prefers to run {relation} {} (weight {})",
+            "prefers to {relation} {} (weight {})",
             pod_term_text(&it["podAffinityTerm"])?,
             it["weight"]
         ))

@@ -142,7 +142,7 @@ impl Forecast {
                 Some("Catalogs don't show an operator's pods, so only this config and what policies add are counted.".to_owned())
             }
             WorkloadSource::Policy(_) => {
-                Some("This is a pod that asks for nothing else. The preview checks each operator's own pods.".to_owned())
+                Some("This is for a pod with only the policy's placement. The preview checks each operator's own pods.".to_owned())
             }
             WorkloadSource::Component { component, .. } => component.workloads.is_empty().then(|| {
                 "None of its pods is known, so only its placement is counted.".to_owned()

@@ -67,7 +67,7 @@ pub(super) fn vm_lines(
     replaced: u32,
     is_running: impl Fn(&VmView) -> bool,
 ) -> Vec<String> {
-    let Some(vms) = vms else { return vec!["Its VMs can't be seen from here".to_owned()] };
+    let Some(vms) = vms else { return vec!["its VMs, which can't be seen from here".to_owned()] };
     let cause = |vm: &VmView| match vm.current {
         Some(false) => (replaced > 0).then(|| format!("{}: Outdated", vm.name)),
         _ => (!is_running(vm)).then(|| format!("{}: {}", vm.name, vm.state.text)),
@@ -84,7 +84,7 @@ pub fn awaited_pods(survey: &Survey, component: &Component, change: Option<&Chan
     let mut has_pods = false;
     for part in parts.iter().filter(|_| component.kind().row.restarts) {
         let Some(pods) = survey.components.pods_of(component, *part) else {
-            return vec!["Its pods, which you may not list".to_owned()];
+            return vec!["its pods, which you may not list".to_owned()];
         };
         let before = change.and_then(|it| it.before.parts.get(part.row.name)).cloned().unwrap_or_default();
         for pod in pods {
@@ -100,7 +100,7 @@ pub fn awaited_pods(survey: &Survey, component: &Component, change: Option<&Chan
     }
     let expects_pods =
         component.kind().row.restarts && parts.iter().any(|part| !part.row.workloads.is_empty());
-    lines.extend((expects_pods && !has_pods).then(|| "Its first pod".to_owned()));
+    lines.extend((expects_pods && !has_pods).then(|| "its first pod".to_owned()));
     lines
 }
 

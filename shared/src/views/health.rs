@@ -1,5 +1,7 @@
 //! A verdict in words, the same on every page.
 
+use std::collections::BTreeMap;
+
 use crate::{
     api::{Badge, Cause, FindingKind, Health, HealthState, Notice, Severity, Tone},
     health::Survey,
@@ -70,6 +72,17 @@ impl Health {
             |cause: &Cause| Notice::new(self.severity_of(cause.kind).tone(), &cause.title(), &cause.message);
         self.causes.iter().map(notice).collect()
     }
+}
+
+/// How many of `states` there are of each, the worst first, such as "2 down" and "15 ready".
+pub fn state_counts(states: impl IntoIterator<Item = HealthState>) -> Vec<Badge> {
+    let mut counts: BTreeMap<HealthState, usize> = BTreeMap::new();
+    states.into_iter().for_each(|state| *counts.entry(state).or_default() += 1);
+    let badge = |(state, count): (HealthState, usize)| {
+        let word = if state == HealthState::Ready { "ready".to_owned() } else { state.word().to_lowercase() };
+        Badge::new(state.tone(), format!("{count} {word}"))
+    };
+    counts.into_iter().rev().map(badge).collect()
 }
 
 impl Cause {

@@ -35,6 +35,7 @@ pub use components::{component, components, placement_sources};
 pub use csv::{csv, csv_in};
 pub use deprecated::*;
 pub use events::recent_events;
+pub use health::state_counts;
 pub use isolation::{isolation, isolation_in};
 pub use namespaces::{home_namespace, namespace_choices, namespaces_to_try};
 pub(crate) use nodes::workload_notices;

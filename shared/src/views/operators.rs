@@ -1,11 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    health::unreadable_notices,
+    health::{state_counts, unreadable_notices},
     status::{csv_summary, summary},
 };
 use crate::{
-    api::{Notice, OperatorRow, Operators, Tone},
+    api::{Badge, Notice, OperatorRow, Operators, Tone},
     graph::Graph,
     health::{Judge, Survey},
     objects::{Csv, Object, Snapshot, Subscription},
@@ -82,6 +82,16 @@ fn list<'a>(judge: &Judge, mut namespaces: impl Iterator<Item = &'a Snapshot> + 
 pub(super) fn csvs_forbidden() -> Notice {
     let detail = "Versions, status and the dependencies that they record are not shown.";
     Notice::new(Tone::Warning, "You may not list ClusterServiceVersions", detail)
+}
+
+impl Operators {
+    /// A shared dependency has several rows, and counts once.
+    pub fn tally(&self) -> Vec<Badge> {
+        let operators = self.rows.iter().map(|row| &row.operator);
+        let states: BTreeMap<_, _> =
+            operators.map(|it| ((&it.namespace, &it.subscription, &it.csv), it.verdict.state)).collect();
+        state_counts(states.into_values())
+    }
 }
 
 /// The rows that have every word of `query`, with their ancestors so that the nesting still reads.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::api::{About, Badge, FindingKind, Overview, Severity};
+use crate::api::{About, Badge, Finding, FindingKind, Overview, Severity};
 
 const WITHOUT_NODE: [FindingKind; 5] = [
     FindingKind::Pending,
@@ -32,7 +32,11 @@ impl Overview {
     /// What has pods that no node can run, each once.
     pub fn unschedulable(&self) -> Vec<About> {
         let mut all: Vec<About> = Vec::new();
-        for finding in self.findings.iter().filter(|it| WITHOUT_NODE.contains(&it.kind)) {
+        // A catalog has a fix only where its pod is unschedulable.
+        let has_no_node = |it: &&Finding| {
+            WITHOUT_NODE.contains(&it.kind) || (it.kind == FindingKind::CatalogDown && it.fix.is_some())
+        };
+        for finding in self.findings.iter().filter(has_no_node) {
             all.extend((!all.contains(&finding.about)).then(|| finding.about.clone()));
         }
         all

@@ -1,11 +1,9 @@
 //! A save's report in words.
 
-use std::collections::BTreeMap;
-
 use crate::{
     api::{Change, ChangedKind, Outcome, Report},
     config::{DECIDING, Line},
-    policy::Mode,
+    policy::{ComplianceState, Mode},
     scheduling, text, validate,
 };
 
@@ -52,7 +50,7 @@ impl Report {
 
     /// What a dry run would do, in a line to stand beside Save.
     pub fn brief(&self) -> String {
-        let mut counts: BTreeMap<(&str, String), usize> = BTreeMap::new();
+        let mut counts: Vec<((&str, String), usize)> = Vec::new();
         for change in self.changes.iter().filter(|it| it.kind != ChangedKind::ClusterServiceVersion) {
             let verb = match change.outcome {
                 Outcome::Created => "Creates",
@@ -65,13 +63,17 @@ impl Report {
             } else {
                 change.kind.to_string()
             };
-            *counts.entry((verb, noun)).or_default() += 1;
+            let key = (verb, noun);
+            match counts.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((key, 1)),
+            }
         }
         let mut sentences: Vec<String> = counts
             .iter()
             .map(|((verb, noun), count)| format!("{verb} {}.", text::count(*count, noun)))
             .collect();
-        if sentences.is_empty() && self.changes.is_empty() {
+        if self.changes.is_empty() {
             return "Nothing changes.".to_owned();
         }
         let replaced = self
@@ -79,7 +81,9 @@ impl Report {
             .as_ref()
             .filter(|_| self.updated(ChangedKind::NodePool).count() > 0)
             .map_or(0, |it| it.replaced);
+        let held_back = self.operators.iter().filter(|it| it.state == ComplianceState::HeldBack).count();
         let effects = [
+            ("Is held back on", held_back, "operator"),
             ("Reinstalls", self.reinstalls().count(), "stuck operator"),
             ("Replaces", replaced as usize, "node"),
             ("Has", self.warnings.len(), "warning"),

@@ -45,6 +45,8 @@ impl WhatIf {
             count => {
                 let when = match evicted {
                     0 => "None would be evicted at once.".to_owned(),
+                    1 if count == 1 => "It would be evicted at once.".to_owned(),
+                    _ if evicted == count => "All would be evicted at once.".to_owned(),
                     _ => format!("{evicted} would be evicted at once."),
                 };
                 (

@@ -47,7 +47,7 @@ fn a_pending_pod_leads_to_its_own_part_and_to_those_that_would_wait_next() {
     assert_eq!(
         findings(&survey(&[&manager], &pods)),
         [format!(
-            "Unschedulable: berth set component certmanager/it --part controller --part cainjector --node-selector '{INFRA}=' --toleration {INFRA}:NoSchedule"
+            "Pending: berth set component certmanager/it --part controller --part cainjector --node-selector '{INFRA}=' --toleration {INFRA}:NoSchedule"
         )]
     );
 }
@@ -175,7 +175,7 @@ fn waiting_ends_only_when_every_pod_has_the_new_placement() {
             }));
         awaited_pods(&survey(&[&stored], &pods), &stored.component(), Some(&plan.writes[0].change))
     };
-    assert_eq!(awaited(None), ["Its first pod"]);
+    assert_eq!(awaited(None), ["its first pod"]);
     assert_eq!(awaited(Some(&[])), ["image-registry-n: Outdated"]);
     assert_eq!(awaited(Some(&["old", "new"])), ["image-registry-n: Outdated"]);
     assert_eq!(awaited(Some(&["new"])), [""; 0]);

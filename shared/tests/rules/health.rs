@@ -187,7 +187,7 @@ fn whatever_is_down_has_a_finding_with_its_cause() {
         ("Degraded: not ready", "kube-controller-manager", well().with("deployment", unobserved(400))),
         ("Down: config not applied", "tolerations", restarting(60, unschedulable()).with("subscription", json!({"spec": {"config": tolerations(&["more"])}}))),
         ("Degraded: out of memory", "restarted 4 times", well().with("pod", exited("OOMKilled", 60, json!({"state": {"running": {}}})))),
-        ("Degraded: could not be rescheduled", "The label retired is missing", selecting),
+        ("Degraded: unschedulable after a restart", "The label retired is missing", selecting),
         ("Degraded: catalog down", "TRANSIENT_FAILURE", well().with("catalog", connection.clone())),
         ("Degraded: resolution", "no such package", well().with("subscription", says(&[("ResolutionFailed", "no such package")]))),
         ("Upgrade stuck: image pull", "d-2-x", upgrading(unready(waiting("ImagePullBackOff")))),

@@ -113,7 +113,12 @@ fn a_pool_gets_its_true_cause_and_advice() {
             pool("gone", "one", &[]),
             vec![],
         ),
-        ("Degraded: could not be rescheduled", "tenant=retired", pool("a", "retired", &[]), vec![running()]),
+        (
+            "Degraded: unschedulable after a restart",
+            "tenant=retired",
+            pool("a", "retired", &[]),
+            vec![running()],
+        ),
         ("Down: unschedulable", "Delete their Machines", pool("a", "one", &[]), vec![pending("retired")]),
         ("Down: unschedulable", "make room", pool("a", "one", &[]), vec![with_extra_labels]),
         ("Down: unschedulable", "larger than the nodes", pool("a", "two", &[huge]), vec![pending("two")]),

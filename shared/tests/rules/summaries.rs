@@ -37,9 +37,9 @@ fn pod_affinity_is_in_words_unless_they_would_leave_something_out() {
         }
         .text()
     };
-    assert_eq!(text(isolation_term("a-1")), "must run away from the VMs of hosted clusters other than a-1");
+    assert_eq!(text(isolation_term("a-1")), "must avoid the VMs of hosted clusters other than a-1");
     let mut term = json!({"labelSelector": {"matchLabels": {"app": "db"}}, "topologyKey": "zone"});
-    assert_eq!(text(term.clone()), "must run away from pods with app=db, by zone");
+    assert_eq!(text(term.clone()), "must avoid pods with app=db, by zone");
     term["namespaces"] = json!(["shop"]);
     assert!(text(term).contains("shop"));
 }
