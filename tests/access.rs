@@ -35,6 +35,7 @@ fn sample_request(berth: &Berth, method: &str, route: &str) -> RequestBuilder {
         "package" => {
             ("?name=orders&catalog=community-operators&catalogNamespace=openshift-marketplace", json!({}))
         }
+        "what-if" => ("?nodes=infra-0&cordon=true", json!({})),
         _ if method == "get" || route.ends_with("yaml") => ("", json!({})),
         "policies" => ("?dryRun=true", policy("new", json!({}))),
         _ if route.contains("policies") => ("?dryRun=true", policy("stored", json!({"priority": 2}))),

@@ -7,6 +7,7 @@ use crate::{
     component::without,
     config::{Config, Entry, Part},
     flags::Flags,
+    grouping::group_by_key,
     json::text_at,
     policy_save::Manifest,
     text::shell_command,
@@ -136,18 +137,15 @@ impl Undo {
         if self.to.parts.is_empty() {
             return going_back(&words, &self.from.config, &self.to.config);
         }
-        let mut alike: Vec<(String, &Config, Config, Vec<&str>)> = Vec::new();
-        for ((name, from), to) in self.from.parts.iter().zip(self.to.parts.values()) {
+        let ways = self.from.parts.iter().zip(self.to.parts.values()).map(|((name, from), to)| {
             let to = in_order_of(from, to);
-            let way = going_back(&[], from, &to);
-            match alike.iter_mut().find(|(known, ..)| *known == way) {
-                Some((.., parts)) => parts.push(name),
-                None => alike.push((way, from, to, vec![name])),
-            }
-        }
-        let commands = alike
-            .into_iter()
-            .map(|(_, from, to, parts)| going_back(&[words.clone(), part_flags(&parts)].concat(), from, &to));
+            (going_back(&[], from, &to), (name, from, to))
+        });
+        let commands = group_by_key(ways).into_iter().filter_map(|(_, alike)| {
+            let (parts, (_, from, to)) =
+                (Vec::from_iter(alike.iter().map(|(name, ..)| name)), alike.first()?);
+            Some(going_back(&[words.clone(), part_flags(&parts)].concat(), from, to))
+        });
         commands.collect::<Vec<_>>().join(" && ")
     }
 }

@@ -8,7 +8,7 @@ pub use crate::{api::Export, text::shell_command as command};
 use crate::{
     component::ComponentKind,
     json::{items, merge_patch, patched, text_at},
-    objects::{Console, Object, Subscription},
+    objects::{Console, LAST_APPLIED, Object, Subscription},
     propagation::{INHERITED, PROPAGATE_DEFAULT, SourcedEntries},
     write::ChangedKind,
     yaml,
@@ -113,7 +113,7 @@ impl Exported {
         let servers = json!({
             "metadata": {
                 "creationTimestamp": null, "generation": null, "managedFields": null, "resourceVersion": null, "uid": null,
-                "annotations": {"kubectl.kubernetes.io/last-applied-configuration": null},
+                "annotations": {LAST_APPLIED: null},
             },
             "status": null,
         });

@@ -7,8 +7,8 @@ use crate::{
     component_save::{PartConfigs, no_such_part},
     config::{Config, Labels, Part, toleration_meaning},
     json::{canonical, text_at},
-    text::{quote, recognise},
-    validate::{EFFECTS, FieldError},
+    text::{items, quote, recognise},
+    validate::{FieldError, TypedTaint, UnknownEffect},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Flags {
 /// Each has the text at fault.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FlagError {
-    #[error("{} is not one of {}.", quote(.0), EFFECTS.join(", "))]
+    #[error("{}", UnknownEffect(.0.clone()))]
     UnknownEffect(String),
     #[error("{} has no key. Write key=value:Effect.", quote(.0))]
     NoKey(String),
@@ -36,17 +36,13 @@ pub enum FlagError {
 
 /// The toleration for `key=value:Effect`. Without `=` it takes any value, and without `:` any effect.
 pub fn parse_toleration(taint: &str) -> Result<Value, FlagError> {
-    let (pair, effect) = taint.rsplit_once(':').map_or((taint, None), |(pair, effect)| (pair, Some(effect)));
-    let effect =
-        effect.map(|typed| recognise(typed, &EFFECTS).ok_or(FlagError::UnknownEffect(typed.to_owned())));
-    let (key, value) = pair.split_once('=').map_or((pair, None), |(key, value)| (key, Some(value.trim())));
-    if key.trim().is_empty() {
+    let TypedTaint { key, value, effect } =
+        TypedTaint::parse(taint).map_err(|error| FlagError::UnknownEffect(error.0))?;
+    if key.is_empty() {
         return Err(FlagError::NoKey(taint.to_owned()));
     }
     let operator = if value.is_some() { "Equal" } else { "Exists" };
-    Ok(canonical(
-        &json!({"key": key.trim(), "operator": operator, "value": value, "effect": effect.transpose()?}),
-    ))
+    Ok(canonical(&json!({"key": key, "operator": operator, "value": value, "effect": effect})))
 }
 
 /// From `key=value,key=value`.
@@ -66,10 +62,6 @@ pub fn toleration(taint: &str) -> Result<Value, String> {
 #[deprecated = "use parse_labels"]
 pub fn labels(list: &str) -> Result<Labels, String> {
     parse_labels(list).map_err(|error| error.to_string())
-}
-
-fn items(list: &str) -> impl Iterator<Item = &str> {
-    list.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 fn source(typed: &str) -> Result<(SourceKind, &str), FlagError> {

@@ -6,6 +6,7 @@
 
 // Layer 1, objects: the parts of cluster objects that Berth needs, config, quantities, JSON and text.
 pub mod config;
+pub mod grouping;
 pub mod json;
 pub mod markdown;
 pub mod objects;

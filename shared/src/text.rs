@@ -40,6 +40,11 @@ pub fn quote(text: &str) -> String {
     }
 }
 
+/// The items of a typed list, which has commas or line breaks between them.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', '\n', '\r']).map(str::trim).filter(|item| !item.is_empty())
+}
+
 /// The one of `words` that `typed` means, whatever its case and spaces.
 pub fn recognise<'a>(typed: &str, words: &[&'a str]) -> Option<&'a str> {
     let squeezed: String = typed.split_whitespace().collect();

@@ -18,6 +18,7 @@ const QUESTION: &str =
     "/api/v1/what-if?selector=node-role.kubernetes.io/infra&taint=example.com/new=1:NoExecute";
 
 pub async fn a_new_taint_strands_what_the_page_names(demo: &Demo, browser: &Browser) -> Result<()> {
+    a_pool_and_a_policy_get_commands_that_work(demo).await?;
     browser.resize(1440, 900).await?;
     browser.click("//nav//a[.='Nodes']").await?;
     browser.shows("//li[@aria-label='infra, openshift-storage']", "openshift-storage").await?;
@@ -96,4 +97,25 @@ pub async fn a_new_taint_strands_what_the_page_names(demo: &Demo, browser: &Brow
             .collect::<BTreeSet<_>>())
     })
     .await
+}
+
+async fn a_pool_and_a_policy_get_commands_that_work(demo: &Demo) -> Result<()> {
+    let answer = demo.berth.get("/api/v1/what-if?selector=kubernetes.io/os&taint=new:NoSchedule").await?.body;
+    for (kind, name, printed) in [
+        ("NodePool", "tenant-a-workers", "+ Toleration new:NoSchedule"),
+        ("Deployment", "orders-controller", "/infra patched"),
+    ] {
+        let found =
+            items(&answer["stranded"]).iter().find(|it| it["kind"] == kind && it["name"] == name).unwrap();
+        let dry_runs = "berth() { \"$BERTH\" \"$@\" --dry-run; }; oc() { kubectl \"$@\" --dry-run=server; }";
+        let mut shell = std::process::Command::new("sh");
+        shell.envs([
+            ("BERTH", env!("CARGO_BIN_EXE_berth")),
+            ("KUBECONFIG", &demo.kubeconfig),
+            ("NO_PROXY", "127.0.0.1"),
+        ]);
+        let ended = Ended::of(shell, &format!("{dry_runs}\n{}", text(&found["command"]))).await?;
+        assert!(found["evicted"] == false && ended.out.contains(printed), "{found} {ended:?}");
+    }
+    Ok(())
 }

@@ -1,17 +1,14 @@
 //! The catalog: tiles, with search and filters.
 
 use leptos::prelude::*;
-use leptos_router::{
-    NavigateOptions,
-    hooks::{use_location, use_navigate},
-};
+use leptos_router::{NavigateOptions, hooks::use_navigate};
 use shared::{
     api::{Catalog, Tile},
     catalog::{self, Facet, Filter, Sort},
     text,
 };
 
-use super::{failed_in, package::PackagePanel, package_in_address, parameter, query_values};
+use super::{address::kept_in_address, failed_in, package::PackagePanel, package_in_address, parameter};
 use crate::{
     api, paths,
     ui::{
@@ -36,9 +33,9 @@ pub fn CatalogPage() -> impl IntoView {
 fn CatalogIn(namespace: Option<String>) -> impl IntoView {
     let scope = StoredValue::new(namespace.clone());
     let catalog = LocalResource::new(move || api::get::<Catalog>(api::catalog(scope.get_value().as_deref())));
-    let search = use_location().search;
-    let in_address = Memo::new(move |_| Filter::from_parameters(|name| query_values(search, name)));
-    let filter = RwSignal::new(in_address.get_untracked());
+    let tiles_address =
+        move |filter: &Filter| paths::catalog_view(scope.get_value().as_deref(), filter, None);
+    let filter = kept_in_address(|values| Filter::from_parameters(values), tiles_address);
     let failed = failed_in(namespace.is_none(), paths::catalog);
     let content = move || {
         match catalog.get() {
@@ -51,25 +48,10 @@ fn CatalogIn(namespace: Option<String>) -> impl IntoView {
     }
     };
     let (chosen, navigate) = (package_in_address(), StoredValue::new_local(use_navigate()));
-    let show_tiles = move |replace| {
-        let address = paths::catalog_view(scope.get_value().as_deref(), &filter.read_untracked(), None);
-        navigate.read_value()(
-            &address,
-            NavigateOptions { replace, scroll: false, ..NavigateOptions::default() },
-        );
-    };
-    Effect::watch(
-        move || filter.get(),
-        move |filter, _, _| {
-            if *filter != in_address.get_untracked() {
-                show_tiles(true)
-            }
-        },
-        false,
-    );
-    // Back, and the link in the masthead, change the address alone.
-    Effect::watch(move || in_address.get(), move |found, _, _| filter.set(found.clone()), false);
-    let close = Callback::new(move |()| show_tiles(false));
+    let close = Callback::new(move |()| {
+        let options = NavigateOptions { scroll: false, ..NavigateOptions::default() };
+        navigate.read_value()(&tiles_address(&filter.read_untracked()), options);
+    });
     let uninstalled = Callback::new(move |()| {
         catalog.refetch();
         close.run(());

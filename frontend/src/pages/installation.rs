@@ -6,7 +6,7 @@ use shared::api::{
 };
 
 use super::{
-    operator::{OPERATORS, Uninstall, for_object},
+    operator::{OPERATORS, Uninstall, failed, for_object},
     slice,
     tree::Tree,
     when_loaded,
@@ -15,7 +15,7 @@ use crate::{
     api::{self, Writing},
     dialogs::{DialogHost, Dialogs, SavedAlert},
     live, page_alerts, paths,
-    ui::{Alert, Button, Columns, Notices, ProblemState, Status, Variant, set_title},
+    ui::{Alert, Button, Columns, Notices, Status, Variant, set_title},
     widgets::{Logo, OutcomeAlert},
 };
 
@@ -26,7 +26,6 @@ pub fn InstallationPage() -> impl IntoView {
         let live = live::follow::<Installation>(format!("{url}/installation"));
         let (dialogs, uninstall) =
             (Dialogs::default(), Uninstall::new(&namespace, url, format!("Subscription {name}")));
-        let failed = |problem| view! { <ProblemState problem /> }.into_any();
         let content = move |installation| view! { <Progress installation dialogs uninstall /> }.into_any();
         view! { {when_loaded(live, failed, content)}<DialogHost dialogs />{uninstall.dialog()} }.into_any()
     })

@@ -1,5 +1,6 @@
 //! One module for each page or tab.
 
+mod address;
 mod advanced;
 mod catalog;
 mod component;
@@ -59,12 +60,6 @@ use crate::{
 fn parameter(name: &'static str) -> Memo<Option<String>> {
     let parameters = use_params_map();
     Memo::new(move |_| parameters.read().get(name))
-}
-
-/// The values of a parameter in the address. The router's own map decodes them twice.
-fn query_values(search: Memo<String>, name: &str) -> Vec<String> {
-    let parameters = web_sys::UrlSearchParams::new_with_str(&search.read());
-    parameters.iter().flat_map(|all| all.get_all(name)).filter_map(|value| value.as_string()).collect()
 }
 
 fn package_in_address() -> Memo<Option<PackageId>> {

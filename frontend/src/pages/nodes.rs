@@ -1,16 +1,12 @@
 //! The groups of nodes and what runs on them, with a form to try a change to some.
 
 use leptos::prelude::*;
-use leptos_router::{
-    NavigateOptions,
-    hooks::{use_location, use_navigate},
-};
 use shared::{
     api::{NamespaceUsage, NodeGroupView, Nodes, TypedChange},
     text,
 };
 
-use super::{operator::failed, query_values, slice, what_if::WhatIfPanel, when_loaded};
+use super::{address::kept_in_address, operator::failed, slice, what_if::WhatIfPanel, when_loaded};
 use crate::{
     api,
     dialogs::{DialogHost, Dialogs},
@@ -56,26 +52,11 @@ pub fn NodesPage() -> impl IntoView {
     }
 }
 
-/// The question is kept in the address, so that it can be sent to a colleague.
 fn change_in_address() -> RwSignal<TypedChange> {
-    let (search, navigate) = (use_location().search, use_navigate());
-    let in_address = Memo::new(move |_| {
-        TypedChange::from_parameters(|name| query_values(search, name).pop().unwrap_or_default())
-    });
-    let typed = RwSignal::new(in_address.get_untracked());
-    Effect::watch(
-        move || typed.get(),
-        move |typed, _, _| {
-            if *typed != in_address.get_untracked() {
-                let options = NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() };
-                navigate(&format!("{}?{}", paths::NODES, paths::what_if_query(typed)), options);
-            }
-        },
-        false,
-    );
-    // Back, and the link in the masthead, change the address alone.
-    Effect::watch(move || in_address.get(), move |found, _, _| typed.set(found.clone()), false);
-    typed
+    kept_in_address(
+        |values| TypedChange::from_parameters(|name| values(name).pop().unwrap_or_default()),
+        |typed| format!("{}?{}", paths::NODES, paths::what_if_query(typed)),
+    )
 }
 
 fn card(group: NodeGroupView, view: Memo<Nodes>, typed: RwSignal<TypedChange>) -> impl IntoView {

@@ -1,16 +1,12 @@
 //! Installed Operators.
 
 use leptos::prelude::*;
-use leptos_router::{
-    NavigateOptions,
-    hooks::{use_location, use_navigate},
-};
 use shared::{
     api::{OperatorRow, Operators},
     text, views,
 };
 
-use super::{failed_in, parameter, query_values, slice, when_loaded};
+use super::{address::kept_in_address, failed_in, parameter, slice, when_loaded};
 use crate::{
     api, live, paths,
     ui::{Button, Columns, EmptyState, Glyph, Notices, Status, Tally, TextInput, Timestamp, set_title},
@@ -30,20 +26,12 @@ pub fn OperatorsPage() -> impl IntoView {
 fn OperatorsIn(namespace: Option<String>) -> impl IntoView {
     let live = live::follow::<Operators>(api::operators(namespace.as_deref()));
     let everywhere = namespace.is_none();
-    let (address, navigate) = (use_location().search, StoredValue::new_local(use_navigate()));
-    let in_address = Memo::new(move |_| query_values(address, "q").pop().unwrap_or_default());
-    let (query, list) = (RwSignal::new(in_address.get_untracked()), paths::operators(namespace.as_deref()));
-    // Back, and the link in the masthead, change the address alone.
-    Effect::watch(move || in_address.get(), move |found, _, _| query.set(found.clone()), false);
-    let search = Callback::new(move |text: String| {
-        let address =
-            if text.is_empty() { list.clone() } else { format!("{list}?q={}", paths::segment(&text)) };
-        navigate.read_value()(
-            &address,
-            NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() },
-        );
-        query.set(text);
-    });
+    let list = paths::operators(namespace.as_deref());
+    let query = kept_in_address(
+        |values| values("q").pop().unwrap_or_default(),
+        move |text| if text.is_empty() { list.clone() } else { format!("{list}?q={}", paths::segment(text)) },
+    );
+    let search = Callback::new(move |text| query.set(text));
     let failed = failed_in(everywhere, paths::operators);
     view! {
         <section class="section stack">

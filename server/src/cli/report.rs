@@ -3,6 +3,7 @@
 use shared::{
     api::{Report, Tone},
     config::{Line, Sign},
+    grouping::group_by_key,
     text,
 };
 
@@ -25,13 +26,9 @@ pub fn lines(report: &Report) -> Vec<String> {
         lines.push(String::new());
     }
     lines.extend(report.notes.iter().map(|note| plain(note)));
-    let mut places: Vec<(&[String], Vec<&str>)> = Vec::new();
-    for fit in report.fit.iter().filter(|fit| !fit.nodes.is_empty()) {
-        match places.iter_mut().find(|(nodes, _)| *nodes == fit.nodes) {
-            Some((_, workloads)) => workloads.push(&fit.workload),
-            None => places.push((&fit.nodes, vec![&fit.workload])),
-        }
-    }
+    let places = group_by_key(
+        report.fit.iter().filter(|fit| !fit.nodes.is_empty()).map(|fit| (&fit.nodes, &fit.workload)),
+    );
     lines.extend(places.into_iter().map(|(nodes, workloads)| {
         plain(&format!("{} can run on {}.", text::few(workloads), text::few(nodes)))
     }));

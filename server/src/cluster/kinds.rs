@@ -63,6 +63,12 @@ pub trait Listed:
     }
 }
 
+fn share<T: PartialEq>(own: &mut Arc<T>, other: &Arc<T>) {
+    if own == other {
+        own.clone_from(other);
+    }
+}
+
 impl Listed for Subscription {}
 impl Listed for InstallPlan {}
 impl Listed for PlanDetails {}
@@ -82,9 +88,7 @@ impl Listed for ComponentPod {
     const IS_BULKY: bool = true;
 
     fn share_with(&mut self, other: &Self) {
-        if self.demand == other.demand {
-            self.demand = other.demand.clone();
-        }
+        share(&mut self.demand, &other.demand);
     }
 }
 
@@ -92,9 +96,7 @@ impl Listed for WorkloadPod {
     const IS_BULKY: bool = true;
 
     fn share_with(&mut self, other: &Self) {
-        if self.demand == other.demand {
-            self.demand = other.demand.clone();
-        }
+        share(&mut self.demand, &other.demand);
     }
 
     fn fields() -> Option<String> {

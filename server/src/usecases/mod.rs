@@ -92,6 +92,14 @@ impl Error {
         if error.leaves_outcome_open() { Self::OutcomeUnknown(Box::new(error.into())) } else { error.into() }
     }
 
+    fn blocked(title: &str, detail: String) -> Self {
+        Self::Blocked(Blocker { title: title.to_owned(), detail, existing: None })
+    }
+
+    fn no_policy(name: &str) -> Self {
+        Self::NotFound(format!("There is no SubscriptionPolicy {name}."))
+    }
+
     fn no_subscription(namespace: &str, name: &str) -> Self {
         Self::NotFound(format!("The namespace {namespace} has no Subscription {name}."))
     }
@@ -121,17 +129,8 @@ impl Berth {
 
     /// Fails where a list has left out an object that nothing can be done without.
     fn require_readable(&self, is_needed: impl Fn(&Unreadable) -> bool) -> Result<()> {
-        let blocker = |it: Unreadable| Blocker {
-            title: "An object can't be read".to_owned(),
-            detail: it.to_string(),
-            existing: None,
-        };
-        self.cluster
-            .unreadable()
-            .into_iter()
-            .find(is_needed)
-            .map(blocker)
-            .map_or(Ok(()), |it| Err(Error::Blocked(it)))
+        let needed = self.cluster.unreadable().into_iter().find(is_needed);
+        needed.map_or(Ok(()), |it| Err(Error::blocked("An object can't be read", it.to_string())))
     }
 
     /// Waits for saves and Events that are under way.

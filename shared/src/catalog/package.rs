@@ -12,7 +12,7 @@ use crate::{
         WebLink,
     },
     markdown::to_safe_html,
-    objects::{BundleDescription, Object, PackageChannel, PackageManifest},
+    objects::{BundleDescription, CONSOLE_PLUGINS, Object, PackageChannel, PackageManifest},
     package::Cloud,
     text::recognise,
     validate::names,
@@ -59,7 +59,7 @@ impl BundleDescription {
     }
 
     fn console_plugins(&self) -> Vec<String> {
-        let listed = BTreeSet::from_iter(self.listed("console.openshift.io/plugins"));
+        let listed = BTreeSet::from_iter(self.listed(CONSOLE_PLUGINS));
         listed.into_iter().filter(|name| names::object_name(name).is_ok()).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use super::{NodeIndex, Survey, component_fixes::moving, components::catalog_fix};
 use crate::{
-    api::{ChangedKind, Finding, FindingKind, Fix, Subject},
+    api::{ChangedKind, Finding, FindingKind, Fix},
     component::ComponentKind,
     config::Config,
     objects::{Object, Pod},
@@ -84,13 +84,5 @@ fn default_tolerations(survey: &Survey, pod: &Pod) -> Option<Fix> {
 }
 
 fn retry(namespace: &str) -> Fix {
-    Fix {
-        label: "Retry the Job".to_owned(),
-        kind: ChangedKind::Job,
-        target: Subject { namespace: namespace.to_owned(), name: String::new(), may_edit: false },
-        fields: Config::default(),
-        dropped_labels: Vec::new(),
-        propagate: Vec::new(),
-        parts: Vec::new(),
-    }
+    Fix::on(ChangedKind::Job, namespace, "", "Retry the Job", Config::default())
 }

@@ -3,9 +3,9 @@
 use k8s_openapi::api::core::v1::Taint;
 use serde_json::{Value, json};
 
-use super::{Survey, operators::to_edit};
+use super::{Survey, finding::dropped_labels, operators::to_edit, wording::CHOOSE_NODES};
 use crate::{
-    api::{About, ChangedKind, Fix, Subject},
+    api::{About, ChangedKind, Fix},
     component::{Component, ComponentId, Part},
     component_save::common_placement,
     config::{self, Config},
@@ -27,24 +27,17 @@ pub(super) fn own_of(parts: &[Part]) -> Config {
 
 /// `None` where an edit would be reverted or refused.
 pub(super) fn fix(label: String, component: &Component, parts: &[Part], fields: Config) -> Option<Fix> {
-    let (id, wanted) = (component.id(), fields.node_selector());
-    let labels = parts.iter().flat_map(|part| part.selector().into_keys());
-    let dropped: std::collections::BTreeSet<String> =
-        labels.filter(|key| !wanted.is_empty() && !wanted.contains_key(key)).collect();
+    let id = component.id();
     component.lock().is_none().then(|| Fix {
-        label,
-        kind: ChangedKind::Component(id.kind),
-        target: Subject { namespace: id.namespace.clone(), name: id.name.clone(), may_edit: false },
-        fields,
-        dropped_labels: dropped.into_iter().collect(),
-        propagate: Vec::new(),
+        dropped_labels: dropped_labels(parts.iter().flat_map(|part| part.selector().into_keys()), &fields),
         parts: parts.iter().map(|part| part.row.name.to_owned()).collect(),
+        ..Fix::on(ChangedKind::Component(id.kind), &id.namespace, &id.name, &label, fields)
     })
 }
 
 /// Opens the editor with nothing filled in.
 pub(super) fn choosing_nodes(component: &Component, parts: &[Part]) -> Option<Fix> {
-    fix("Choose nodes".to_owned(), component, parts, to_edit(["tolerations"]))
+    fix(CHOOSE_NODES.to_owned(), component, parts, to_edit(["tolerations"]))
 }
 
 /// Moves `parts` to `group`, or lets them run there where they take no selector.

@@ -6,6 +6,7 @@ use super::{
     NodeIndex, Survey,
     component_fixes::{choosing_nodes, moving, part_names, tolerating},
     finding,
+    wording::{self, KEEP_OFF_GPUS, NODES_MAY_BE_FULL},
 };
 use crate::{
     api::{About, Cause, Finding, FindingKind, Fix, Health, Severity},
@@ -135,13 +136,9 @@ impl<'a> Check<'a> {
                 let advice = "Its placement allows some nodes, and these pods are older than that. Its operator has to run to replace them. If a StatefulSet keeps a Pending pod, delete the pod.";
                 (advice.to_owned(), None)
             }
-            () => (
-                "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes.".to_owned(),
-                choosing_nodes(self.component, &[part]),
-            ),
+            () => (NODES_MAY_BE_FULL.to_owned(), choosing_nodes(self.component, &[part])),
         };
-        let summary =
-            format!("{} can't be scheduled: {}.", text::count(pending.len(), "pod"), text::few(names));
+        let summary = wording::unschedulable(pending.len(), names);
         let mut found = self.finding(
             FindingKind::Pending,
             summary,
@@ -210,12 +207,9 @@ impl<'a> Check<'a> {
         };
         let astray: Vec<_> = self.pods.iter().copied().filter(is_astray).collect();
         let (part, pod) = astray.first()?;
-        let cause = format!("{} runs on {}, and asks for no GPU.", pod.workload().name, pod.node.as_ref()?);
+        let cause = wording::on_gpu_node(pod.workload().name, pod.node.as_ref()?);
         let (advice, fix) = match part.row.takes_selector() {
-            true => (
-                "Give it a node selector for other nodes. If it belongs there, select the GPU nodes.",
-                self.moving(&astray),
-            ),
+            true => (KEEP_OFF_GPUS, self.moving(&astray)),
             false => (
                 "It takes no node selector, so only a taint that it doesn't tolerate keeps it off them.",
                 choosing_nodes(self.component, &[*part]),

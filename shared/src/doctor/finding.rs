@@ -1,5 +1,7 @@
 //! A finding's heading and subject, and its fix.
 
+use std::collections::BTreeSet;
+
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix, Subject},
     config::Config,
@@ -73,30 +75,35 @@ impl Finding {
 }
 
 impl Fix {
-    /// On an object whose own config is `own`.
-    pub fn new(label: &str, kind: ChangedKind, object: &impl Object, own: &Config, fields: Config) -> Self {
-        let wanted = fields.node_selector();
+    /// With no label to drop, nothing to pass on and no part.
+    pub(super) fn on(kind: ChangedKind, namespace: &str, name: &str, label: &str, fields: Config) -> Self {
         Self {
             label: label.to_owned(),
             kind,
-            target: Subject {
-                namespace: object.namespace().to_owned(),
-                name: object.name().to_owned(),
-                may_edit: false,
-            },
-            dropped_labels: own
-                .node_selector()
-                .into_keys()
-                .filter(|key| !wanted.is_empty() && !wanted.contains_key(key))
-                .collect(),
+            target: Subject { namespace: namespace.to_owned(), name: name.to_owned(), may_edit: false },
             fields,
+            dropped_labels: Vec::new(),
             propagate: Vec::new(),
             parts: Vec::new(),
         }
+    }
+
+    /// On an object whose own config is `own`.
+    pub fn new(label: &str, kind: ChangedKind, object: &impl Object, own: &Config, fields: Config) -> Self {
+        let dropped_labels = dropped_labels(own.node_selector().into_keys(), &fields);
+        Self { dropped_labels, ..Self::on(kind, object.namespace(), object.name(), label, fields) }
     }
 
     /// The fields that have something filled in.
     pub fn filled(&self) -> Config {
         Config(self.fields.0.clone().into_iter().filter(|(_, value)| !value.is_null()).collect())
     }
+}
+
+/// Those of a present selector's keys that a fix with `fields` does away with.
+pub(super) fn dropped_labels(present: impl Iterator<Item = String>, fields: &Config) -> Vec<String> {
+    let wanted = fields.node_selector();
+    let dropped: BTreeSet<String> =
+        present.filter(|key| !wanted.is_empty() && !wanted.contains_key(key)).collect();
+    dropped.into_iter().collect()
 }

@@ -16,6 +16,7 @@ mod pools;
 mod unschedulable;
 mod what_if;
 mod what_if_fixes;
+mod wording;
 
 use std::cmp::Reverse;
 

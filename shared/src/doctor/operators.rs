@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{NodeIndex, Survey};
+use super::{NodeIndex, Survey, wording::CHOOSE_NODES};
 use crate::{
     api::{About, ChangedKind, Fix},
     config::{Config, Field, PLACEMENT},
@@ -109,7 +109,7 @@ impl<'a> NamespaceOperators<'a> {
 
     /// Opens the placement editors, and passes what is chosen on.
     pub fn choosing_nodes(&self, id: Id) -> Fix {
-        self.fix(id, "Choose nodes", to_edit(PLACEMENT.iter().map(|it| it.name())), PLACEMENT)
+        self.fix(id, CHOOSE_NODES, to_edit(PLACEMENT.iter().map(|it| it.name())), PLACEMENT)
     }
 
     pub fn fix(&self, id: Id, label: &str, fields: Config, propagate: &[Field]) -> Fix {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{NamespaceOperators, NodeIndex, finding};
+use super::{
+    NamespaceOperators, NodeIndex, finding,
+    wording::{self, KEEP_OFF_GPUS, NODES_MAY_BE_FULL},
+};
 use crate::{
     api::{Finding, FindingKind, Fix},
     config::{DECIDING, Field, PLACEMENT, Part},
@@ -12,7 +15,6 @@ use crate::{
     objects::{Demand, Pod},
     odf,
     propagation::{Inherit, SourcedEntries},
-    text,
 };
 
 pub(super) fn findings(operators: &NamespaceOperators, node_index: &NodeIndex) -> Vec<Finding> {
@@ -105,14 +107,12 @@ impl PlacementCheck<'_> {
         let pod = self.pending_pod(*members.first()?)?;
         let pods: Vec<&Pod> = members.iter().flat_map(|id| self.pending_pods(*id)).collect();
         let names: BTreeSet<&str> = pods.iter().filter_map(|pod| pod.deployment.as_deref()).collect();
-        let summary = format!("{} can't be scheduled: {}.", text::count(pods.len(), "pod"), text::few(names));
+        let summary = wording::unschedulable(pods.len(), names);
         // A node that passes every check here is full, or fails one that Berth doesn't make.
         let has_room =
             self.node_index.fleet.zip(pod.unmet.as_ref()).is_some_and(|(fleet, it)| it.fits_any(fleet));
         let advice = match has_room {
-            true => {
-                "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes."
-            }
+            true => NODES_MAY_BE_FULL,
             false => "Give it a node selector and tolerations for the nodes where it should run.",
         };
         let fix = if has_room { self.operators.choosing_nodes(id) } else { fix };
@@ -136,7 +136,7 @@ impl PlacementCheck<'_> {
             if !own.node_selector().is_empty() && demand.selects(group) {
                 fields.set(Field::NodeSelector.name(), serde_json::json!(own.node_selector()));
             }
-            Some(self.operators.fix(id, &format!("Run on {} nodes", group.title()), fields, PLACEMENT))
+            Some(self.operators.fix(id, &wording::run_on(group), fields, PLACEMENT))
         });
         fix.unwrap_or_else(|| self.operators.choosing_nodes(id))
     }
@@ -150,9 +150,8 @@ impl PlacementCheck<'_> {
         if demand.belongs_on_gpus(self.node_index.fleet?) {
             return None;
         }
-        let cause =
-            format!("{} runs on {}, and asks for no GPU.", pod.deployment.as_ref()?, pod.node.as_ref()?);
-        let advice = "Give it a node selector for other nodes. If it belongs there, select the GPU nodes.";
+        let cause = wording::on_gpu_node(pod.deployment.as_ref()?, pod.node.as_ref()?);
+        let advice = KEEP_OFF_GPUS;
         let target = odf::controller_of(&self.operators.family.graph, id).unwrap_or(id);
         Some(Finding {
             fix: Some(self.moving(target, &demand)),

@@ -5,6 +5,7 @@ use super::{
     causes::of_cause,
     component_fixes::{choosing_nodes, tolerating},
     operators::to_edit,
+    wording::{self, CHOOSE_NODES, NODES_MAY_BE_FULL},
 };
 use crate::{
     api::{About, ChangedKind, Finding, FindingKind, Fix},
@@ -118,7 +119,7 @@ impl PoolCheck<'_> {
     }
 
     fn advice_for_full_nodes(&self, fleet: &Fleet, demand: &Demand) -> String {
-        let advice = "Its tolerations and selector allow some nodes, which may be full. Free up resources there, or allow other nodes.";
+        let advice = NODES_MAY_BE_FULL;
         match text::few(demand.nodes_without_kubevirt(fleet)) {
             bare if bare.is_empty() => advice.to_owned(),
             bare => format!("{advice} It allows {bare} too, where KubeVirt doesn't offer to run VMs."),
@@ -130,9 +131,9 @@ impl PoolCheck<'_> {
         let own: Config = self.survey.hosting.template(self.pool).evaluate().ok()?.own;
         let (label, fields) = match group {
             Some((fleet, group)) => {
-                (format!("Run on {} nodes", group.title()), fleet.pick(group, own.values(Part::Tolerations)))
+                (wording::run_on(group), fleet.pick(group, own.values(Part::Tolerations)))
             }
-            None => ("Choose nodes".to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name()))),
+            None => (CHOOSE_NODES.to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name()))),
         };
         Some(Fix::new(&label, ChangedKind::NodePool, self.pool, &own, fields))
     }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{NodeIndex, Survey, finding};
+use super::{NodeIndex, Survey, finding, wording};
 use crate::{
     api::{About, Finding, FindingKind},
     component::ComponentKind,
     health::Grace,
     objects::{Object, Pod},
-    odf, text,
+    odf,
 };
 
 /// `known` are the findings so far.
@@ -56,11 +56,7 @@ pub(super) fn findings(survey: &Survey, node_index: &NodeIndex, known: &[Finding
             }
         };
         let kind = if is_beside_operators { FindingKind::Unreached } else { FindingKind::Unschedulable };
-        let summary = format!(
-            "{} can't be scheduled: {}.",
-            text::count(pods.len(), "pod"),
-            text::few(pods.iter().map(|pod| pod.name()))
-        );
+        let summary = wording::unschedulable(pods.len(), pods.iter().map(|pod| pod.name()));
         let mut found = finding(kind, about, summary, advice);
         found.cause.extend(pods.first().into_iter().flat_map(|pod| node_index.why_pending(pod)));
         found

@@ -3,7 +3,7 @@
 use super::what_if_fixes::Fixes;
 use crate::{
     api::{AffectedWorkload, Notice, Tone, WhatIf},
-    objects::{Namespace, Node, Object, WorkloadPod},
+    objects::Object,
     text,
     views::workload_notices,
     what_if::{Consequence, NodeChange, NodeChoiceError, WorkloadSurvey, impacts},
@@ -18,9 +18,7 @@ pub fn what_if(cluster: &WorkloadSurvey, change: &NodeChange) -> Result<WhatIf, 
         commands: change.commands(&changed),
         checked: workloads.len(),
         notices: workload_notices(cluster),
-        inconclusive: unreadable
-            .iter()
-            .any(|it| it.is::<WorkloadPod>() || it.is::<Node>() || it.is::<Namespace>()),
+        inconclusive: unreadable.iter().any(WorkloadSurvey::depends_on),
         ..WhatIf::default()
     };
     let in_vain = change.removals_in_vain(&changed);

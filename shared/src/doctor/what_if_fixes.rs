@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::{
     component_fixes::{self, choosing_nodes, moving, own_of},
     operators::{subscription_fix, to_edit},
+    wording::{self, CHOOSE_NODES},
 };
 use crate::{
-    api::{ChangedKind, Fix, Subject},
+    api::{ChangedKind, Fix},
     component::{Component, ComponentKind, Part},
     config::{self, Config, Field, PLACEMENT, without},
     graph::Id,
@@ -23,7 +24,6 @@ use crate::{
 };
 
 const TOLERATE: &str = "Add the toleration";
-const CHOOSE: &str = "Choose nodes";
 
 /// With the command that makes it.
 type Offered = (Fix, Option<String>);
@@ -160,12 +160,9 @@ impl<'a> Fixes<'a> {
             return Some((TOLERATE.to_owned(), with_tolerations(own, &added)?));
         }
         let moved = self.after.suggested_group(unmet, names).map(|group| {
-            (
-                format!("Run on {} nodes", group.title()),
-                self.after.pick(group, own.values(config::Part::Tolerations)),
-            )
+            (wording::run_on(group), self.after.pick(group, own.values(config::Part::Tolerations)))
         });
-        let blank = || (CHOOSE.to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name())));
+        let blank = || (CHOOSE_NODES.to_owned(), to_edit(PLACEMENT.iter().map(|it| it.name())));
         Some(moved.filter(|(_, fields)| self.works_before_and_after(unmet, fields)).unwrap_or_else(blank))
     }
 
@@ -188,15 +185,8 @@ impl<'a> Fixes<'a> {
             "oc patch subscriptionpolicy {}",
             shell_command(&[&policy.name, "--type=json", "-p", &patch.to_string()])
         );
-        let fix = Fix {
-            label: TOLERATE.to_owned(),
-            kind: ChangedKind::SubscriptionPolicy,
-            target: Subject { namespace: String::new(), name: policy.name.clone(), may_edit: false },
-            fields: with_tolerations(&spec.config, added).filter(|_| !present.is_empty())?,
-            dropped_labels: Vec::new(),
-            propagate: Vec::new(),
-            parts: Vec::new(),
-        };
+        let fields = with_tolerations(&spec.config, added).filter(|_| !present.is_empty())?;
+        let fix = Fix::on(ChangedKind::SubscriptionPolicy, "", &policy.name, TOLERATE, fields);
         Some((fix, Some(command)))
     }
 

@@ -7,8 +7,7 @@ use crate::{
     config::{Entry, Part, toleration_meaning},
     json::{items, text_at},
     scheduling::{tolerates, toleration_of},
-    text::recognise,
-    validate::{self, EFFECTS, FieldError},
+    validate::{self, FieldError, TypedTaint},
 };
 
 const EXISTS: &str = "Exists";
@@ -59,7 +58,7 @@ impl TolerationRow {
     /// A whole taint, typed or pasted, goes into the right fields as soon as it is complete.
     pub fn set_key(&mut self, typed: &str) {
         self.key = typed.to_owned();
-        if typed.rsplit_once(':').is_some_and(|(_, effect)| recognise(effect, &EFFECTS).is_some()) {
+        if TypedTaint::parse(typed).is_ok_and(|taint| taint.effect.is_some()) {
             self.split_key();
         }
     }
@@ -71,19 +70,14 @@ impl TolerationRow {
 
     /// Takes apart `key=value`, `key:Effect` or both, once typing in the key has ended.
     pub fn split_key(&mut self) {
-        let mut key = self.key.clone();
-        if let Some((rest, effect)) = self.key.rsplit_once(':') {
-            let Some(effect) = recognise(effect, &EFFECTS) else { return };
-            key = rest.to_owned();
-            self.set_effect(effect);
+        let typed = self.key.clone();
+        let Ok(TypedTaint { key, value, effect }) = TypedTaint::parse(&typed) else { return };
+        effect.into_iter().for_each(|effect| self.set_effect(effect));
+        if let Some(value) = value {
+            (self.operator, self.value) = (EQUAL.to_owned(), value.to_owned());
         }
-        if let Some((name, value)) = key.clone().split_once('=') {
-            key = name.to_owned();
-            self.operator = EQUAL.to_owned();
-            self.value = value.trim().to_owned();
-        }
-        if key != self.key {
-            self.key = key.trim().to_owned();
+        if value.or(effect).is_some() {
+            self.key = key.to_owned();
         }
     }
 

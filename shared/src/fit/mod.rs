@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use crate::{
     api::{Badge, NodeGroups, Report, Tone},
     config::taint_text,
+    grouping::group_by_key,
     scheduling::unschedulable_warning,
     text,
 };
@@ -150,20 +151,14 @@ fn verdict(group: &NodeGroup, workloads: &[Workload], shares: &[Vec<Share>]) -> 
         () if least > 0 => Badge::new(Tone::Info, format!("Can run on {least} of them")),
         () => Badge::new(Tone::Warning, format!("{admitted} of {} can run here", workloads.len())),
     };
-    let mut blamed: Vec<(&Obstacle, BTreeSet<&str>)> = Vec::new();
-    for (workload, each) in workloads.iter().zip(shares) {
-        for obstacle in each.iter().flat_map(|share| &share.obstacles) {
-            match blamed.iter_mut().find(|(known, _)| *known == obstacle) {
-                Some((_, names)) => drop(names.insert(&workload.name)),
-                None => blamed.push((obstacle, BTreeSet::from([workload.name.as_str()]))),
-            }
-        }
-    }
-    let reason = |(obstacle, names): (&Obstacle, BTreeSet<&str>)| match names.len() < workloads.len() {
-        true => format!("For {}: {obstacle}", text::few(names)),
-        false => obstacle.to_string(),
+    let obstacles = workloads.iter().zip(shares).flat_map(|(workload, each)| {
+        each.iter().flat_map(|share| &share.obstacles).map(|obstacle| (obstacle, workload.name.as_str()))
+    });
+    let reason = |(obstacle, names): (&Obstacle, Vec<&str>)| match BTreeSet::from_iter(names) {
+        names if names.len() < workloads.len() => format!("For {}: {obstacle}", text::few(names)),
+        _ => obstacle.to_string(),
     };
-    GroupVerdict { badge, reasons: blamed.into_iter().map(reason).collect() }
+    GroupVerdict { badge, reasons: group_by_key(obstacles).into_iter().map(reason).collect() }
 }
 
 /// What "Run on these nodes" does for one group.

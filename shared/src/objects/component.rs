@@ -9,10 +9,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ManagedFieldsEntry, ObjectM
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Demand, Pod, pod::StoredPod, resource};
+use super::{Demand, LAST_APPLIED, Pod, pod::StoredPod, resource};
 use crate::json::text_at;
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// An object of any kind in the table of components. Whoever lists it says which API to ask.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -164,7 +164,7 @@ impl From<StoredCsv> for Csv {
                 .cloned()
                 .unwrap_or_default(),
             console_plugins: annotations
-                .get("console.openshift.io/plugins")
+                .get(super::CONSOLE_PLUGINS)
                 .and_then(|list| serde_json::from_str(list).ok())
                 .unwrap_or_default(),
             annotation_keys: annotations.into_keys().collect(),

@@ -67,6 +67,8 @@ pub use unreadable::Unreadable;
 pub use workload::{BARE_POD, DAEMON_SET, WorkloadController, WorkloadPod};
 
 pub const OLM_GROUP: &str = "operators.coreos.com";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const CONSOLE_PLUGINS: &str = "console.openshift.io/plugins";
 pub const HYPERSHIFT_GROUP: &str = "hypershift.openshift.io";
 
 /// One namespace at one moment. `None` stands for a kind that the user may not list.

@@ -203,7 +203,7 @@ fn owned_config(entry: &ManagedFieldsEntry) -> Option<&Value> {
 fn slim_metadata<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectMeta, D::Error> {
     let mut metadata = ObjectMeta::deserialize(from)?;
     if let Some(annotations) = &mut metadata.annotations {
-        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        annotations.remove(super::LAST_APPLIED);
     }
     if let Some(entries) = &mut metadata.managed_fields {
         entries.retain_mut(|entry| {

@@ -1,8 +1,12 @@
 //! When Kubernetes takes a running pod off its node.
 
-use k8s_openapi::api::core::v1::{Taint, Toleration};
+use k8s_openapi::api::core::v1::Taint;
 
-use super::{Fleet, Obstacle, restriction::TOLERATED_BY_DEFAULT, tolerates};
+use super::{
+    Fleet, Obstacle,
+    restriction::{TOLERATED_BY_DEFAULT, exists},
+    tolerates,
+};
 use crate::objects::Demand;
 
 const NO_EXECUTE: &str = "NoExecute";
@@ -21,16 +25,11 @@ impl Demand {
     }
 
     /// With the tolerations that the DaemonSet controller adds to a template.
-    pub fn as_daemon(mut self) -> Self {
-        let exists = |key: String, effect: &str| Toleration {
-            key: Some(key),
-            operator: Some("Exists".to_owned()),
-            effect: Some(effect.to_owned()),
-            ..Toleration::default()
-        };
-        self.tolerations.extend(TOLERATED_BY_DEFAULT.map(|key| exists(key.to_owned(), NO_EXECUTE)));
-        self.tolerations
-            .extend(DAEMON_CONDITIONS.map(|name| exists(format!("node.kubernetes.io/{name}"), "NoSchedule")));
+    pub fn into_daemon(mut self) -> Self {
+        self.tolerations.extend(TOLERATED_BY_DEFAULT.map(|key| exists(key, NO_EXECUTE, None)));
+        self.tolerations.extend(
+            DAEMON_CONDITIONS.map(|name| exists(&format!("node.kubernetes.io/{name}"), "NoSchedule", None)),
+        );
         Self { is_daemon: true, ..self }
     }
 

@@ -16,6 +16,12 @@ pub(super) const TOLERATED_BY_DEFAULT: [&str; 2] =
     ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 const DEFAULT_SECONDS: i64 = 300;
 
+/// A toleration for any value of `key`.
+pub(super) fn exists(key: &str, effect: &str, toleration_seconds: Option<i64>) -> Toleration {
+    let [key, operator, effect] = [key, "Exists", effect].map(|word| Some(word.to_owned()));
+    Toleration { key, operator, effect, toleration_seconds, value: None }
+}
+
 /// Adds the namespace's default tolerations. The error says why the pod is refused.
 pub(super) fn admit(demand: &mut Demand, annotations: &Labels) -> Result<(), String> {
     let listed = |key: &str| match annotations.get(key).filter(|text| !text.is_empty()) {
@@ -23,13 +29,6 @@ pub(super) fn admit(demand: &mut Demand, annotations: &Labels) -> Result<(), Str
         Some(text) => serde_json::from_str::<Option<Vec<Toleration>>>(text)
             .map(Option::unwrap_or_default)
             .map_err(|_| format!("the namespace's annotation {key} is not a JSON list of tolerations")),
-    };
-    let exists = |key: &str, effect: &str, toleration_seconds| Toleration {
-        key: Some(key.to_owned()),
-        operator: Some("Exists".to_owned()),
-        effect: Some(effect.to_owned()),
-        toleration_seconds,
-        value: None,
     };
     let mut all = demand.tolerations.clone();
     all.extend(

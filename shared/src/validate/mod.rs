@@ -7,6 +7,7 @@ mod placement;
 mod resources;
 pub mod return_path;
 mod storage;
+mod taint;
 pub mod vocabulary;
 
 use std::collections::BTreeSet;
@@ -17,6 +18,7 @@ use serde_json::Value;
 
 pub use env::{FIELD_PATHS, RESOURCES};
 pub use placement::{EFFECTS, NODE_OPERATORS, OPERATORS, tolerance_warning, tolerates_everything};
+pub(crate) use taint::{TypedTaint, UnknownEffect};
 use vocabulary::FIELDS;
 
 use crate::{

@@ -7,6 +7,7 @@ use crate::{
     component::Group,
     component_save::PartConfigs,
     config::{self, Config, Entry},
+    grouping::group_by_key,
     text,
 };
 
@@ -30,14 +31,10 @@ impl ComponentView {
 
     /// Parts with the same placement stand together.
     pub fn parts_alike(&self) -> Vec<Vec<&PartView>> {
-        let mut groups: Vec<Vec<&PartView>> = Vec::new();
-        for part in &self.parts {
-            match groups.iter_mut().find(|group| group.iter().all(|it| it.lines() == part.lines())) {
-                Some(group) => group.push(part),
-                None => groups.push(vec![part]),
-            }
-        }
-        groups
+        group_by_key(self.parts.iter().map(|part| (part.lines(), part)))
+            .into_iter()
+            .map(|(_, parts)| parts)
+            .collect()
     }
 }
 
@@ -72,7 +69,7 @@ impl EntryOrigin {
 
 /// What `parts` have beside the `shared` placement, each line with the parts that have it where not all do.
 pub fn lines_beside(parts: &[PartView], shared: &Config) -> Vec<PlacementLine> {
-    let mut all: Vec<(PlacementLine, Vec<&str>)> = Vec::new();
+    let mut all = Vec::new();
     for part in parts {
         let apart = PartView { own: Config::default(), pods: None, ..part.clone() };
         let own = part.own.entries_missing_from(shared).into_iter();
@@ -81,18 +78,13 @@ pub fn lines_beside(parts: &[PartView], shared: &Config) -> Vec<PlacementLine> {
             text: it.text(),
             origin: EntryOrigin::Own,
         });
-        for line in own.chain(apart.lines()) {
-            match all.iter_mut().find(|(known, _)| *known == line) {
-                Some((_, names)) => names.push(&part.name),
-                None => all.push((line, vec![&part.name])),
-            }
-        }
+        all.extend(own.chain(apart.lines()).map(|line| (line, part.name.as_str())));
     }
     let named = |(line, names): (PlacementLine, Vec<&str>)| match names.len() < parts.len() {
         true => PlacementLine { label: format!("{} of {}", line.label, text::few(names)), ..line },
         false => line,
     };
-    all.into_iter().map(named).collect()
+    group_by_key(all).into_iter().map(named).collect()
 }
 
 impl PartView {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::{
     api::{Badge, Cause, FindingKind, Health, HealthState, Notice, Severity, Tone},
-    health::Survey,
     objects::Unreadable,
 };
 
@@ -165,9 +164,12 @@ impl FindingKind {
 }
 
 /// For a page that lacks these objects.
-pub(super) fn unreadable_notices(survey: &Survey, is_missed: impl Fn(&Unreadable) -> bool) -> Vec<Notice> {
+pub(super) fn unreadable_notices(
+    unreadable: &[Unreadable],
+    is_missed: impl Fn(&Unreadable) -> bool,
+) -> Vec<Notice> {
     const SHOWN: usize = 5;
     let notice =
         |it: &Unreadable| Notice::new(Tone::Warning, &format!("A {} is left out", it.kind), it.to_string());
-    survey.unreadable.iter().filter(|it| is_missed(it)).take(SHOWN).map(notice).collect()
+    unreadable.iter().filter(|it| is_missed(it)).take(SHOWN).map(notice).collect()
 }

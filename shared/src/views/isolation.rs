@@ -54,7 +54,7 @@ pub fn isolation_in(survey: &Survey, may_edit: impl Fn(&NodePool) -> bool) -> Is
         Notice::new(Tone::Warning, "This is not the whole answer", format!("You may not list {unseen}."))
     }));
 
-    notices.extend(super::health::unreadable_notices(survey, |_| true));
+    notices.extend(super::health::unreadable_notices(&survey.unreadable, |_| true));
     let overlaps = overlaps(&tenants, may_edit);
     let verdict = match overlaps.first() {
         Some(first) if first.now => Badge::new(Tone::Danger, "Hosted clusters share nodes now."),

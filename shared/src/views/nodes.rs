@@ -8,7 +8,7 @@ use super::health::unreadable_notices;
 use crate::{
     api::{NamespaceUsage, NodeGroupView, NodeTrait, NodeTraits, Nodes, Notice, Tone},
     config::taint_text,
-    objects::{Namespace, Node, WorkloadPod},
+    objects::Node,
     scheduling::{NodeGroup, is_incidental, is_passing},
     text,
     what_if::WorkloadSurvey,
@@ -49,8 +49,7 @@ pub fn nodes(cluster: &WorkloadSurvey) -> Nodes {
 /// What the Nodes page and a what-if have to do without.
 pub(crate) fn workload_notices(cluster: &WorkloadSurvey) -> Vec<Notice> {
     let survey = &cluster.survey;
-    let mut notices =
-        unreadable_notices(survey, |it| it.is::<WorkloadPod>() || it.is::<Node>() || it.is::<Namespace>());
+    let mut notices = unreadable_notices(&survey.unreadable, WorkloadSurvey::depends_on);
     notices.extend((!survey.unseen.is_empty()).then(|| {
         let detail = format!(
             "You may not list {}, so workloads are judged by their running pods.",

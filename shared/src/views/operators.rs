@@ -25,7 +25,9 @@ pub fn operators_in(survey: &Survey) -> Operators {
         let detail = "The status is OLM's alone, and can miss an operator that is down.";
         operators.notices.push(Notice::new(Tone::Info, "You may not list both Deployments and Pods", detail));
     }
-    operators.notices.extend(unreadable_notices(survey, |it| it.is::<Subscription>() || it.is::<Csv>()));
+    operators
+        .notices
+        .extend(unreadable_notices(&survey.unreadable, |it| it.is::<Subscription>() || it.is::<Csv>()));
     operators
 }
 

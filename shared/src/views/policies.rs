@@ -111,10 +111,9 @@ pub fn policy_notices(
             })
         }
     };
-    let missed =
-        unreadable.iter().filter(|it| it.is::<Subscription>() || it.is::<SubscriptionPolicy>()).take(5);
-    let missed =
-        missed.map(|it| Notice::new(Tone::Warning, &format!("A {} is left out", it.kind), it.to_string()));
+    let missed = super::health::unreadable_notices(unreadable, |it| {
+        it.is::<Subscription>() || it.is::<SubscriptionPolicy>()
+    });
     unseen.map(|(title, detail)| Notice::new(Tone::Info, title, detail)).into_iter().chain(missed).collect()
 }
 

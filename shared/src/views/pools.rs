@@ -53,7 +53,7 @@ pub fn pools_in(survey: &Survey) -> Pools {
     }
     Pools {
         clusters: clusters.into_values().collect(),
-        notices: unreadable_notices(survey, |it| it.is::<NodePool>()),
+        notices: unreadable_notices(&survey.unreadable, |it| it.is::<NodePool>()),
     }
 }
 
@@ -122,7 +122,7 @@ pub fn pool_in(
             .flat_map(nodepool::warnings)
             .map(|warning| Notice::new(Tone::Warning, "Check its placement", warning)),
     );
-    notices.extend(unreadable_notices(survey, |it| it.namespace == pool.vm_namespace()));
+    notices.extend(unreadable_notices(&survey.unreadable, |it| it.namespace == pool.vm_namespace()));
     notices.extend(external.then(|| Notice::new(Tone::Info, "External infrastructure", EXTERNAL)));
 
     let condition = |kind| pool.condition(kind).cloned();

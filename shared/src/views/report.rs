@@ -3,6 +3,7 @@
 use crate::{
     api::{Change, ChangedKind, Outcome, Report},
     config::{DECIDING, Line},
+    grouping::group_by_key,
     policy::{ComplianceState, Mode},
     scheduling, text, validate,
 };
@@ -37,45 +38,26 @@ impl Report {
 
     /// The changes to objects that place pods, those with the same difference together.
     pub fn groups(&self) -> Vec<(Vec<Line>, Vec<&Change>)> {
-        let mut groups: Vec<(Vec<Line>, Vec<&Change>)> = Vec::new();
-        for change in self.changes.iter().filter(|change| change.kind.has_placement()) {
-            let lines = change.before.lines_to(&change.after);
-            match groups.iter_mut().find(|(other, _)| *other == lines) {
-                Some((_, alike)) => alike.push(change),
-                None => groups.push((lines, vec![change])),
-            }
-        }
-        groups
+        let placed = self.changes.iter().filter(|change| change.kind.has_placement());
+        group_by_key(placed.map(|change| (change.before.lines_to(&change.after), change)))
     }
 
     /// What a dry run would do, in a line to stand beside Save.
     pub fn brief(&self) -> String {
-        let mut counts: Vec<((&str, String), usize)> = Vec::new();
-        for change in self.changes.iter().filter(|it| it.kind != ChangedKind::ClusterServiceVersion) {
-            let verb = match change.outcome {
-                Outcome::Created => "Creates",
-                Outcome::Updated => "Changes",
-                Outcome::Deleted => "Deletes",
-                Outcome::Failed => "Can't change",
-            };
-            let noun = if change.kind == ChangedKind::SubscriptionPolicy {
-                "policy".to_owned()
-            } else {
-                change.kind.to_string()
-            };
-            let key = (verb, noun);
-            match counts.iter_mut().find(|(known, _)| *known == key) {
-                Some((_, count)) => *count += 1,
-                None => counts.push((key, 1)),
-            }
-        }
-        let mut sentences: Vec<String> = counts
-            .iter()
-            .map(|((verb, noun), count)| format!("{verb} {}.", text::count(*count, noun)))
-            .collect();
         if self.changes.is_empty() {
             return "Nothing changes.".to_owned();
         }
+        let writes =
+            self.changes.iter().filter(|it| it.kind != ChangedKind::ClusterServiceVersion).map(|change| {
+                let verb = match change.outcome {
+                    Outcome::Created => "Creates",
+                    Outcome::Updated => "Changes",
+                    Outcome::Deleted => "Deletes",
+                    Outcome::Failed => "Can't change",
+                };
+                ((verb, change.kind.to_string().replace("SubscriptionPolicy", "policy")), change)
+            });
+        let writes = group_by_key(writes);
         let replaced = self
             .rollout
             .as_ref()
@@ -88,9 +70,11 @@ impl Report {
             ("Replaces", replaced as usize, "node"),
             ("Has", self.warnings.len(), "warning"),
         ];
-        let effects = effects.into_iter().filter(|(_, count, _)| *count > 0);
-        sentences.extend(effects.map(|(verb, count, noun)| format!("{verb} {}.", text::count(count, noun))));
-        sentences.join(" ")
+        let all =
+            writes.iter().map(|((verb, noun), changes)| (*verb, changes.len(), noun.as_str())).chain(effects);
+        let sentence =
+            |(verb, count, noun)| (count > 0).then(|| format!("{verb} {}.", text::count(count, noun)));
+        all.filter_map(sentence).collect::<Vec<_>>().join(" ")
     }
 
     /// What was done, in a sentence or two.

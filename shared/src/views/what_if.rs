@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::{
     api::{AffectedWorkload, Badge, ChangedKind, Fix, Tone, WhatIf},
+    grouping::group_by_key,
     text,
 };
 
@@ -102,18 +103,17 @@ impl WhatIf {
 
     /// Each once.
     pub fn edits(&self) -> Vec<EditFirst> {
-        let mut edits: Vec<EditFirst> = Vec::new();
-        for workload in self.stranded.iter().chain(&self.uncovered) {
-            let Some(fix) = &workload.fix else { continue };
-            match edits.iter_mut().find(|it| it.fix == *fix) {
-                Some(edit) => edit.workloads += 1,
-                None => edits.push(EditFirst {
-                    fix: fix.clone(),
-                    command: workload.command.clone(),
-                    workloads: 1,
-                }),
-            }
-        }
+        let fixes = self
+            .stranded
+            .iter()
+            .chain(&self.uncovered)
+            .filter_map(|it| Some(((it.fix.as_ref()?, &it.command), it)));
+        let edit = |((fix, command), all): ((&Fix, &Option<String>), Vec<_>)| EditFirst {
+            fix: fix.clone(),
+            command: command.clone(),
+            workloads: all.len(),
+        };
+        let mut edits: Vec<EditFirst> = group_by_key(fixes).into_iter().map(edit).collect();
         edits.sort_by_key(|it| std::cmp::Reverse(it.workloads));
         edits
     }

@@ -139,7 +139,7 @@ impl Check<'_> {
     fn daemon_set<'a>(&self, workload: ClusterWorkload<'a>) -> Option<Impact<'a>> {
         let demand = Demand {
             imposed: self.cluster.survey.admission_in(workload.namespace).imposed(),
-            ..Demand::clone(workload.demands().first()?).as_daemon()
+            ..Demand::clone(workload.demands().first()?).into_daemon()
         };
         let [kept_before, kept_after] =
             [&self.before, &self.after].map(|fleet| BTreeSet::from_iter(demand.nodes_keeping_daemon(fleet)));

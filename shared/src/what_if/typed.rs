@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::NodeChange;
 use crate::{
     policy::LabelSelector,
-    text::{quote, recognise},
+    text::{items, quote},
     validate::{
-        EFFECTS, FieldError,
+        FieldError, TypedTaint, UnknownEffect,
         names::{self, NameError},
     },
 };
@@ -47,8 +47,8 @@ enum TypingError {
     TooMany(usize),
     #[error("{} has no effect. Write key=value:NoSchedule, or key- to remove a taint.", quote(.0))]
     NoEffect(String),
-    #[error("{} is not one of {}.", quote(.0), EFFECTS.join(", "))]
-    UnknownEffect(String),
+    #[error(transparent)]
+    UnknownEffect(#[from] UnknownEffect),
     #[error("{} has no \"=\". Write key=value, key= for an empty value, or key- to remove a label.", quote(.0))]
     NoValue(String),
     #[error("{} looks like several. Put commas between them.", quote(.0))]
@@ -137,10 +137,6 @@ impl TypedChange {
     }
 }
 
-fn items(list: &str) -> impl Iterator<Item = &str> {
-    list.split([',', '\n', '\r']).map(str::trim).filter(|item| !item.is_empty())
-}
-
 fn words(list: &str) -> impl Iterator<Item = &str> {
     items(list).flat_map(str::split_whitespace)
 }
@@ -198,17 +194,14 @@ impl NodeChange {
             return Err(TypingError::NoCommas(item.to_owned()));
         }
         let (taint, is_removal) = item.strip_suffix('-').map_or((item, false), |taint| (taint, true));
-        let (pair, effect) = match taint.rsplit_once(':') {
-            Some((pair, typed)) => {
-                (pair, recognise(typed, &EFFECTS).ok_or(TypingError::UnknownEffect(typed.trim().to_owned()))?)
-            }
-            None if is_removal => (taint, ""),
-            None => return Err(TypingError::NoEffect(item.to_owned())),
-        };
-        let (typed_key, typed_value) = pair.split_once('=').unwrap_or((pair, ""));
+        let typed = TypedTaint::parse(taint)?;
+        let effect = typed
+            .effect
+            .or(is_removal.then_some(""))
+            .ok_or_else(|| TypingError::NoEffect(item.to_owned()))?;
         let taint = Taint {
-            key: key(typed_key)?,
-            value: Some(value(typed_value)?).filter(|it| !it.is_empty() && !is_removal),
+            key: key(typed.key)?,
+            value: Some(value(typed.value.unwrap_or_default())?).filter(|it| !it.is_empty() && !is_removal),
             effect: effect.to_owned(),
             time_added: None,
         };

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use crate::{
     health::Survey,
     nodepool::pool_demand,
-    objects::{Demand, Node, Object, WorkloadController, WorkloadName, WorkloadPod},
+    objects::{Demand, Namespace, Node, Object, Unreadable, WorkloadController, WorkloadName, WorkloadPod},
     scheduling::Fleet,
 };
 
@@ -73,6 +73,11 @@ impl<'a> ByName<'a> {
 impl WorkloadSurvey {
     pub fn new(survey: Survey, nodes: Vec<Arc<Node>>, pods: Vec<Arc<WorkloadPod>>) -> Self {
         Self { survey, fleet: Fleet::new(&nodes), nodes, pods, controllers: BTreeMap::new() }
+    }
+
+    /// Whether a what-if could miss a workload or a node for want of this object.
+    pub fn depends_on(object: &Unreadable) -> bool {
+        object.is::<WorkloadPod>() || object.is::<Node>() || object.is::<Namespace>()
     }
 
     /// In order of namespace, kind and name. Static pods are left out, since no scheduler places them.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::ChangedKind;
 use crate::{
     config::{Config, Entry, Line, entry_lines, order_lines, other_field_lines},
+    grouping::group_by_key,
     objects::Object,
     policy::Spec,
     propagation::Propagate,
@@ -177,16 +178,12 @@ impl State {
 
     /// Each line once, with the parts that it holds for.
     fn part_lines_to(&self, after: &Self) -> Vec<Line> {
-        let mut all: Vec<(Line, Vec<&str>)> = Vec::new();
-        for (name, config) in &after.parts {
-            for line in entry_lines(self.parts.get(name).unwrap_or(&Config::default()), config) {
-                match all.iter_mut().find(|(known, _)| *known == line) {
-                    Some((_, parts)) => parts.push(name),
-                    None => all.push((line, vec![name])),
-                }
-            }
-        }
-        all.into_iter()
+        let lines = after.parts.iter().flat_map(|(name, config)| {
+            let lines = entry_lines(self.parts.get(name).unwrap_or(&Config::default()), config);
+            lines.into_iter().map(move |line| (line, name))
+        });
+        group_by_key(lines)
+            .into_iter()
             .map(|(line, parts)| Line { label: format!("{} of {}", line.label, text::list(parts)), ..line })
             .collect()
     }

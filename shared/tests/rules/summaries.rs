@@ -2,11 +2,14 @@
 
 use serde_json::json;
 use shared::{
+    api::Report,
     config::{Config, Entry, Field, Part},
     editors::{Section, joins_other_placement},
-    nodepool::isolation_term,
+    nodepool::{self, NATIVE_FIELD, PlacementEdit, isolation_term},
+    objects::NodePool,
     propagation::Propagate,
     views::{self, SubscriptionContext},
+    write::Attempt,
 };
 
 use crate::fixtures::{World, parse, selector, toleration, tolerations};
@@ -81,4 +84,36 @@ fn a_tree_shows_only_where_a_dependency_differs_and_cards_name_their_entries() {
     assert_eq!(compared.collect::<Vec<_>>(), expected.map(|(same, others)| (same.to_owned(), others)));
     assert_eq!(view("c").lines_in(Section::Tolerations), ["extra", "infra"]);
     assert_eq!(view("b").lines_in(Section::NodeSelector), ["zone=x"]);
+}
+
+#[test]
+fn a_pools_preview_speaks_of_the_annotation_only_where_it_is_used() {
+    let pool: NodePool = parse(
+        json!({"metadata": {"name": "p"}, "spec": {"replicas": 2, "platform": {"type": "KubeVirt"}}, "status": {"replicas": 2}}),
+    );
+    for (has_field, edit, is_used) in [
+        (true, tolerations(&["a"]), false),
+        (false, tolerations(&["a"]), true),
+        (false, selector("x"), false),
+    ] {
+        let attempt = Attempt {
+            unknown_fields: (!has_field).then(|| NATIVE_FIELD.to_owned()).into_iter().collect(),
+            ..Attempt::default()
+        };
+        let plan = nodepool::plan_edit(&pool, None, &PlacementEdit::parse(&edit).unwrap(), &attempt).unwrap();
+        assert_eq!(plan.notes.concat().contains("patch annotation"), is_used, "{edit}");
+        let report = Report {
+            changes: vec![plan.writes[0].change.clone()],
+            rollout: plan.rollout,
+            ..Report::default()
+        };
+        assert_eq!(report.brief(), "Changes 1 NodePool. Replaces 2 nodes.");
+    }
+}
+
+#[test]
+fn a_shared_dependency_counts_once_in_the_lists_summary() {
+    let operators = views::operators(&[World::of("a>c b>c").snapshot()]);
+    assert_eq!((operators.rows.len(), operators.tally().len()), (4, 1));
+    assert!(operators.tally()[0].text.starts_with("3 "));
 }

@@ -111,7 +111,7 @@ impl Berth {
     pub(super) fn no_policy(&self, name: &str) -> Error {
         match self.cluster.unreadable().iter().find(|it| it.is_named::<SubscriptionPolicy>("", name)) {
             Some(object) => ClusterError::Failed(object.to_string()).into(),
-            None => Error::NotFound(format!("There is no SubscriptionPolicy {name}.")),
+            None => Error::no_policy(name),
         }
     }
 }

@@ -11,7 +11,6 @@ use serde::de::IgnoredAny;
 use shared::{
     api::{ChangedKind, Report},
     health::Clock,
-    lifecycle::Blocker,
     objects::{Object, Pod, Snapshot, SubscriptionPolicy, by_namespace},
     policy::{INSTALL_CRD, Policies},
     policy_save::{self, Operators, PolicyEdit, Refusal},
@@ -37,10 +36,6 @@ pub struct Context {
     pods: Vec<Arc<Pod>>,
 }
 
-fn blocked(title: &str, detail: String) -> Error {
-    Error::Blocked(Blocker { title: title.to_owned(), detail, existing: None })
-}
-
 impl Saveable for PolicyEdit {
     type Object = SubscriptionPolicy;
     type Context = Context;
@@ -56,7 +51,10 @@ impl Saveable for PolicyEdit {
         let stored = stored?;
         let all = Some(stored.policies.all.ok_or_else(forbidden)?);
         if stored.lacks_crd && !target.options.dry_run && matches!(self, Self::Create(_)) {
-            return Err(blocked("The CRD is not installed", format!("Install it first: {INSTALL_CRD}")));
+            return Err(Error::blocked(
+                "The CRD is not installed",
+                format!("Install it first: {INSTALL_CRD}"),
+            ));
         }
         berth.cluster.notice_new_crd();
         let object = stored.objects.into_iter().find(|it| it.name() == target.name);
@@ -83,8 +81,8 @@ impl Saveable for PolicyEdit {
         let planned = policy_save::plan(name, exists.then_some(object), self, policies, operators, attempt);
         let mut plan = planned.map_err(|refusal| match refusal {
             Refusal::Invalid(errors) => Error::Invalid(errors),
-            Refusal::NotFound => Error::NotFound(format!("There is no SubscriptionPolicy {name}.")),
-            Refusal::Exists => blocked(
+            Refusal::NotFound => Error::no_policy(name),
+            Refusal::Exists => Error::blocked(
                 "The policy exists",
                 format!("There is a policy named {name} already, and it says something else."),
             ),
