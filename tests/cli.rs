@@ -21,7 +21,7 @@ async fn odf_and_a_nodepool_are_each_placed_by_one_command() -> Result<()> {
     let odf = "set subscription odf-operator -n openshift-storage";
 
     let nowhere = run(&sandbox, &format!("{odf} --node-selector typo=")).await?;
-    assert!(nowhere.code == 3 && nowhere.err.contains("No node can take"), "{nowhere:?}");
+    assert!(nowhere.code == 3 && nowhere.err.contains("No node could run"), "{nowhere:?}");
     assert_eq!(run(&sandbox, &format!("{odf} --wait --timeout 1s")).await?.code, 5);
     assert_eq!(writes_by_berth(&sandbox)?, [""; 0], "neither a refused change nor waiting writes anything");
 

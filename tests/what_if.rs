@@ -23,7 +23,8 @@ const LATE: i64 = 3600;
 /// The nodes and workloads of a case share a label, which keeps the cases apart.
 impl Dice {
     fn case_node(&mut self, case: usize, at: usize) -> Value {
-        let labels = json!({"case": case.to_string(), "zone": self.one(&["x", "x", "y"])});
+        let labels =
+            json!({"case": case.to_string(), "at": at.to_string(), "zone": self.one(&["x", "x", "y"])});
         let taints =
             self.maybe(0.15, |dice| json!([{"key": dice.one(&KEYS), "value": "1", "effect": "NoSchedule"}]));
         let room = json!({"cpu": "4", "memory": "8Gi", "pods": "50"});
@@ -85,6 +86,23 @@ impl Dice {
     }
 }
 
+/// On the node that every change touches. The scheduler's random choices could otherwise leave a time untried.
+fn pod_that_stays_for(case: usize, seconds: i64) -> Value {
+    let name = format!("case-{case}-stays-{seconds}");
+    json!({
+        "apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "namespace": "default", "labels": {"app": name}},
+        "spec": {
+            "nodeSelector": {"case": case.to_string(), "at": "0"},
+            "tolerations": [
+                {"operator": "Exists", "effect": "NoSchedule"},
+                {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": seconds},
+            ],
+            "terminationGracePeriodSeconds": 0,
+            "containers": [{"name": "m", "image": "none"}],
+        },
+    })
+}
+
 /// Each workload's pods, less those on nodes that are gone. Waits until the scheduler has judged them all.
 async fn judged_pods(
     objects: &Objects,
@@ -131,6 +149,7 @@ async fn seeded_changes_evict_strand_and_uncover_what_was_predicted() -> Result<
     for case in 0..CASES {
         nodes.extend((0..2).map(|at| dice.case_node(case, at)));
         workloads.extend(KINDS.iter().enumerate().map(|(at, kind)| dice.case_workload(case, at, kind)));
+        workloads.extend([SOON, LATE].map(|seconds| pod_that_stays_for(case, seconds)));
     }
     objects
         .ensure(&Space::at(&objects, "default").object(Kind::new("v1", "ServiceAccount"), "default"))

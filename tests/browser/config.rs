@@ -54,6 +54,7 @@ async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
     dialog.add("zone\t").await?;
     browser.fill(&dialog.input(2, "Values"), "a, b").await?;
     dialog.choose(2, "Rule", "Preferred").await?;
+    browser.click(&format!("{}//summary", dialog.group("infra"))).await?;
     browser.shows(&dialog.group("infra"), "The required node affinity is not met.").await?;
     dialog.tick("Apply to its dependencies").await?;
     dialog.previews("Tablestore").await?;

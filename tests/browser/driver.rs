@@ -128,8 +128,17 @@ impl Browser {
 
     pub async fn click(&self, xpath: &str) -> Result<()> {
         let enabled = format!("{xpath}[not(@disabled)]");
-        self.until(xpath, || async { Ok(self.client.find(Locator::XPath(&enabled)).await?.click().await?) })
-            .await
+        self.until(xpath, || async {
+            let element = self.client.find(Locator::XPath(&enabled)).await?;
+            let clicked = element.click().await;
+            // WebDriver doesn't scroll to what lies under a sticky bar, as a user would.
+            if clicked.is_err() {
+                let scroll = "arguments[0].scrollIntoView({block: 'center'})";
+                self.client.execute(scroll, vec![serde_json::to_value(element)?]).await?;
+            }
+            Ok(clicked?)
+        })
+        .await
     }
 
     /// Opens a link in a tab that stays hidden.

@@ -58,8 +58,11 @@ async fn installing_editing_uninstalling_and_placing_vms_need_no_mouse() -> Resu
         "document.querySelector('nav a').focus(); return document.activeElement.closest('dialog') == null";
     assert_eq!(browser.run(escape).await?, false, "the dialog keeps the focus");
     activate(&browser, &button("Save")).await?;
-    browser.shows(&tree_row("Route Planner"), "by=keyboard").await?;
+    browser.shows(&fact("Tolerations"), "by=keyboard").await?;
     browser.has_focus(&pencil).await?;
+    activate(&browser, &format!("{}//details[contains(@class, 'same')]/summary", tree_row("Route Planner")))
+        .await?;
+    browser.shows(&tree_row("Route Planner"), "by=keyboard").await?;
 
     activate(&browser, &button("Uninstall Operator")).await?;
     activate(&browser, &format!("{DIALOG}{}", button("Uninstall"))).await?;

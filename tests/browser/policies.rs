@@ -150,6 +150,9 @@ async fn a_policy_is_made_from_nothing_edited_by_two_and_deleted_with_a_lost_rep
         ("/", "policy-finding-narrow-dark"),
     ] {
         dark.open(path).await?;
+        if path == "/" {
+            dark.click("//button[@aria-label='Details of proxy']").await?;
+        }
         dark.shows(MAIN, "It is held back on 3 operators.").await?;
         dark.screenshot(name).await?;
     }

@@ -19,9 +19,11 @@ async fn the_tree_follows_the_cluster_and_handles_opt_outs_and_orphans() -> Resu
 
     space.configure("special", selector("own")).await?;
     space.offer("other", json!({"nodeSelector": {"zone": "other"}, "tolerations": [toleration("kept"), toleration("dropped")]})).await?;
-    browser.shows(&tree_row("shared"), "zone=other From other").await?;
+    browser.shows(&tree_row("shared"), "zone=other Inherited from other").await?;
     space.offer("top", selector("top")).await?;
-    browser.shows(&tree_row("deep"), "zone=top From top").await?;
+    browser.shows(&tree_row("deep"), "Same nodeSelector as top").await?;
+    browser.click(&format!("{}//summary", tree_row("deep"))).await?;
+    browser.shows(&tree_row("deep"), "zone=top Inherited from top").await?;
     browser
         .shows(&tree_row("special"), "zone=own Own Override Its own node selector overrides that of top.")
         .await?;
@@ -39,7 +41,7 @@ async fn the_tree_follows_the_cluster_and_handles_opt_outs_and_orphans() -> Resu
     assert_eq!(space.config("deep").await?, selector("top"));
 
     sandbox.objects.delete(SUBSCRIPTION, "one", "other").await?;
-    browser.shows(&tree_row("shared"), "Orphaned, from other").await?;
+    browser.shows(&tree_row("shared"), "Orphaned, was inherited from other").await?;
     browser.screenshot("orphans-dark").await?;
     browser.resize(500, 1600).await?;
     browser.screenshot("tree-narrow-dark").await?;
@@ -49,7 +51,7 @@ async fn the_tree_follows_the_cluster_and_handles_opt_outs_and_orphans() -> Resu
     settle("kept", "Keep").await?;
     browser.shows(&tree_row("shared"), "kept Own").await?;
     tab.dialog_from(&button("Undo")).await?.save().await?;
-    browser.shows(&tree_row("shared"), "kept Orphaned, from other").await?;
+    browser.shows(&tree_row("shared"), "kept Orphaned, was inherited from other").await?;
     for (entry, action) in [("kept", "Keep"), ("dropped", "Drop"), ("zone=other", "Drop")] {
         settle(entry, action).await?;
     }

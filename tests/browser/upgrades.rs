@@ -68,7 +68,7 @@ async fn uninstalling_during_an_upgrade_takes_both_csvs_and_a_leftover_blocks_an
     browser.shows(MAIN, "Upgrade stuck").await?;
     browser.click(&button("Uninstall Operator")).await?;
     let both = "ClusterServiceVersion archiver.v1.0.0 ClusterServiceVersion archiver.v1.1.0";
-    browser.shows(DIALOG, &format!("What goes Subscription archiver {both}")).await?;
+    browser.shows(DIALOG, &format!("What is deleted Subscription archiver {both}")).await?;
     browser.click(&format!("{DIALOG}{}", button("Uninstall"))).await?;
     browser.shows(MAIN, "No operator is installed in this namespace.").await?;
 

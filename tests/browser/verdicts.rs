@@ -75,6 +75,6 @@ async fn an_operator_that_is_out_of_memory_says_so_everywhere_and_opens_its_reso
     browser.shows(MAIN, "1.1.0 is available.").await?;
     browser.resize(1400, 1800).await?;
     browser.screenshot("troubles-overview").await?;
-    let dialog = Form::dialog_from(&browser, "//li[.//strong[.='Indexer']]//button").await?;
+    let dialog = Form::dialog_from(&browser, "//li[.//strong[.='Indexer']]/div/button").await?;
     dialog.shows("limit memory=128Mi").await
 }

@@ -120,7 +120,7 @@ fn a_pool_gets_its_true_cause_and_advice() {
             vec![running()],
         ),
         ("Down: unschedulable", "Delete their Machines", pool("a", "one", &[]), vec![pending("retired")]),
-        ("Down: unschedulable", "make room", pool("a", "one", &[]), vec![with_extra_labels]),
+        ("Down: unschedulable", "Free up resources", pool("a", "one", &[]), vec![with_extra_labels]),
         ("Down: unschedulable", "larger than the nodes", pool("a", "two", &[huge]), vec![pending("two")]),
         (
             "Down: unschedulable",
