@@ -38,7 +38,7 @@ async fn odf_and_a_nodepool_are_each_placed_by_one_command() -> Result<()> {
     assert!(placed.out.contains(&format!("\n+ Node selector {STORAGE_LABEL}\n")), "no colour in a pipe");
     let tree = run(&sandbox, "tree odf-operator -n openshift-storage").await?.out;
     assert_eq!(tree.matches(": Running on storage-").count(), 10, "{tree}");
-    assert!(tree.contains(&format!("Node selector {STORAGE_LABEL} (from odf-operator)")), "{tree}");
+    assert!(tree.contains(&format!("Node selector {STORAGE_LABEL} (inherited from odf-operator)")), "{tree}");
 
     // The doctor's own command, which needs a confirmation since it replaces nodes.
     let doctor = run(&sandbox, "doctor -n clusters").await?.out;

@@ -56,7 +56,7 @@ async fn each_editor_and_its_yaml_end_at_the_deployment() -> Result<()> {
     dialog.choose(2, "Rule", "Preferred").await?;
     browser.click(&format!("{}//summary", dialog.group("infra"))).await?;
     browser.shows(&dialog.group("infra"), "The required node affinity is not met.").await?;
-    dialog.tick("Apply to its dependencies").await?;
+    assert!(dialog.is_ticked("Apply to its dependencies").await?, "since the tolerations are passed on");
     dialog.previews("Tablestore").await?;
     browser.screenshot("edit-affinity").await?;
     dialog.save().await?;

@@ -112,7 +112,7 @@ fn row(OperatorRow { depth, operator }: OperatorRow, everywhere: bool) -> impl I
                 <div><Status badge=operator.verdict.badge() /><p class="hint subtle">{operator.upgrade.map(|upgrade| upgrade.text)}</p></div>
             </td>
             <td class="pf-v6-c-table__td" data-label="Runs on">
-                <div>{text::few(&operator.node_groups)}<p class="hint subtle">{if operator.nodes.is_empty() { "-".to_owned() } else { text::few(&operator.nodes) }}</p></div>
+                <div>{operator.node_groups.into_iter().map(|group| view! { <p>{group}</p> }).collect_view()}<p class="hint subtle">{if operator.nodes.is_empty() { "-".to_owned() } else { text::few(&operator.nodes) }}</p></div>
             </td>
             <td class="pf-v6-c-table__td" data-label="Provided APIs"><div>{if apis.is_empty() { "-".to_owned() } else { apis.join(", ") }}{more}</div></td>
             <td class="pf-v6-c-table__td" data-label="Last updated"><Timestamp at=operator.last_updated /></td>

@@ -14,8 +14,8 @@ use super::{Cluster, ClusterError, lock};
 /// Discovery can't be watched, so a live view asks again after this long.
 const KEPT_FOR: Duration = Duration::from_secs(15);
 
-/// Each question under way takes a connection, which then stays open.
-const AT_ONCE: usize = 3;
+/// Each question under way takes a connection, which a live view would then keep open beside its watches.
+const AT_ONCE_WHILE_WATCHING: usize = 3;
 
 type Names = Arc<BTreeSet<String>>;
 
@@ -34,7 +34,8 @@ impl Cluster {
         let asked: BTreeSet<&str> =
             wanted().map(|it| it.row.api_version).filter(|it| versions.contains(*it)).collect();
         let questions: Vec<_> = asked.iter().map(|version| self.discover(version)).collect();
-        let answers: Vec<Names> = stream::iter(questions).buffered(AT_ONCE).try_collect().await?;
+        let at_once = if self.watching.is_some() { AT_ONCE_WHILE_WATCHING } else { questions.len().max(1) };
+        let answers: Vec<Names> = stream::iter(questions).buffered(at_once).try_collect().await?;
         let resources: HashMap<&str, Names> = asked.into_iter().zip(answers).collect();
         let is_served = |it: &ComponentKind| {
             resources.get(it.row.api_version).is_some_and(|all| all.contains(it.row.plural))

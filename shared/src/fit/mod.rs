@@ -35,7 +35,8 @@ pub struct NodeFit {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GroupVerdict {
-    /// Success where every workload fits on every node, and neutral where none fits on any.
+    /// Success where every workload fits on every node, info where each fits on some, a warning where only
+    /// some workloads fit, and neutral where none does.
     pub badge: Badge,
     pub reasons: Vec<String>,
 }
@@ -119,11 +120,20 @@ impl NodeFit {
 
     /// The answer in a line; `None` where there are no verdicts.
     pub fn headline(&self, fleet: &Fleet) -> Option<Badge> {
-        let groups = fleet.groups.iter().zip(&self.groups).filter(|(_, verdict)| verdict.is_schedulable());
-        let titles = text::few(groups.map(|(group, _)| text::quote(&group.title())));
+        let titles = |tones: &[Tone]| {
+            let groups =
+                fleet.groups.iter().zip(&self.groups).filter(|(_, it)| tones.contains(&it.badge.tone));
+            text::few(groups.map(|(group, _)| text::quote(&group.title())))
+        };
+        let (for_all, for_some) = (titles(&[Tone::Success, Tone::Info]), titles(&[Tone::Warning]));
+        let places = match (for_all.is_empty(), for_some.is_empty()) {
+            (_, true) => format!("Can run on {for_all}"),
+            (true, false) => format!("Can run, divided among {for_some}"),
+            (false, false) => format!("Can run on {for_all}, and in part on {for_some}"),
+        };
         match self.unschedulable.len() {
             _ if self.groups.is_empty() => None,
-            0 => Some(Badge::new(Tone::Success, format!("Can run on {titles}"))),
+            0 => Some(Badge::new(Tone::Success, places)),
             count => Some(Badge::new(
                 Tone::Warning,
                 format!("{} would be unschedulable", text::count(count, "workload")),

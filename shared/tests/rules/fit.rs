@@ -38,6 +38,23 @@ fn each_rejected_node_has_its_reason() {
 }
 
 #[test]
+fn the_headline_says_where_only_some_workloads_can_run() {
+    let world = World::of("a>b").with_pods(json!({"tolerations": [toleration("gpu")]}));
+    let headline = |body| NodeFit::new(&fleet(), &workloads(&world, body)).headline(&fleet()).unwrap().text;
+    for (body, expected) in [
+        (json!({}), r#"Can run on "GPU""#),
+        (tolerations(&["infra"]), r#"Can run on "GPU", and in part on "infra" and "infra, ns""#),
+        (
+            json!({"tolerations": [toleration("infra")], "nodeSelector": {"example.com/ns": ""}}),
+            r#"Can run, divided among "GPU" and "infra, ns""#,
+        ),
+        (json!({"nodeSelector": {"zone": "none"}}), "1 workload would be unschedulable"),
+    ] {
+        assert_eq!(headline(body), expected);
+    }
+}
+
+#[test]
 fn node_fit_covers_children_gpu_nodes_and_a_replaced_selector() {
     let world = World::of("a>b")
         .with_pods(json!({"tolerations": [toleration("gpu")], "nodeSelector": {"os": "linux"}}));
