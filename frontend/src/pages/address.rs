@@ -6,9 +6,12 @@ use leptos_router::{
     hooks::{use_location, use_navigate},
 };
 
+/// Gives the values of a query parameter.
+type Query<'a> = &'a dyn Fn(&str) -> Vec<String>;
+
 /// `read` gets a function from a parameter's name to its values. A change replaces the address, and adds no step for Back.
 pub fn kept_in_address<T: Clone + PartialEq + Send + Sync + 'static>(
-    read: fn(&dyn Fn(&str) -> Vec<String>) -> T,
+    read: fn(Query) -> T,
     address: impl Fn(&T) -> String + 'static,
 ) -> RwSignal<T> {
     let (search, navigate) = (use_location().search, use_navigate());

@@ -76,11 +76,9 @@ pub async fn run(berth: &Berth, options: &Options) -> Result<Exit> {
 fn lines(answer: &WhatIf) -> Vec<String> {
     let mut lines = Vec::new();
     let mut section = |heading: String, items: Vec<String>| {
-        lines.extend(
-            (!items.is_empty())
-                .then(|| [vec![heading], items, vec![String::new()]].concat())
-                .unwrap_or_default(),
-        );
+        if !items.is_empty() {
+            lines.extend([vec![heading], items, vec![String::new()]].concat());
+        }
     };
     for list in answer.lists() {
         section(
