@@ -18,11 +18,6 @@ async fn fix<'a>(browser: &'a Browser, about: &str, label: &str) -> Result<Form<
     Form::dialog_from(browser, &format!("{FINDINGS}[.//strong[.='{about}']]{}", button(label))).await
 }
 
-async fn restart(dialog: Form<'_>) -> Result<()> {
-    dialog.tick("Yes, restart them").await?;
-    dialog.save().await
-}
-
 /// Each step needs the cluster that the one before has left, and a demo takes long to start.
 #[tokio::test]
 async fn the_overviews_buttons_lead_from_a_cluster_where_nothing_runs_to_no_finding() -> Result<()> {
@@ -47,7 +42,7 @@ async fn follow_the_buttons(browser: &Browser) -> Result<()> {
     assert!(!dialog.can_save().await?);
     browser.is_in_view(&format!("{DIALOG}//label[.='Yes, restart them']")).await?;
     browser.screenshot("component-router").await?;
-    restart(dialog).await?;
+    dialog.save_and_restart().await?;
     for (about, label) in [
         ("Monitoring config cluster", "Run on infra nodes"),
         ("partner-operators", "Run on infra nodes"),
@@ -59,11 +54,11 @@ async fn follow_the_buttons(browser: &Browser) -> Result<()> {
         (DRIVER, "Run it on those nodes too"),
         (DRIVER, "Allow infra, openshift-storage nodes"),
     ] {
-        restart(fix(browser, about, label).await?).await?;
+        fix(browser, about, label).await?.save_and_restart().await?;
     }
     browser.shows(MAIN, "7 pods can't be scheduled").await?;
     browser.screenshot("component-findings").await?;
-    restart(fix(browser, STORAGE, "Allow infra, openshift-storage nodes").await?).await?;
+    fix(browser, STORAGE, "Allow infra, openshift-storage nodes").await?.save_and_restart().await?;
     let dialog = fix(browser, "tenant-a-workers", "Run on tenant=a nodes").await?;
     dialog.tick("Yes, replace 2 nodes").await?;
     dialog.save().await?;
@@ -206,10 +201,10 @@ async fn an_edit_outlasts_another_admins_and_is_undone(demo: &Demo, browser: &Br
     dialog.press("Save").await?;
     dialog.shows("Toleration of toolbox theirs").await?;
     dialog.press("Keep both and continue").await?;
-    dialog.save().await?;
+    dialog.save_and_restart().await?;
     assert_eq!([keys("rgw").await?, keys("toolbox").await?], ["infra", "infra theirs gpu"]);
 
-    restart(Form::dialog_from(browser, &button("Undo")).await?).await?;
+    Form::dialog_from(browser, &button("Undo")).await?.save_and_restart().await?;
     assert_eq!([keys("arbiter").await?, keys("toolbox").await?], ["", "infra theirs"]);
     Ok(())
 }

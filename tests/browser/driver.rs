@@ -282,7 +282,7 @@ impl Browser {
         Ok(fs::write(folder.join(format!("{name}.png")), self.client.screenshot().await?)?)
     }
 
-    async fn until<T, F: Future<Output = Result<T>>>(
+    pub async fn until<T, F: Future<Output = Result<T>>>(
         &self,
         what: &str,
         probe: impl FnMut() -> F,

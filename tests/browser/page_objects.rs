@@ -1,6 +1,7 @@
 //! The console's controls, by the labels that a user sees.
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
+use fantoccini::Locator;
 
 use super::driver::Browser;
 
@@ -163,5 +164,29 @@ impl<'a> Form<'a> {
     pub async fn save(self) -> Result<()> {
         self.press("Save").await?;
         self.browser.count_becomes("//dialog", 0).await
+    }
+
+    /// Agrees and saves. While an earlier save is still replacing pods, the workloads that would restart can
+    /// change, and Berth then rightly asks again. No other refusal is tried again.
+    pub async fn save_and_restart(self) -> Result<()> {
+        const CONSENT: &str = "Yes, restart them";
+        let (browser, scope) = (self.browser, &self.scope);
+        let refusal = format!("{scope}//*[@role='alert'][not(contains(., 'The plan has changed.'))]");
+        let consent = format!("{scope}//input[@id=//label[.='{CONSENT}']/@for]");
+        let save = format!("{scope}{}", button("Save"));
+        browser.find(&consent).await?;
+        let step = || async {
+            if browser.count("//dialog").await? == 0 {
+                return Ok(());
+            }
+            ensure!(browser.count(&refusal).await? == 0, "the save was refused");
+            let consent = browser.client.find(Locator::XPath(&consent)).await?;
+            if !consent.is_selected().await? {
+                consent.click().await?;
+            }
+            browser.client.find(Locator::XPath(&save)).await?.click().await?;
+            bail!("the dialog is still open")
+        };
+        browser.until("the restart to be saved", step).await
     }
 }

@@ -48,8 +48,7 @@ pub async fn a_new_taint_strands_what_the_page_names(demo: &Demo, browser: &Brow
     // The edit that is offered takes its workloads off the list.
     let edit = format!("{ANSWER}//li[contains(., 'IngressController')]{}", button("Add the toleration"));
     let dialog = Form::dialog_from(browser, &edit).await?;
-    dialog.tick("Yes, restart them").await?;
-    dialog.save().await?;
+    dialog.save_and_restart().await?;
     browser.shows(ANSWER, &format!("{} workloads would be left", at_first.len() - 1)).await?;
     let dialog =
         Form::dialog_from(browser, &format!("{ANSWER}//li[contains(., 'SubscriptionPolicy infra')]//button"))
