@@ -118,7 +118,7 @@ async fn a_namespace_editor_changes_approval_channel_and_placement() -> Result<(
     browser.shows(MAIN, "You may not list CatalogSources, Namespaces, NodePools and Nodes.").await?;
     browser.screenshot("overview-editor").await?;
     browser.click("//nav//a[.='Nodes']").await?;
-    browser.shows(MAIN, "Restricted access").await?;
+    browser.shows(MAIN, "Restricted access You may not list Nodes.").await?;
     browser.screenshot("nodes-forbidden").await?;
     browser.client.back().await?;
     browser.click(&link("Orders")).await?;

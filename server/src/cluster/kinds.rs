@@ -50,6 +50,7 @@ pub trait Listed:
     fn list_error(error: ClusterError, namespace: Option<&str>) -> ClusterError {
         match error {
             ClusterError::Forbidden(_) => ClusterError::Forbidden(match namespace {
+                _ if !Self::Scope::IS_NAMESPACED => format!("You may not list {}s.", Self::kind(&())),
                 Some(namespace) => {
                     format!("You may not list {}s in the namespace {namespace}.", Self::kind(&()))
                 }
@@ -178,6 +179,8 @@ impl Listed for RivalEvent {
 
 /// Whether a kind lives in namespaces.
 pub trait Scope: Sized {
+    const IS_NAMESPACED: bool = false;
+
     fn api<T: Resource<DynamicType = (), Scope = Self>>(client: Client, _namespace: &str) -> Api<T> {
         Api::all(client)
     }
@@ -186,6 +189,8 @@ pub trait Scope: Sized {
 impl Scope for ClusterResourceScope {}
 
 impl Scope for NamespaceResourceScope {
+    const IS_NAMESPACED: bool = true;
+
     fn api<T: Resource<DynamicType = (), Scope = Self>>(client: Client, namespace: &str) -> Api<T> {
         Api::namespaced(client, namespace)
     }
