@@ -98,11 +98,11 @@ pub async fn page_load() -> Result<()> {
     let sandbox = stuck_odf().await?;
     let berth = Berth::with_controller(&sandbox).await?;
     let browser = Browser::signed_in(&berth).await?;
-    browser.shows(MAIN, "What runs where").await?;
+    browser.shows(MAIN, "Needs attention").await?;
     let first = files_loaded(&browser).await?;
     let sent_at_first = files_sent(&berth).await?;
     browser.visit(berth.origin()).await?;
-    browser.shows(MAIN, "What runs where").await?;
+    browser.shows(MAIN, "Needs attention").await?;
     files_loaded(&browser).await?;
     let sent_again = files_sent(&berth).await? - sent_at_first;
     browser.click(&link("OpenShift Data Foundation")).await?;
@@ -120,7 +120,7 @@ pub async fn page_load() -> Result<()> {
             .filter_map(|it| it[size].as_u64());
         format!("{:.0} kB", sizes.sum::<u64>() as f64 / 1000.0)
     };
-    figure("sent on the first visit (goal: 600 kB)", total(&first, "transferSize", ""));
+    figure("sent on the first visit (goal: 450 kB)", total(&first, "transferSize", ""));
     for ending in [".wasm", ".js", ".css", ".woff2"] {
         figure(&format!("  of which {ending}"), total(&first, "transferSize", ending));
     }
