@@ -65,11 +65,16 @@ async fn the_image_places_odf_with_only_what_a_pod_gets() -> Result<()> {
     let placement = json!({"nodeSelector": {STORAGE_LABEL: ""}, "tolerations": [infra_toleration()]});
     let edit = json!({"metadata": {"annotations": {PROPAGATE: "nodeSelector,tolerations"}}, "spec": {"config": placement}});
     Space::at(&sandbox.objects, sample::ODF.0).patch("odf-operator", edit).await?;
-    becomes([true; 10], || async {
-        let is_placed = |pod: &Value| {
+    becomes((Vec::<String>::new(), 10), || async {
+        let mut pods = sandbox.objects.list(POD, sample::ODF.0).await?;
+        let name = |pod: &Value| text(&pod["metadata"]["name"]).to_owned();
+        // odf-operator makes this one itself, and gives it no node selector.
+        pods.retain(|pod| !name(pod).starts_with("ux-backend-server"));
+        let is_placed = |pod: &&Value| {
             pod["status"]["phase"] == "Running" && text(&pod["spec"]["nodeName"]).starts_with("storage-")
         };
-        Ok(sandbox.objects.list(POD, sample::ODF.0).await?.iter().map(is_placed).collect::<Vec<_>>())
+        let (placed, others): (Vec<_>, Vec<_>) = pods.iter().partition(is_placed);
+        Ok((others.into_iter().map(name).collect::<Vec<_>>(), placed.len()))
     })
     .await
 }
