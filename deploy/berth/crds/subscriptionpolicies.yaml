@@ -270,7 +270,7 @@ spec:
                 propagate:
                   description: The fields that a Subscription passes to its dependencies, unless it has the annotation berth.console/propagate.
                   items:
-                    description: A field of `spec.config` that can be passed to dependent operators.
+                    description: A field of `spec.config` that can be passed on to dependencies.
                     enum:
                       - nodeSelector
                       - tolerations

@@ -42,13 +42,7 @@ pub fn finding(
     let approve = (kind == FindingKind::AwaitingApproval).then(|| {
         view! { <a class="pf-v6-c-button pf-m-secondary pf-m-small" href=paths::installation(&about.namespace, &about.name)>"Review and approve"</a> }
     });
-    let place = match &about.other_kind {
-        Some(kind) if about.namespace.is_empty() => kind.clone(),
-        Some(kind) => format!("{kind} in {}", about.namespace),
-        None if about.kind == Some(ChangedKind::Namespace) => "Namespace".to_owned(),
-        None if about.kind == Some(ChangedKind::SubscriptionPolicy) => "SubscriptionPolicy".to_owned(),
-        None => about.namespace.clone(),
-    };
+    let place = about.subtitle();
     let key = StoredValue::new((kind, about.clone()));
     let is_open = move || opened.read().contains(&key.read_value());
     let toggle = move |_| {

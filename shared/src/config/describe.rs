@@ -148,9 +148,10 @@ fn node_affinity_text(affinity: &Value) -> String {
 fn volume_text(volume: &Value) -> String {
     let source =
         volume.as_object().into_iter().flatten().filter(|(kind, _)| *kind != "name").map(|(kind, source)| {
-            let name = ["name", "secretName", "claimName"].into_iter().find_map(|key| source[key].as_str());
-            match name.filter(|_| source.as_object().is_some_and(|members| members.len() == 1)) {
-                Some(name) => format!(" from {kind} {name}"),
+            match ["name", "secretName", "claimName"].into_iter().find(|key| source[key].is_string()) {
+                Some(key) => {
+                    format!(" from {kind} {}{}", text_at(source, key), members_except(source, &[key]))
+                }
                 None => format!(" from {kind} {source}"),
             }
         });
@@ -158,17 +159,14 @@ fn volume_text(volume: &Value) -> String {
 }
 
 fn mount_text(mount: &Value) -> String {
-    let rest = mount
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !["name", "mountPath"].contains(&name.as_str()));
-    format!(
-        "{} at {}{}",
-        text_at(mount, "name"),
-        text_at(mount, "mountPath"),
-        rest.map(|(name, value)| format!(", {name} {value}")).collect::<String>()
-    )
+    let rest = members_except(mount, &["name", "mountPath"]);
+    format!("{} at {}{rest}", text_at(mount, "name"), text_at(mount, "mountPath"))
+}
+
+/// Such as ", readOnly true". A preview must show every member that can change.
+fn members_except(object: &Value, named: &[&str]) -> String {
+    let rest = object.as_object().into_iter().flatten().filter(|(name, _)| !named.contains(&name.as_str()));
+    rest.map(|(name, value)| format!(", {name} {value}")).collect()
 }
 
 fn pairs(map: &Value) -> Vec<String> {

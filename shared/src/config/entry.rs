@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{json, text};
 
-/// A field of `spec.config` that can be passed to dependent operators.
+/// A field of `spec.config` that can be passed on to dependencies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Field {

@@ -29,6 +29,18 @@ impl About {
         Self { kind: None, other_kind, ..Self::new(ChangedKind::Namespace, namespace, name, name) }
     }
 
+    /// What stands beside its title: its namespace, and its kind where the title leaves that unclear.
+    pub fn subtitle(&self) -> String {
+        match (&self.other_kind, self.kind) {
+            (Some(kind), _) if self.namespace.is_empty() => kind.clone(),
+            (Some(kind), _) => format!("{kind} in {}", self.namespace),
+            (None, Some(kind @ (ChangedKind::Namespace | ChangedKind::SubscriptionPolicy))) => {
+                kind.to_string()
+            }
+            (None, _) => self.namespace.clone(),
+        }
+    }
+
     /// Such as "Subscription shop/orders".
     pub fn address(&self) -> String {
         match self.kind {

@@ -20,7 +20,7 @@ pub(super) struct NamespaceOperators<'a> {
     pub family: Family<'a>,
     /// One for each operator of the family.
     pub verdicts: Vec<Health>,
-    /// Under `None`, those that no Subscription reaches.
+    /// Under `None`, those that belong to no Subscription.
     pods: BTreeMap<Option<Id>, Vec<&'a Pod>>,
 }
 

@@ -21,12 +21,12 @@ pub fn what_if(cluster: &WorkloadSurvey, change: &NodeChange) -> Result<WhatIf, 
         inconclusive: unreadable.iter().any(WorkloadSurvey::depends_on),
         ..WhatIf::default()
     };
-    let in_vain = change.removals_in_vain(&changed);
-    answer.notices.extend((!in_vain.is_empty()).then(|| {
+    let unmatched = change.unmatched_removals(&changed);
+    answer.notices.extend((!unmatched.is_empty()).then(|| {
         Notice::new(
             Tone::Warning,
             "There is nothing to remove",
-            format!("None of these nodes has {}.", text::list(in_vain)),
+            format!("None of these nodes has {}.", text::list(unmatched)),
         )
     }));
 

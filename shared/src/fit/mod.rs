@@ -188,10 +188,11 @@ impl Pick {
         let others = fleet.also_picked(group, for_vms);
         let nodes = text::count(others.iter().map(|it| it.nodes.len()).sum(), "node");
         let titles = text::few(others.iter().map(|it| text::quote(&it.title())));
-        Self::Offered(
-            (!others.is_empty())
-                .then(|| format!("This also picks the {nodes} of {titles}, which no label tells apart.")),
-        )
+        Self::Offered((!others.is_empty()).then(|| {
+            format!(
+                "Choosing this group also allows the {nodes} of {titles}, since no label selects it alone."
+            )
+        }))
     }
 }
 

@@ -130,7 +130,7 @@ impl NodeChange {
     }
 
     /// The taints and labels to remove that none of the nodes has, which is most likely a typing error.
-    pub fn removals_in_vain(&self, changed: &ChangedNodes) -> Vec<String> {
+    pub fn unmatched_removals(&self, changed: &ChangedNodes) -> Vec<String> {
         let nodes = || changed.before.values();
         let taints = self
             .removed_taints

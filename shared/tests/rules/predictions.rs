@@ -40,7 +40,8 @@ fn a_pick_names_the_other_groups_that_it_takes_and_skips_those_without_kubevirt(
     assert_eq!(
         pick("infra", false),
         Pick::Offered(Some(
-            "This also picks the 1 node of \"infra, ns\", which no label tells apart.".to_owned()
+            "Choosing this group also allows the 1 node of \"infra, ns\", since no label selects it alone."
+                .to_owned()
         ))
     );
     assert_eq!(

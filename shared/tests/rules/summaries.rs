@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use shared::{
-    api::Report,
+    api::{About, ChangedKind, Report},
     config::{Config, Entry, Field, Part},
     editors::{Section, joins_other_placement},
     nodepool::{self, NATIVE_FIELD, PlacementEdit, isolation_term},
@@ -116,4 +116,34 @@ fn a_shared_dependency_counts_once_in_the_lists_summary() {
     let operators = views::operators(&[World::of("a>c b>c").snapshot()]);
     assert_eq!((operators.rows.len(), operators.tally().len()), (4, 1));
     assert!(operators.tally()[0].text.starts_with("3 "));
+}
+
+#[test]
+fn a_volume_names_its_source_before_any_other_setting() {
+    for (volume, text) in [
+        (json!({"name": "ca", "configMap": {"name": "company"}}), "ca from configMap company"),
+        (
+            json!({"name": "ca", "secret": {"optional": true, "secretName": "tls"}}),
+            "ca from secret tls, optional true",
+        ),
+        (json!({"name": "tmp", "emptyDir": {}}), "tmp from emptyDir {}"),
+    ] {
+        let lines = Section::Volumes.lines(&parse::<Config>(json!({"volumes": [volume]})));
+        assert_eq!(lines, [format!("volume {text}")]);
+    }
+}
+
+#[test]
+fn a_findings_subtitle_has_its_namespace_or_its_kind() {
+    for (kind, other_kind, namespace, subtitle) in [
+        (Some(ChangedKind::Subscription), None, "shop", "shop"),
+        (Some(ChangedKind::Namespace), None, "shop", "Namespace"),
+        (Some(ChangedKind::SubscriptionPolicy), None, "", "SubscriptionPolicy"),
+        (None, Some("Job"), "shop", "Job in shop"),
+        (None, Some("Node"), "", "Node"),
+    ] {
+        let (name, other_kind) = ("a".to_owned(), other_kind.map(str::to_owned));
+        let about = About { kind, other_kind, namespace: namespace.to_owned(), title: name.clone(), name };
+        assert_eq!(about.subtitle(), subtitle);
+    }
 }

@@ -33,7 +33,7 @@ pub struct SubscriptionFlags {
     /// Take all keys of secret/NAME or configmap/NAME as variables; a trailing - removes it
     #[arg(long, value_name = "KIND/NAME", help_heading = "Changes")]
     env_from: Vec<String>,
-    /// All that dependent operators get: any of nodeSelector, tolerations, affinity, env and envFrom; or none. +env and env- change one
+    /// The fields that its dependencies get: any of nodeSelector, tolerations, affinity, env and envFrom; or none. +env and env- change one
     #[arg(long, value_name = "FIELDS", value_parser = propagate, help_heading = "Changes")]
     propagate: Option<PropagateChange>,
 }
