@@ -244,6 +244,21 @@ async fn the_cookie_works_across_replicas_and_writes_are_logged_without_values()
 }
 
 #[tokio::test]
+async fn large_cookies_are_accepted_over_http2() -> Result<()> {
+    let (folder, pki) = (tempfile::tempdir()?, Pki::new()?);
+    let [certificate, key] =
+        ["tls.crt", "tls.key"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&certificate, &pki.certificate)?;
+    fs::write(&key, &pki.key)?;
+    let flags = ["--auth", "token", "--tls-cert", &certificate, "--tls-key", &key];
+    let berth = Berth::serve(crate::serve::dead_end()?.path(), &flags).await?;
+    let request = http_client(&pki.ca).get(format!("{}/healthz", berth.origin()));
+    let reply = request.header("cookie", format!("session={}", "a".repeat(30_000))).send().await?;
+    assert_eq!((reply.version(), reply.status().as_u16()), (reqwest::Version::HTTP_2, 200));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_rotated_certificate_is_served_and_a_mismatched_one_is_not() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let [certificate, key] =

@@ -10,6 +10,7 @@ mod chart;
 mod cli;
 mod component_faults;
 mod component_kinds;
+mod connections;
 mod controller;
 mod dist;
 mod export;

@@ -66,10 +66,15 @@ impl Sandbox {
 
     /// With OLM's CRDs, and nothing that acts on them.
     pub async fn inert() -> Result<Self> {
+        Self::inert_with("").await
+    }
+
+    /// The same, with these flags for its API server.
+    pub async fn inert_with(flags: &str) -> Result<Self> {
         static DATA: OnceCell<etcd_data::Data> = OnceCell::const_new();
         let data =
             DATA.get_or_try_init(async || Self::from_scratch(None).await?.control_plane.into_data()).await?;
-        let sandbox = Self::on(ControlPlane::start("", Some(data)).await?).await?;
+        let sandbox = Self::on(ControlPlane::start(flags, Some(data)).await?).await?;
         crds::until_all_served(&sandbox.objects, "olm").await?;
         Ok(sandbox)
     }

@@ -7,6 +7,7 @@ mod login;
 mod policy;
 mod pools;
 mod proxy;
+mod relay;
 mod space;
 
 use std::fmt::Debug;
@@ -24,6 +25,7 @@ pub use login::{CookieClient, with_oidc};
 pub use policy::{POLICIES, apply_policy, on_infra, policy, policy_status_becomes};
 pub use pools::{pool_url, tenant_placement, vm_nodes, with_hypershift};
 pub use proxy::{Fault, Proxy};
+pub use relay::Relay;
 pub use space::Space;
 
 pub const PROPAGATE: &str = "berth.console/propagate";

@@ -7,16 +7,15 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use axum::http::{Request, Response, StatusCode, header};
+use axum::http::{Request, Response, StatusCode};
 use kube::{
     Client, Config,
-    client::{Body, ClientBuilder},
+    client::Body,
     config::{KubeConfigOptions, Kubeconfig},
 };
 use tokio::{sync::OnceCell, time::Instant};
-use tower::timeout::TimeoutLayer;
 
-use super::{MANAGER, lock};
+use super::{lock, transport};
 
 /// Many calls are refused at once, and the file is read for one of them.
 const PAUSE: Duration = Duration::from_millis(500);
@@ -37,22 +36,13 @@ impl Source {
 
     pub async fn read(&self) -> Result<Config> {
         let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
-        let mut config = match &self.path {
+        Ok(match &self.path {
             Some(path) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
             None if options.context.is_some() => Config::from_kubeconfig(&options).await?,
             None => Config::infer()
                 .await
                 .context("found no cluster: log in with oc or kubectl, or pass --kubeconfig")?,
-        };
-        // kube's own retries go on for many minutes; see `Cluster::call`.
-        config.default_retry = false;
-        config.connect_timeout = Some(Duration::from_secs(5));
-        // Just above the length of a quiet watch.
-        config.read_timeout = Some(Duration::from_secs(300));
-        config.reset_reader_on_write = true;
-        config.headers =
-            vec![(header::USER_AGENT, format!("{MANAGER}/{}", env!("CARGO_PKG_VERSION")).parse()?)];
-        Ok(config)
+        })
     }
 }
 
@@ -73,8 +63,7 @@ pub(super) struct Credentials {
 
 impl Login {
     fn new(config: Config, timeout: Duration) -> kube::Result<Arc<Self>> {
-        // Covers the start of a watch too, which would otherwise hang until the read timeout.
-        let client = ClientBuilder::try_from(config.clone())?.with_layer(&TimeoutLayer::new(timeout)).build();
+        let client = transport::client(config.clone(), timeout)?;
         Ok(Arc::new(Self { client, config, user: OnceCell::new() }))
     }
 }

@@ -17,6 +17,7 @@ mod read;
 mod reflector;
 mod selection;
 mod streaming;
+mod transport;
 mod unreadable;
 mod watching;
 mod write;
