@@ -7,7 +7,7 @@ use std::{
 
 use shared::objects::{Csv, Deployment, InstallPlan, Snapshot, Subscription, Unreadable};
 
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{
     Changes, Cluster, ClusterError, Listed, Listing, Lists, Selection, contents::Contents, lock,
@@ -21,14 +21,19 @@ pub struct Mirror<T> {
 }
 
 impl<T: Listed> Mirror<T> {
-    pub(super) fn new(cluster: &Cluster, selection: Selection) -> Self {
+    pub(super) fn new(
+        cluster: &Cluster,
+        selection: Selection,
+        first_view: Option<CancellationToken>,
+    ) -> Self {
         let contents = Arc::new(Mutex::new(Contents {
             objects: BTreeMap::new(),
             unreadable: Vec::new(),
             health: None,
             listeners: Vec::new(),
         }));
-        let reflector = Reflector { cluster: cluster.unwatched(), selection, contents: contents.clone() };
+        let reflector =
+            Reflector { cluster: cluster.unwatched(), selection, contents: contents.clone(), first_view };
         Self { contents, _watch: AbortOnDropHandle::new(tokio::spawn(reflector.run())) }
     }
 
@@ -79,7 +84,7 @@ pub struct Mirrors {
 impl Mirrors {
     pub fn new(cluster: &Cluster, changes: &Arc<Changes>) -> Self {
         fn everywhere<T: Listed>(cluster: &Cluster, changes: &Arc<Changes>) -> Mirror<T> {
-            let mirror = Mirror::new(cluster, Selection::of::<T>(None));
+            let mirror = Mirror::new(cluster, Selection::of::<T>(None), None);
             mirror.report_to(changes);
             // Its first list may have ended already.
             changes.add(lock(&mirror.contents).objects.keys().cloned());

@@ -16,6 +16,7 @@ use kube::{Client, client::Body, core::Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 use super::{
     Cluster, ClusterError, Listed, Selection,
@@ -26,6 +27,7 @@ use super::{
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_WAIT_FOR_FIRST_VIEW: Duration = Duration::from_secs(1);
 
 static NEW_CRD: Notify = Notify::const_new();
 
@@ -33,6 +35,9 @@ pub(super) struct Reflector<T> {
     pub cluster: Cluster,
     pub selection: Selection,
     pub contents: Arc<Mutex<Contents<T>>>,
+    /// The first watch waits for this, so that the lists that a page is waiting for go first. It starts from its list's
+    /// version, and so misses nothing.
+    pub first_view: Option<CancellationToken>,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +66,9 @@ impl<T: Listed> Reflector<T> {
                     self.cluster = self.cluster.accepting_cached_lists(false);
                     lock(&self.contents).replace(list.objects, list.unreadable);
                     pauses = schedule.build();
+                    if let Some(made) = self.first_view.take() {
+                        _ = tokio::time::timeout(LONGEST_WAIT_FOR_FIRST_VIEW, made.cancelled()).await;
+                    }
                     let Err(error) = self.watch(list.resource_version).await;
                     match error {
                         kube::Error::Api(status) if status.code == 410 => None,
@@ -132,7 +140,7 @@ impl Cluster {
         NEW_CRD.notify_waiters();
     }
 
-    /// A list grows its connection's read buffer to 400 kB, which a watch on that connection would keep for good.
+    /// Over HTTP/1.1 a list grows its connection's read buffer to 400 kB, which a watch on that connection would keep for good.
     fn without_keep_alive(&self) -> Self {
         let client = self.client.clone();
         let send = move |mut request: http::Request<Body>| {

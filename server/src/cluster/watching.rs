@@ -5,11 +5,11 @@ use std::{
     any::{Any, TypeId},
     collections::HashMap,
     hash::Hash,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, Mutex, OnceLock, Weak},
 };
 
 use tokio::sync::{Semaphore, oneshot};
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{Changes, Cluster, Listed, Listing, Mirror, Selection, discovery::Discovered, lock};
 
@@ -27,7 +27,6 @@ pub(super) struct SharedMirrors {
     views_by_route: Mutex<HashMap<String, Weak<Shared>>>,
     /// Half of [`LOADING`], so that one user can't take every turn.
     loading: Semaphore,
-    pub discovered: Discovered,
 }
 
 impl Default for SharedMirrors {
@@ -36,7 +35,6 @@ impl Default for SharedMirrors {
             by_key: Mutex::default(),
             views_by_route: Mutex::default(),
             loading: Semaphore::new(LOADING_AT_ONCE / 2),
-            discovered: Discovered::default(),
         }
     }
 }
@@ -48,6 +46,9 @@ pub struct Watching {
     /// With whether each was read since the last change.
     held: Mutex<HashMap<Key, (Arc<Shared>, bool)>>,
     pub(super) rights: Mutex<HashMap<String, bool>>,
+    pub(super) discovered: Discovered,
+    /// Where a page waits for a first view, this is cancelled once that is made.
+    first_view: OnceLock<CancellationToken>,
 }
 
 impl Watching {
@@ -84,6 +85,8 @@ impl Cluster {
             tokio::time::sleep(longest).await;
         }));
         _ = begun.await;
+        let _made =
+            self.watching.as_ref().map(|it| it.first_view.get_or_init(Default::default).drop_guard_ref());
         first_view.await
     }
 
@@ -95,7 +98,9 @@ impl Cluster {
     /// Waits for as long as the first list takes. That has timeouts of its own.
     pub(super) async fn mirrored<T: Listed>(&self, watching: &Watching, selection: Selection) -> Listing<T> {
         let key = (TypeId::of::<T>(), selection.clone());
-        let mirror = find_or_insert(&self.mirrors.by_key, key.clone(), || Mirror::<T>::new(self, selection));
+        let mirror = find_or_insert(&self.mirrors.by_key, key.clone(), || {
+            Mirror::<T>::new(self, selection, watching.first_view.get().cloned())
+        });
         if lock(&watching.held).insert(key, (mirror.clone(), true)).is_none() {
             mirror.report_to(&watching.changes);
         }

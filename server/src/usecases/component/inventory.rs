@@ -56,15 +56,30 @@ impl Berth {
     ) -> Result<Inventory> {
         let kinds: Vec<_> =
             kinds.iter().copied().filter(|kind| scope.is_none() || kind.is_namespaced()).collect();
-        let served = self.cluster.served(&kinds).await?;
-        let lists =
-            join_all(served.iter().map(|kind| self.list_components(*kind, scope, None)).collect::<Vec<_>>())
-                .await;
+        let versions = self.cluster.possible_versions(&kinds).await?;
+        let lists = versions.chunk_by(PartialEq::eq).map(|versions| self.list_first_served(versions, scope));
         let mut inventory = Inventory::default();
-        for (kind, found) in served.into_iter().zip(lists) {
+        for (kind, found) in join_all(lists.collect::<Vec<_>>()).await.into_iter().flatten() {
             add(&mut inventory, kind, found)?;
         }
         Ok(inventory)
+    }
+
+    /// Discovery is asked only about a list that fails, since RBAC refuses a kind whether or not the cluster has it.
+    async fn list_first_served(
+        &self,
+        versions: &[ComponentKind],
+        scope: Option<&str>,
+    ) -> Option<(ComponentKind, Found)> {
+        for kind in versions.iter().copied() {
+            let found = self.list_components(kind, scope, None).await;
+            match &found {
+                Err(ClusterError::NotFound(_)) => {}
+                Err(_) if self.cluster.serves_version(kind).await == Ok(false) => {}
+                _ => return Some((kind, found)),
+            }
+        }
+        None
     }
 
     /// A singleton counts wherever its namespace exists, and for a user who can't tell that, wherever it does itself.
@@ -139,8 +154,6 @@ fn add(inventory: &mut Inventory, kind: ComponentKind, found: Found) -> Result<(
     match found {
         Ok(components) => inventory.all.extend(components),
         Err(ClusterError::Forbidden(_)) => _ = inventory.forbidden.insert(kind),
-        // Its CRD has gone since discovery.
-        Err(ClusterError::NotFound(_)) => {}
         Err(error @ ClusterError::Unauthenticated) => return Err(error.into()),
         Err(error) => inventory.failed.push((kind, error.to_string())),
     }
