@@ -25,6 +25,7 @@ mod platform;
 mod policies;
 mod policy_api;
 mod policy_preview;
+mod protobuf;
 mod roles;
 mod serve;
 mod sessions;

@@ -38,6 +38,10 @@ impl ClusterError {
         matches!(self, Self::Unreachable(_) | Self::Failed(_) | Self::Conflict { after_retry: true })
     }
 
+    pub(super) fn unreadable(cause: impl Error) -> Self {
+        Self::Failed(format!("The cluster's answer can't be read: {cause}"))
+    }
+
     pub(super) fn refused(message: impl Into<String>) -> Self {
         Self::Refused { message: message.into(), unknown_fields: Vec::new() }
     }
@@ -66,9 +70,7 @@ impl From<kube::Error> for ClusterError {
                 code => Self::Failed(format!("The cluster answered {code}: {}", status.message.trim())),
             },
             kube::Error::Auth(_) => Self::Unauthenticated,
-            kube::Error::SerdeError(error) => {
-                Self::Failed(format!("The cluster's answer can't be read: {error}"))
-            }
+            kube::Error::SerdeError(error) => Self::unreadable(error),
             other => Self::Unreachable(root_cause(&other)),
         }
     }

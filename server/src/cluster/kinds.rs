@@ -13,8 +13,8 @@ use shared::{
         CONTROL_PLANE_LABEL, CatalogSource, ComponentObject, ComponentPod, ConfigMapKeys, Console,
         ControlPlanePod, Csv, Deployment, HYPERSHIFT_GROUP, HostedCluster, InstallPlan, Job, Launcher,
         Namespace, Node, NodePool, OLM_GROUP, OperatorGroup, PackageManifest, PlanDetails, PlatformConfig,
-        Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy, UnpackPod, VirtualMachine,
-        WorkloadController, WorkloadPod,
+        Pod, Scheduler, SecretKeys, Snapshot, Subscription, SubscriptionPolicy, UnpackPod, Unreadable,
+        VirtualMachine, WorkloadController, WorkloadPod, protobuf::FromProtobuf,
     },
     propagation::NoteKind,
     write::ChangedKind,
@@ -23,6 +23,8 @@ use shared::{
 use super::{Cluster, ClusterError};
 
 pub type Listing<T> = Result<Vec<Arc<T>>, ClusterError>;
+
+pub type Decoder<T> = fn(&[u8]) -> Result<T, Unreadable>;
 
 pub type RivalEvent = k8s_openapi::api::core::v1::Event;
 
@@ -39,6 +41,8 @@ pub trait Listed:
     const LABELS: Option<&str> = None;
     /// Whether a cluster has so many, or such large ones, that the API server is slow to read them from etcd.
     const IS_BULKY: bool = false;
+    /// For a bulky kind that is listed from the API server's cache in protobuf.
+    const FROM_PROTOBUF: Option<Decoder<Self>> = None;
 
     /// Keeps one copy of what it has in common with another object.
     fn share_with(&mut self, _other: &Self) {}
@@ -83,10 +87,12 @@ impl Listed for PackageManifest {}
 
 impl Listed for Node {
     const IS_BULKY: bool = true;
+    const FROM_PROTOBUF: Option<Decoder<Self>> = Some(Self::from_protobuf);
 }
 
 impl Listed for ComponentPod {
     const IS_BULKY: bool = true;
+    const FROM_PROTOBUF: Option<Decoder<Self>> = Some(Self::from_protobuf);
 
     fn share_with(&mut self, other: &Self) {
         share(&mut self.demand, &other.demand);
@@ -95,6 +101,7 @@ impl Listed for ComponentPod {
 
 impl Listed for WorkloadPod {
     const IS_BULKY: bool = true;
+    const FROM_PROTOBUF: Option<Decoder<Self>> = Some(Self::from_protobuf);
 
     fn share_with(&mut self, other: &Self) {
         share(&mut self.demand, &other.demand);
@@ -169,6 +176,7 @@ impl Listed for Deployment {
 impl Listed for Pod {
     const LABELS: Option<&str> = Some("pod-template-hash");
     const IS_BULKY: bool = true;
+    const FROM_PROTOBUF: Option<Decoder<Self>> = Some(Self::from_protobuf);
 }
 
 impl Listed for RivalEvent {

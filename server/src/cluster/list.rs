@@ -24,7 +24,11 @@ impl<T> Default for List<T> {
 
 impl<T: Listed> List<T> {
     pub fn push(&mut self, item: &RawValue) {
-        match read::<T>(item) {
+        self.add(read(item));
+    }
+
+    pub fn add(&mut self, object: Result<T, Unreadable>) {
+        match object {
             Ok(mut object) => {
                 // A list is sorted by name, so the pods of one workload are neighbours.
                 self.objects.last().into_iter().for_each(|last| object.share_with(last));

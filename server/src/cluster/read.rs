@@ -55,10 +55,12 @@ impl Cluster {
         let selection = &Selection { from_cache, ..selection.clone() };
         let namespace = selection.namespace.as_deref();
         let start = Instant::now();
+        let decoder = T::FROM_PROTOBUF.filter(|_| from_cache);
         let list = match (namespace, &selection.among) {
+            (Some(_), _) if decoder.is_some() => self.stream_list(selection, decoder).await,
             (Some(_), _) => self.fetch(selection, CHUNK).await,
             (None, Some(namespaces)) => self.fetch_each(selection, namespaces.clone()).await,
-            (None, None) => match self.stream_list(selection).await {
+            (None, None) => match self.stream_list(selection, decoder).await {
                 // Too large for the API server to answer in one piece.
                 Err(_) if start.elapsed() >= self.timeout => {
                     self.fetch(&Selection { from_cache: false, ..selection.clone() }, SMALL_CHUNK).await

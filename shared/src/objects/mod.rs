@@ -24,6 +24,7 @@ mod operator_group;
 mod platform;
 mod pod;
 mod policy;
+pub mod protobuf;
 mod subscription;
 mod unreadable;
 mod workload;

@@ -23,20 +23,21 @@ pub struct Node {
 }
 resource!(Node, ClusterResourceScope, "v1", "", "v1", "Node", "nodes");
 
+/// From protobuf it has only the fields in `protobuf/messages.rs`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct StoredNode {
+pub(super) struct StoredNode {
     #[serde(deserialize_with = "super::metadata::brief")]
-    metadata: ObjectMeta,
-    spec: NodeSpec,
+    pub metadata: ObjectMeta,
+    pub spec: NodeSpec,
     #[serde(deserialize_with = "lenient")]
-    status: Room,
+    pub status: Room,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Room {
-    allocatable: BTreeMap<String, Quantity>,
+pub(super) struct Room {
+    pub allocatable: BTreeMap<String, Quantity>,
 }
 
 impl From<StoredNode> for Node {

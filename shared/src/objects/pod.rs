@@ -63,13 +63,14 @@ pub struct Exit {
 
 resource!(Pod, NamespaceResourceScope, "v1", "", "v1", "Pod", "pods");
 
+/// From protobuf it has only the fields in `protobuf/messages.rs`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct StoredPod {
     #[serde(deserialize_with = "super::metadata::brief")]
     pub metadata: ObjectMeta,
     pub spec: PodSpec,
-    status: PodStatus,
+    pub status: PodStatus,
 }
 
 impl From<StoredPod> for Pod {
