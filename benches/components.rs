@@ -1,11 +1,15 @@
 //! Every kind of component with its pods, and the Components page.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
+use reqwest::Method;
 use sandbox::{Kind, Sandbox, User, from_yaml, hosted, items, kinds::POD, text};
 use serde_json::{Value, json};
 use shared::{api::ComponentKind, component::Component};
 
 use crate::{
+    consoles::first_view,
     measure::{Samples, figure, heading},
     population::{self, each},
     support::*,
@@ -13,6 +17,9 @@ use crate::{
 
 /// The parts whose first DaemonSet has a pod on every node. Each other workload has two.
 const ON_EVERY_NODE: [&str; 2] = ["nodePlugin", "dns"];
+const ROUNDS: usize = 41;
+/// For a closed page's watches to end, so that they neither serve the next page nor slow a baseline.
+const CLOSING: Duration = Duration::from_millis(300);
 
 /// Returns the addresses of the large lists that the page needs.
 pub async fn add_every_kind(sandbox: &Sandbox, nodes: usize) -> Result<Vec<String>> {
@@ -71,7 +78,6 @@ fn pod(space: &Space, workload: &str, node: usize) -> Value {
 }
 
 pub async fn page(sandbox: &Sandbox, lists: &[String]) -> Result<()> {
-    const ROUNDS: usize = 11;
     let (berth, bare) = (Berth::api(sandbox, User::Admin).await?, population::as_admin(sandbox).await?);
     let first = berth.get("/api/v1/components").await?.body;
     let parts = items(&first["components"]).iter().flat_map(|it| items(&it["parts"]));
@@ -79,28 +85,26 @@ pub async fn page(sandbox: &Sandbox, lists: &[String]) -> Result<()> {
         (items(&first["components"]).len(), parts.map(|part| items(&part["pods"]).len()).sum::<usize>());
     ensure!(count >= ComponentKind::all().len(), "a kind is missing: {first}");
     heading(&format!("The Components page, with {count} components and their {pods} pods"));
-    let (mut page, mut each_list) =
-        (Samples::default(), Vec::from_iter(lists.iter().map(|_| Samples::default())));
+    let (mut page, mut call) = (Samples::default(), Samples::default());
+    let mut each_list = Vec::from_iter(lists.iter().map(|_| Samples::default()));
     for _ in 0..ROUNDS {
-        page.time(async {
-            Ok(berth
-                .request(reqwest::Method::GET, "/api/v1/components")
-                .send()
-                .await?
-                .error_for_status()?
-                .bytes()
-                .await?)
-        })
-        .await?;
+        let [live, plain] =
+            ["/api/v1/live/components", "/api/v1/components"].map(|it| berth.request(Method::GET, it));
+        drop(page.time(first_view(live, "\"components\"")).await?);
+        tokio::time::sleep(CLOSING).await;
+        call.time(async { Ok(plain.send().await?.error_for_status()?.bytes().await?) }).await?;
         for (list, samples) in lists.iter().zip(&mut each_list) {
             samples.time(bare.read_raw(list)).await?;
         }
     }
     let (list, slowest) =
         lists.iter().zip(&each_list).max_by(|a, b| a.1.median().total_cmp(&b.1.median())).unwrap();
-    figure("its call", &page);
+    for (what, samples) in [("its first view, with no watch open", &page), ("the same as a plain GET", &call)]
+    {
+        figure(what, samples);
+        figure("times its slowest list (goal: 2)", format!("{:.2}", samples.median() / slowest.median()));
+    }
     figure(&format!("baseline: {list}"), slowest);
-    figure("times its slowest list (goal: 2)", format!("{:.2}", page.median() / slowest.median()));
     figure(
         "baseline: the lists of nodes, namespaces and pods, in turn",
         format!("{:.0} ms", each_list.iter().map(Samples::median).sum::<f64>()),
