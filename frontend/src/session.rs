@@ -43,7 +43,7 @@ impl CurrentSession {
         let on_message =
             Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| match event.data().as_string() {
                 user if is_another(&user) || user.is_none() => leave(),
-                _ => api::NEEDS_SIGN_IN.with(|wanted| wanted.set(None)),
+                _ => api::resume_after_sign_in(),
             })
             .into_js_value();
         WINDOWS

@@ -27,7 +27,7 @@ pub fn SignInDialog(current: CurrentSession) -> impl IntoView {
         };
         let form = match by_provider {
             true => log_in(before.is_some()).into_any(),
-            false => token_form(before, move || wanted.set(None)).into_any(),
+            false => token_form(before).into_any(),
         };
         view! { <Modal title="Sign in to Berth" subject class="sign-in">{form}</Modal> }
     };
@@ -69,7 +69,7 @@ pub fn LoggedInPage() -> impl IntoView {
     }
 }
 
-fn token_form(before: Option<Session>, on_done: impl Fn() + Copy + 'static) -> impl IntoView {
+fn token_form(before: Option<Session>) -> impl IntoView {
     let (token, failure) = (RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -78,7 +78,7 @@ fn token_form(before: Option<Session>, on_done: impl Fn() + Copy + 'static) -> i
             match api::sign_in(request).await.inspect(|it| announce(it.user.as_deref())) {
                 Err(problem) => _ = failure.try_set(Some(problem)),
                 Ok(SignedIn { user, .. }) if before.is_some_and(|before| before.user != user) => leave(),
-                Ok(_) => on_done(),
+                Ok(_) => api::resume_after_sign_in(),
             }
         });
     };

@@ -18,7 +18,8 @@ async fn an_expired_token_leads_back_to_sign_in_and_loses_nothing() -> Result<()
     let new_token =
         || shell(&sandbox, "oc create serviceaccount editor -n one >&2; oc create token editor -n one");
     let (berth, token) = (Berth::for_team(&sandbox, &[]).await?, new_token().await?);
-    let browser = Browser::signed_in(&berth).await?;
+    let proxy = Proxy::before(&berth).await?;
+    let browser = Browser::behind(&proxy, &berth).await?;
     let enter =
         async |token: &str| browser.fill("//input[@id='token']", &format!("{}\u{E007}", token.trim())).await;
 
@@ -45,10 +46,14 @@ async fn an_expired_token_leads_back_to_sign_in_and_loses_nothing() -> Result<()
             .status)
     })
     .await?;
-    // The page may have noticed by itself already.
+    // The page notices by itself, and the save's own 401 comes only after the new token has been accepted.
+    proxy.spoil("PATCH /config", Fault::LateReply, 1);
     browser.run("document.querySelector('dialog:not(.sign-in) [type=submit]').click()").await?;
     browser.shows(SIGN_IN, "Your token has expired.").await?;
+    becomes(0, || async { Ok(proxy.faults_left()) }).await?;
     enter(&new_token().await?).await?;
+    browser.count_becomes(SIGN_IN, 0).await?;
+    proxy.release();
     browser.count_becomes("//dialog", 0).await?;
     assert_eq!(space.config("b").await?, json!({"tolerations": [toleration("kept")]}));
 

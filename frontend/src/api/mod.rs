@@ -11,7 +11,7 @@ use shared::api::{ChangedKind, Install, Namespaces, OperatorSummary, PackageId, 
 
 pub use outcome::Writing;
 pub use patch::Patch;
-pub use transport::{NEEDS_SIGN_IN, Reply};
+pub use transport::{NEEDS_SIGN_IN, Reply, resume_after_sign_in};
 use transport::{SIGN_IN, body, send, send_once};
 pub use writes::{SaveRequest, Saved, approve, install, install_crd, uninstall};
 

@@ -1,6 +1,8 @@
 //! Sending a request. One that meets a 401 waits here for a sign-in and is sent again, so an expired
 //! token loses nothing that was typed.
 
+use std::cell::Cell;
+
 use gloo_net::http::{Request, Response};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -18,8 +20,15 @@ pub type Reply<T> = Result<T, Problem>;
 type Built = Result<Request, gloo_net::Error>;
 
 thread_local! {
-    /// The ways to sign in, while a request waits for that. The sign-in dialog shows them, and resets this.
+    /// The ways to sign in, while a request waits for that. The sign-in dialog shows them.
     pub static NEEDS_SIGN_IN: ArcRwSignal<Option<SignInOffer>> = ArcRwSignal::new(None);
+    static SIGN_INS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Lets the waiting requests go on, as the same user has signed in here or in another window.
+pub fn resume_after_sign_in() {
+    SIGN_INS.set(SIGN_INS.get().wrapping_add(1));
+    NEEDS_SIGN_IN.with(|wanted| wanted.set(None));
 }
 
 #[wasm_bindgen]
@@ -52,6 +61,7 @@ pub async fn send_write(request: impl Fn() -> Built) -> Reply<Response> {
 async fn send_until_admitted(request: &dyn Fn() -> Built) -> Reply<Response> {
     let mut is_renewed = false;
     loop {
+        let sign_ins = SIGN_INS.get();
         let response = send_once(request()).await?;
         if response.status() != 401 {
             return Ok(response);
@@ -60,7 +70,8 @@ async fn send_until_admitted(request: &dyn Fn() -> Built) -> Reply<Response> {
             return Ok(response);
         };
         is_renewed = !is_renewed && offer.by_provider && renew_in_turn().await;
-        if !is_renewed {
+        // A late 401 is about the token from before the last sign-in.
+        if !is_renewed && sign_ins == SIGN_INS.get() {
             sign_in_again(offer).await;
         }
     }
