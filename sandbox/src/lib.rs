@@ -159,12 +159,18 @@ pub fn from_yaml<T: serde::de::DeserializeOwned>(yaml: &str) -> Result<T> {
 }
 
 /// Asks `probe` until it gives a value. If it never does, the error has its last failure.
-pub async fn eventually<T, F: Future<Output = Result<T>>>(
+pub async fn eventually<T, F: Future<Output = Result<T>>>(what: &str, probe: impl FnMut() -> F) -> Result<T> {
+    // Far above what one step takes, and far below OLM's five minutes.
+    eventually_within(Duration::from_secs(60), what, probe).await
+}
+
+/// The same, for work of many steps.
+pub async fn eventually_within<T, F: Future<Output = Result<T>>>(
+    longest: Duration,
     what: &str,
     mut probe: impl FnMut() -> F,
 ) -> Result<T> {
-    // Far above what anything takes, and far below OLM's five minutes.
-    let (start, longest) = (Instant::now(), Duration::from_secs(60));
+    let start = Instant::now();
     loop {
         match probe().await {
             Ok(value) => return Ok(value),

@@ -1,12 +1,16 @@
 //! What `make demo` runs.
 
-use std::{path::Path, process::Command};
+use std::{path::Path, process::Command, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustix::process::Signal;
-use sandbox::Objects;
+use sandbox::{Objects, eventually_within};
 
 use super::{Berth, TOKEN};
+
+/// It installs its operators one step after another, on cores that it shares with other tests and the lints.
+const LONGEST_START: Duration = Duration::from_secs(240);
+const KUBECONFIG: &str = "export KUBECONFIG=";
 
 pub struct Demo {
     pub berth: Berth,
@@ -22,11 +26,17 @@ impl Demo {
 
     pub async fn with(flags: &[&str]) -> Result<Self> {
         let program = Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name("berth-sandbox");
-        let berth = Berth::start(
+        let mut berth = Berth::spawn(
             Command::new(program).args(["--listen", "127.0.0.1:0"]).args(flags).env("BERTH_TOKEN", TOKEN),
-        )
+        )?;
+        eventually_within(LONGEST_START, "the demo's cluster", || async {
+            let output = berth.process.output();
+            ensure!(output.contains(KUBECONFIG), "{output}");
+            Ok(())
+        })
         .await?;
-        let kubeconfig = berth.line_after("export KUBECONFIG=").await?;
+        berth.link = berth.line_after("Berth is ready: ").await?;
+        let kubeconfig = berth.line_after(KUBECONFIG).await?;
         Ok(Self { objects: Objects::connect(Path::new(&kubeconfig)).await?, berth, kubeconfig })
     }
 }
