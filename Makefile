@@ -62,9 +62,9 @@ alerts: $(filter .toolchain/%,$(PROMTOOL))
 
 check: check-host check-wasm
 
-# With all targets, the dependencies have the features that clippy has checked them with.
+# With one test among the targets, the dependencies have the features that clippy has checked them with.
 check-host: $(call needs,compiler)
-	$(CARGO) check --locked --all-targets
+	$(CARGO) check --locked --lib --bins --test standins
 
 check-wasm: $(call needs,compiler)
 	$(CARGO) check --locked $(WASM)

@@ -20,7 +20,7 @@ use super::{Cluster, ClusterError, Listing, Lists, Selection, kinds::Listed, lis
 pub(super) const CHUNK: u32 = 500;
 /// A chunk is held whole, and a CSV often has 100 kB.
 const SMALL_CHUNK: u32 = 50;
-/// Each takes a watch, and so a connection. One watch of all has the API server send every pod's changes.
+/// Each takes a watch. One watch of all has the API server send every pod's changes.
 const FEW_NAMESPACES: usize = 32;
 const LISTS_AT_ONCE: usize = 8;
 

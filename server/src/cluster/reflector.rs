@@ -140,7 +140,7 @@ impl Cluster {
         NEW_CRD.notify_waiters();
     }
 
-    /// Over HTTP/1.1 a list grows its connection's read buffer to 400 kB, which a watch on that connection would keep for good.
+    /// Over HTTP/1.1 a list grows its connection's buffer to 400 kB, which a later watch would keep for good.
     fn without_keep_alive(&self) -> Self {
         let client = self.client.clone();
         let send = move |mut request: http::Request<Body>| {

@@ -89,29 +89,3 @@ fn edges(text: &str) -> Checked {
     let is_edge = |c: char| c.is_ascii_alphanumeric();
     if text.starts_with(is_edge) && text.ends_with(is_edge) { Ok(()) } else { Err(NameError::Edge) }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::{NameError::*, *};
-
-    #[test]
-    fn label_keys() {
-        let (long, longest) = ("k".repeat(64), "k".repeat(63));
-        for (key, verdict) in [
-            ("node-role.kubernetes.io/infra", Ok(())),
-            (longest.as_str(), Ok(())),
-            (long.as_str(), Err(TooLong(63))),
-            ("", Err(Empty)),
-            ("infra ", Err(Space)),
-            ("zürich", Err(Character('ü', WORD))),
-            ("-a", Err(Edge)),
-            ("a/b/c", Err(Slashes)),
-            ("a/", Err(NoName)),
-            ("/a", Err(Prefix)),
-            ("a..b/c", Err(Prefix)),
-            ("Example.com/a", Err(Prefix)),
-        ] {
-            assert_eq!(label_key(key), verdict, "{key}");
-        }
-    }
-}

@@ -35,6 +35,15 @@ fn paths(tokens: TokenStream, prefix: &[String], found: &mut Vec<Module>) {
     found.push(path);
 }
 
+/// Each file of a crate, with its text.
+fn sources(name: &str) -> impl Iterator<Item = (String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src");
+    let files = WalkDir::new(&root).into_iter().map(|it| it.unwrap().into_path()).filter(|it| it.is_file());
+    files.map(move |file| {
+        (file.strip_prefix(&root).unwrap().display().to_string(), fs::read_to_string(file).unwrap())
+    })
+}
+
 /// For each module, the paths that it names.
 struct Crate(BTreeMap<Module, Vec<Module>>);
 
@@ -50,12 +59,7 @@ impl Crate {
     }
 
     fn read(name: &str) -> Self {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src");
-        let files =
-            WalkDir::new(&root).into_iter().map(|it| it.unwrap().into_path()).filter(|it| it.is_file());
-        Self::of(files.map(|file| {
-            (file.strip_prefix(&root).unwrap().display().to_string(), fs::read_to_string(file).unwrap())
-        }))
+        Self::of(sources(name))
     }
 
     /// The module that a path in `from` leads to, through any re-export from a child.
@@ -140,6 +144,13 @@ fn no_import_in_the_server_points_to_a_higher_layer() {
 fn no_crate_has_an_import_cycle() {
     let cycles = ["shared", "server", "frontend"].map(|name| Crate::read(name).cycles());
     assert_eq!(cycles, [[""; 0]; 3]);
+}
+
+#[test]
+fn no_crate_has_a_unit_test_which_would_never_run() {
+    for (file, source) in ["shared", "server", "frontend", "sandbox"].into_iter().flat_map(sources) {
+        assert!(!source.contains("#[test]") && !source.contains("::test]"), "{file}");
+    }
 }
 
 #[test]
