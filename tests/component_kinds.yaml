@@ -80,7 +80,15 @@
   object: {apiVersion: pipelines.openshift.io/v1alpha1, kind: GitopsService, metadata: {name: cluster}, spec: {}}
   lists: {/spec: []}
 - component: lokistack/it
-  object: {apiVersion: loki.grafana.com/v1, kind: LokiStack, metadata: {name: it, namespace: here}, spec: {template: {ingester: {replicas: 2}}}}
+  object:
+    apiVersion: loki.grafana.com/v1
+    kind: LokiStack
+    metadata: {name: it, namespace: here}
+    spec:
+      size: 1x.small
+      storage: {secret: {name: bucket, type: s3}}
+      storageClassName: fast
+      template: {ingester: {replicas: 2}}
   lists:
     /spec/template/compactor: []
     /spec/template/distributor: []
