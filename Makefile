@@ -62,7 +62,7 @@ alerts: $(filter .toolchain/%,$(PROMTOOL))
 
 check: check-host check-wasm
 
-# With one test among the targets, the dependencies have the features that clippy has checked them with.
+# Naming one test turns on the dev-dependencies' features, so this reuses the dependencies that clippy has checked.
 check-host: $(call needs,compiler)
 	$(CARGO) check --locked --lib --bins --test standins
 

@@ -1,7 +1,7 @@
 //! Berth's calls share a few HTTP/2 connections, and outlast what happens to those.
 
 use anyhow::{Result, ensure};
-use sandbox::{Sandbox, eventually, text};
+use sandbox::{Sandbox, eventually, kinds::SUBSCRIPTION, text};
 use serde_json::json;
 
 use crate::support::*;
@@ -69,11 +69,14 @@ async fn a_save_is_made_once_wherever_its_connection_breaks() -> Result<()> {
         let was_broken = relay.mend();
         assert_eq!(saved.outcomes(), ["a updated", "b updated", "c updated"], "after {reads} reads");
         for name in ["a", "b", "c"] {
-            assert_eq!(space.config(name).await?, config, "{name}, after {reads} reads");
+            let stored = sandbox.objects.get(SUBSCRIPTION, &space.namespace, name).await?;
+            assert_eq!(stored["spec"]["config"], config, "{name}, after {reads} reads");
+            // It was created, and each save so far has changed it once.
+            assert_eq!(stored["metadata"]["generation"], reads + 2, "{name}, after {reads} reads");
         }
         if !was_broken {
             assert!(reads >= 4, "a save has more rounds than {reads}");
-            // A write whose connection broke can be stored, and yet be in the audit log as a failure.
+            // A repeated write would leave the generation as it is. The audit log may not count one that was cut off.
             assert!(writes_by_berth(&sandbox)?.len() <= 3 * (reads + 1), "a write was made twice");
             break;
         }

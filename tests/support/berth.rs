@@ -140,9 +140,12 @@ impl Berth {
 
     /// Runs a command that prints the console's link.
     pub async fn start(command: &mut Command) -> Result<Self> {
-        let mut berth = Self::spawn(command)?;
-        berth.link = berth.line_after("Berth is ready: ").await?;
-        Ok(berth)
+        Self::spawn(command)?.ready().await
+    }
+
+    pub async fn ready(mut self) -> Result<Self> {
+        self.link = self.line_after("Berth is ready: ").await?;
+        Ok(self)
     }
 
     pub fn spawn(command: &mut Command) -> Result<Self> {

@@ -26,7 +26,7 @@ impl Demo {
 
     pub async fn with(flags: &[&str]) -> Result<Self> {
         let program = Path::new(env!("CARGO_BIN_EXE_berth")).with_file_name("berth-sandbox");
-        let mut berth = Berth::spawn(
+        let berth = Berth::spawn(
             Command::new(program).args(["--listen", "127.0.0.1:0"]).args(flags).env("BERTH_TOKEN", TOKEN),
         )?;
         eventually_within(LONGEST_START, "the demo's cluster", || async {
@@ -35,7 +35,7 @@ impl Demo {
             Ok(())
         })
         .await?;
-        berth.link = berth.line_after("Berth is ready: ").await?;
+        let berth = berth.ready().await?;
         let kubeconfig = berth.line_after(KUBECONFIG).await?;
         Ok(Self { objects: Objects::connect(Path::new(&kubeconfig)).await?, berth, kubeconfig })
     }
