@@ -40,7 +40,8 @@ pub async fn add_every_kind(sandbox: &Sandbox, nodes: usize) -> Result<Vec<Strin
         }
         let component = Component::new(kind, serde_json::from_value(object.clone())?);
         let (id, home) = (component.id(), &component.placement.pod_namespace);
-        for namespace in [&id.namespace, home].into_iter().filter(|it| !it.is_empty()) {
+        let homes = component.pod_namespaces();
+        for namespace in homes.iter().copied().chain([id.namespace.as_str()]).filter(|it| !it.is_empty()) {
             objects
                 .ensure(
                     &Space::with(objects, namespace, "")
@@ -50,9 +51,11 @@ pub async fn add_every_kind(sandbox: &Sandbox, nodes: usize) -> Result<Vec<Strin
                 .await?;
         }
         objects.ensure(&object).await?;
-        lists.push(format!("/api/v1/namespaces/{home}/pods"));
+        lists.extend(homes.iter().map(|it| format!("/api/v1/namespaces/{it}/pods")));
         for part in component.placement.parts() {
-            for (at, workload) in part.row.workloads.iter().enumerate() {
+            let by_namespace = [&[(home.as_str(), part.row.workloads)], part.row.elsewhere].concat();
+            let workloads = by_namespace.iter().flat_map(|(home, all)| all.iter().map(move |it| (home, it)));
+            for (at, (home, workload)) in workloads.enumerate() {
                 let count = if at == 0 && ON_EVERY_NODE.contains(&part.row.name) { nodes } else { 2 };
                 let workload = workload.replace("{name}", &id.name).replace('*', "a");
                 pods.extend((0..count).map(|node| pod(&Space::at(objects, home), &workload, node)));

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use futures::future::try_join_all;
-use sandbox::{Kind, Sandbox, User, items, text};
+use sandbox::{Kind, Sandbox, User, items, kinds::POD, text};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 const CONFIG_MAP: Kind = Kind::new("v1", "ConfigMap");
 const DRIVER: Kind = Kind::new("csi.ceph.io/v1", "Driver");
+const HUB: Kind = Kind::new("operator.open-cluster-management.io/v1", "MultiClusterHub");
 const CRD: Kind = Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
 const MONITORING: &str = "/api/v1/components/monitoring/cluster";
 
@@ -38,6 +39,7 @@ async fn saves_of_components_lose_nothing_and_claim_nothing_false() -> Result<()
     monitoring_is_created_once_and_left_alone_when_broken(&sandbox, &berth, &proxy).await?;
     commands_at_once_all_count_and_exports_work(&sandbox).await?;
     few_rights_and_a_failing_api_hide_only_their_own_kinds(&sandbox, &space, &berth, &proxy).await?;
+    a_hubs_pods_are_followed_in_its_engines_namespace(&sandbox, &space, &berth).await?;
     a_field_that_the_crd_would_drop_is_refused(&sandbox, &berth).await
 }
 
@@ -178,6 +180,35 @@ async fn few_rights_and_a_failing_api_hide_only_their_own_kinds(
     assert!(items(&overview["findings"]).iter().any(|it| it["kind"] == "unreadable"), "{overview}");
     proxy.mend();
     Ok(())
+}
+
+async fn a_hubs_pods_are_followed_in_its_engines_namespace(
+    sandbox: &Sandbox,
+    space: &Space,
+    admin: &Berth,
+) -> Result<()> {
+    let (objects, url) = (&sandbox.objects, "/api/v1/components/multiclusterhub/it?namespace=here");
+    objects.ensure(&space.object(HUB, "it")).await?;
+    let mut live = Live::open(admin, url).await?;
+    live.shows("No pods found").await?;
+
+    let engine = Space::with(objects, "multicluster-engine", "").await?;
+    objects.ensure(&engine.object(Kind::new("v1", "ServiceAccount"), "default")).await?;
+    let mut pod = engine.object(POD, "ocm-webhook-1-a");
+    pod["metadata"]["labels"] = json!({"pod-template-hash": "1"});
+    pod["metadata"]["ownerReferences"] =
+        json!([{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "ocm-webhook-1", "uid": "1"}]);
+    pod["spec"] = json!({"containers": [{"name": "main", "image": "example.com/operand"}]});
+    objects.ensure(&pod).await?;
+    live.shows("ocm-webhook-1-a").await?;
+
+    let rules = json!([{"resources": ["multiclusterhubs", "pods"], "verbs": ["list", "watch"]}]);
+    space.grant_guest(rules).await?;
+    let guest = Berth::api(sandbox, User::Guest).await?;
+    becomes("You may not list all its pods", || async {
+        Ok(guest.get(url).await?.body["status"]["text"].clone())
+    })
+    .await
 }
 
 async fn a_field_that_the_crd_would_drop_is_refused(sandbox: &Sandbox, berth: &Berth) -> Result<()> {

@@ -169,7 +169,7 @@ impl Space {
         .await
     }
 
-    /// Gives the user "guest" these RBAC rules, in the API groups of operators, their pods and the CSI drivers.
+    /// Gives the user "guest" these RBAC rules, in the API groups of operators, their pods, the CSI drivers and hubs.
     pub async fn grant_guest(&self, rules: Value) -> Result<()> {
         const RBAC: &str = "rbac.authorization.k8s.io";
         let name = format!(
@@ -184,7 +184,13 @@ impl Space {
             .iter()
             .cloned()
             .map(|mut rule| {
-                rule["apiGroups"] = json!(["operators.coreos.com", "csi.ceph.io", "apps", ""]);
+                rule["apiGroups"] = json!([
+                    "operators.coreos.com",
+                    "csi.ceph.io",
+                    "operator.open-cluster-management.io",
+                    "apps",
+                    ""
+                ]);
                 rule
             })
             .collect();

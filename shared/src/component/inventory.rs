@@ -26,6 +26,10 @@ impl Component {
     pub fn has_pods(&self) -> bool {
         self.owner().is_none() && self.placement.parts().any(|part| !part.row.workloads.is_empty())
     }
+
+    pub fn pod_namespaces(&self) -> BTreeSet<&str> {
+        self.placement.parts().filter(|_| self.has_pods()).flat_map(Part::pod_namespaces).collect()
+    }
 }
 
 impl Inventory {
@@ -42,14 +46,21 @@ impl Inventory {
         self.of_kind(component.owner()?.name()).next()
     }
 
-    /// Those that have not ended; `None` where they can't be listed.
+    /// The namespaces where it can have pods, and those can't be listed.
+    pub fn unlisted_namespaces<'a>(&self, component: &'a Component) -> Vec<&'a str> {
+        component.pod_namespaces().into_iter().filter(|it| !self.pods.contains_key(*it)).collect()
+    }
+
+    /// Those that have not ended; `None` where those in its main namespace can't be listed.
     pub fn pods_of(&self, component: &Component, part: Part) -> Option<Vec<&ComponentPod>> {
         if !component.has_pods() || part.row.workloads.is_empty() {
             return Some(Vec::new());
         }
-        let all = self.pods.get(&component.placement.pod_namespace)?.iter().map(Arc::as_ref);
+        self.pods.get(&component.placement.pod_namespace)?;
+        let all = part.pod_namespaces().into_iter().filter_map(|it| self.pods.get(it)).flatten();
         Some(
-            all.filter(|pod| pod.is_live() && part.row.places(&component.id().name, pod.workload()))
+            all.map(Arc::as_ref)
+                .filter(|pod| pod.is_live() && part.places(pod.namespace(), pod.workload()))
                 .collect(),
         )
     }
@@ -74,9 +85,9 @@ impl Inventory {
 
     /// The same for a workload, with the part.
     pub fn part_placing(&self, namespace: &str, workload: WorkloadName) -> Option<(&Component, Part<'_>)> {
-        let mut here = self.all.iter().filter(|it| it.placement.pod_namespace == namespace && it.has_pods());
-        here.find_map(|it| {
-            Some((it, it.placement.parts().find(|part| part.row.places(&it.id().name, workload))?))
+        self.all.iter().find_map(|it| {
+            let part = it.placement.parts().find(|part| part.places(namespace, workload))?;
+            it.has_pods().then_some((it, part))
         })
     }
 

@@ -1,5 +1,7 @@
 //! A component's parts: what each holds, and what its pods then ask of a node.
 
+use std::collections::BTreeSet;
+
 use k8s_openapi::api::core::v1::{Affinity, Toleration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,7 +80,10 @@ fn matches_any(patterns: &[&str], name: &str, workload: WorkloadName) -> bool {
             Some((before, after)) => (workload.name.strip_prefix(before)?.strip_prefix(name)?, after),
             None => (workload.name, pattern),
         };
-        Some(pattern.strip_suffix('*').map_or(rest == pattern, |start| rest.starts_with(start)))
+        Some(match pattern.split_once('*') {
+            Some((start, end)) => rest.strip_prefix(start)?.ends_with(end),
+            None => rest == pattern,
+        })
     };
     patterns.iter().any(|pattern| matches(pattern) == Some(true))
 }
@@ -100,6 +105,18 @@ impl<'a> Part<'a> {
             Storage::Annotation(key) => format!("the annotation {key}"),
             Storage::Yaml(key) => format!("{} in {key}", self.row.path),
         }
+    }
+
+    /// Whether `workload`, in `namespace`, is one of its own.
+    pub fn places(self, namespace: &str, workload: WorkloadName) -> bool {
+        let (row, name) = (self.row, &self.placement.id.name);
+        (namespace == self.placement.pod_namespace && row.places(name, workload))
+            || row.elsewhere.iter().any(|(at, all)| *at == namespace && matches_any(all, name, workload))
+    }
+
+    pub fn pod_namespaces(self) -> BTreeSet<&'a str> {
+        let others = self.row.elsewhere.iter().map(|(namespace, _)| *namespace);
+        others.chain([self.placement.pod_namespace.as_str()]).collect()
     }
 
     pub fn listed(self) -> &'a [Value] {

@@ -80,8 +80,10 @@ pub struct PartRow {
     /// The member that holds `tolerations` and any `nodeSelector`, with a dot between steps.
     pub path: &'static str,
     pub governs: &'static str,
-    /// Its pods' controllers, as `Kind/name`. `{name}` is the object's, and a final `*` stands for any ending.
+    /// Its pods' controllers, as `Kind/name`. `{name}` is the object's, and one `*` can stand for any text.
     pub workloads: &'static [&'static str],
+    /// More of those, by namespace, where not all its pods are in one.
+    pub elsewhere: &'static [(&'static str, &'static [&'static str])],
     pub selector: Selector,
     /// In force until a selector is set.
     pub default_selector: &'static [(&'static str, &'static str)],

@@ -53,6 +53,7 @@ fn restart(component: &Component, changed: &[Part], around: &Surroundings) -> Co
     let names: Vec<&str> = changed
         .iter()
         .flat_map(|part| inventory.workloads_of(component, *part).into_keys())
+        .filter(|it| !it.is_job())
         .map(|it| it.name)
         .collect();
     let parts = text::few(changed.iter().map(|part| part.row.name));

@@ -132,6 +132,10 @@ impl<'a> Check<'a> {
                     self.moving(&unplaced),
                 )
             }
+            () if !part.is_applied_to(&pod.demand) && pod.workload().is_job() => {
+                let advice = "Its placement allows some nodes, and a Job keeps the placement that it began with. If its operator doesn't replace the Job, add the tolerations to its Pending pod, or delete the Job.";
+                (advice.to_owned(), None)
+            }
             () if !part.is_applied_to(&pod.demand) => {
                 let advice = "Its placement allows some nodes, and these pods are older than that. Its operator has to run to replace them. If a StatefulSet keeps a Pending pod, delete the pod.";
                 (advice.to_owned(), None)

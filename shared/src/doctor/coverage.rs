@@ -81,8 +81,7 @@ fn unchecked_components(survey: &Survey) -> Vec<String> {
     };
     let kinds =
         text::few(inventory.forbidden.iter().filter(|kind| !is_named_already(kind)).map(|kind| kind.name()));
-    let lacks_pods =
-        |it: &Component| it.has_pods() && !inventory.pods.contains_key(&it.placement.pod_namespace);
+    let lacks_pods = |it: &Component| !inventory.unlisted_namespaces(it).is_empty();
     let pods = (survey.pods.is_some() && checked_components(survey).any(lacks_pods))
         .then(|| "the pods of some components".to_owned());
     (!kinds.is_empty()).then(|| format!("some components ({kinds})")).into_iter().chain(pods).collect()

@@ -15,12 +15,13 @@ pub fn component_health(component: &Component, survey: &Survey) -> Health {
     }
     let mut causes =
         Vec::from_iter(component.fault.as_ref().map(|it| Cause::new(FindingKind::InvalidPlacement, "", it)));
-    let (mut has_pods, mut is_starting, mut is_down) = (false, false, false);
+    let (mut has_pods, mut only_jobs, mut is_starting, mut is_down) = (false, true, false, false);
     for part in component.placement.parts() {
-        for pods in survey.components.workloads_of(component, part).values() {
+        for (workload, pods) in survey.components.workloads_of(component, part) {
             let fault = |pod: &&ComponentPod| pod_fault(pod, part.row.name, survey.clock);
             let faults: Vec<Cause> = pods.iter().filter_map(fault).collect();
             has_pods = true;
+            only_jobs &= workload.is_job();
             is_starting |= pods.iter().any(|pod| !pod.is_running());
             is_down |= !faults.is_empty() && !pods.iter().any(|pod| pod.is_running());
             causes.extend(faults);
@@ -31,7 +32,9 @@ pub fn component_health(component: &Component, survey: &Survey) -> Health {
         () if is_down => HealthState::Down,
         () if !causes.is_empty() => HealthState::Degraded,
         () if is_starting => HealthState::Starting,
-        () if has_pods => HealthState::Ready,
+        // An operator's Jobs come before its lasting pods.
+        () if has_pods && only_jobs && component.kind().row.restarts => HealthState::Starting,
+        () if has_pods && survey.components.unlisted_namespaces(component).is_empty() => HealthState::Ready,
         () => HealthState::Unknown,
     };
     Health::new(state, causes)

@@ -50,6 +50,13 @@ pub struct WorkloadName<'a> {
     pub name: &'a str,
 }
 
+impl WorkloadName<'_> {
+    /// A Job's pods end by themselves, and its placement never changes.
+    pub fn is_job(self) -> bool {
+        self.kind == "Job"
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exit {
     pub container: String,

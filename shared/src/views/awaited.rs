@@ -11,6 +11,7 @@ use crate::{
     health::{HealthState, Judge, Survey},
     objects::{ComponentPod, Demand, Hosting, NodePool, Object, Pod, Snapshot, VirtualMachine},
     propagation::Family,
+    text,
 };
 
 /// Of the Subscription `name` and its dependents; `None` where there is no such Subscription.
@@ -88,7 +89,7 @@ pub fn awaited_pods(survey: &Survey, component: &Component, change: Option<&Chan
         };
         let before = change.and_then(|it| it.before.parts.get(part.row.name)).cloned().unwrap_or_default();
         for pod in pods {
-            has_pods = true;
+            has_pods |= !pod.workload().is_job();
             let is_outdated = !part.is_applied_to(&pod.demand) || has_removed_entry(pod, *part, &before);
             let state = if is_outdated {
                 Some("Outdated".to_owned())
@@ -101,6 +102,11 @@ pub fn awaited_pods(survey: &Survey, component: &Component, change: Option<&Chan
     let expects_pods =
         component.kind().row.restarts && parts.iter().any(|part| !part.row.workloads.is_empty());
     lines.extend((expects_pods && !has_pods).then(|| "its first pod".to_owned()));
+    let unlisted = survey.components.unlisted_namespaces(component);
+    lines.extend(
+        (expects_pods && !unlisted.is_empty())
+            .then(|| format!("its pods in {}, which you may not list", text::list(&unlisted))),
+    );
     lines
 }
 

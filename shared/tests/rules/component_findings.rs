@@ -53,6 +53,53 @@ fn a_pending_pod_leads_to_its_own_part_and_to_those_that_would_wait_next() {
 }
 
 #[test]
+fn a_pending_job_leads_to_the_editor_and_then_says_that_it_keeps_its_placement() {
+    let pods = [pod("here", "Job/onboarding-validation-keys-generator", None, json!({}))];
+    let mut storage = Stored::new("storagecluster", json!({}));
+    let found = findings(&survey(&[&storage], &pods));
+    assert!(found.len() == 1 && found[0].contains(" --part api-server "), "{found:?}");
+    storage.save(json!({"tolerations": [toleration(INFRA)]})).unwrap();
+    let found = findings(&survey(&[&storage], &pods));
+    assert!(found.len() == 1 && found[0].ends_with("or delete the Job."), "{found:?}");
+}
+
+#[test]
+fn a_running_job_is_not_a_running_component() {
+    let storage = Stored::new("storagecluster", json!({}));
+    let seen =
+        survey(&[&storage], &[pod("here", "Job/rook-ceph-detect-version", Some("infra-0"), json!({}))]);
+    assert_eq!(views::component(&seen, &storage.component(), true).status.text, "Starting");
+    assert_eq!(awaited_pods(&seen, &storage.component(), None), ["its first pod"]);
+}
+
+#[test]
+fn a_hub_is_not_running_while_its_engine_is_pending_or_unseen() {
+    let hub = Stored::new("multiclusterhub", json!({}));
+    let seen = |node| {
+        let pods = [
+            pod("here", "Deployment/grc-policy-propagator", Some("infra-0"), json!({})),
+            pod("multicluster-engine", "Deployment/ocm-webhook", node, json!({})),
+        ];
+        survey(&[&hub], &pods)
+    };
+    let said = |survey: &Survey| {
+        let status = views::component(survey, &hub.component(), true).status.text;
+        (
+            status == "Running",
+            awaited_pods(survey, &hub.component(), None).len(),
+            overview(survey).unchecked.len(),
+        )
+    };
+    assert_eq!(said(&seen(Some("infra-1"))), (true, 0, 0));
+    assert_eq!(said(&seen(None)), (false, 1, 0));
+    let found = findings(&seen(None));
+    assert!(found.len() == 1 && found[0].starts_with("Pending:"), "{found:?}");
+    let mut partial = seen(Some("infra-1"));
+    partial.components.pods.remove("multicluster-engine");
+    assert_eq!(said(&partial), (false, 1, 1));
+}
+
+#[test]
 fn no_fix_is_offered_where_an_edit_would_not_help_or_not_last() {
     let pending = |workload| [pod("here", workload, None, json!({}))];
     let placed = Stored::new(

@@ -82,12 +82,12 @@ pub fn pod(namespace: &str, workload: &str, node: Option<&str>, mut spec: Value)
 
 pub fn inventory(stored: &[&Stored], pods: &[Value]) -> shared::component::Inventory {
     let all: Vec<Component> = stored.iter().map(|it| it.component()).collect();
-    let pods_in = |namespace: &String| {
-        let own = pods.iter().filter(|pod| pod["metadata"]["namespace"] == *namespace);
-        (namespace.clone(), own.map(|pod| Arc::new(parse::<ComponentPod>(pod.clone()))).collect())
+    let pods_in = |namespace: &str| {
+        let own = pods.iter().filter(|pod| pod["metadata"]["namespace"] == namespace);
+        (namespace.to_owned(), own.map(|pod| Arc::new(parse::<ComponentPod>(pod.clone()))).collect())
     };
     shared::component::Inventory {
-        pods: all.iter().map(|it| pods_in(&it.placement.pod_namespace)).collect(),
+        pods: all.iter().flat_map(Component::pod_namespaces).map(pods_in).collect(),
         all,
         ..Default::default()
     }

@@ -230,6 +230,10 @@ fn a_confirmation_says_what_restarts_what_stops_and_what_has_too_few_nodes() {
         effects(&virt, &handlers, json!({"nodeSelector": {INFRA: ""}}))[1],
         "virt-handler will stop on gpu."
     );
+    let pods = ["Deployment/virt-api", "Job/virt-operator-install-strategy-a"]
+        .map(|workload| pod("here", workload, Some("master"), json!({})));
+    let said = effects(&virt, &pods, json!({"part": "infra", "tolerations": [toleration(INFRA)]}));
+    assert!(said[0].starts_with("This restarts virt-api. "), "{said:?}");
 
     let storage = Stored::new("storagecluster", json!({"status": null, "spec": {"placement": {"mds": {}}}}));
     let said = effects(&storage, &[], with(&["x"]));

@@ -5,6 +5,7 @@ mod awaited;
 mod catalog;
 mod component_findings;
 mod component_fixtures;
+mod component_workloads;
 mod component_yaml;
 mod components;
 mod doctor;

@@ -126,9 +126,7 @@ impl Berth {
     }
 
     pub(in crate::usecases) async fn with_pods(&self, inventory: Inventory) -> Result<Inventory> {
-        let namespaces = names(
-            inventory.all.iter().filter(|it| it.has_pods()).map(|it| it.placement.pod_namespace.as_str()),
-        );
+        let namespaces = names(inventory.all.iter().flat_map(Component::pod_namespaces));
         let pods = match optional(self.cluster.list_among::<ComponentPod>(&namespaces).await)? {
             Some(pods) => {
                 let mut found = by_namespace(pods);

@@ -10,6 +10,22 @@ macro_rules! loki {
     };
 }
 
+/// What a hub places through its multicluster engine. A Subscription places the engine's operator.
+const ENGINE: &[&str] = &[
+    "Deployment/*-controller",
+    "Deployment/*-controller-manager",
+    "Deployment/cluster*",
+    "Deployment/console-mce-console",
+    "Deployment/discovery-operator",
+    "Deployment/hive-operator",
+    "Deployment/hypershift-addon-manager",
+    "Deployment/image-based-install-operator",
+    "Deployment/infrastructure-operator",
+    "Deployment/managedcluster-import-*",
+    "Deployment/mce-*",
+    "Deployment/ocm-*",
+];
+
 pub(super) const ROWS: &[Row] = &[
     Row {
         name: "gitopsservice",
@@ -26,7 +42,9 @@ pub(super) const ROWS: &[Row] = &[
             &[
                 "Deployment/cluster",
                 "Deployment/gitops-plugin",
-                "Deployment/openshift-gitops-*",
+                "Deployment/openshift-gitops-*server",
+                "Deployment/openshift-gitops-*-controller",
+                "Deployment/openshift-gitops-redis*",
                 "StatefulSet/openshift-gitops-*",
             ],
         )],
@@ -89,7 +107,19 @@ pub(super) const ROWS: &[Row] = &[
                 "daemonsets",
                 "daemonsets",
                 "The driver, the device plugin and the other agents",
-                &["DaemonSet/nvidia-*", "DaemonSet/gpu-feature-discovery"],
+                // Other kinds place the DaemonSets of an NVIDIADriver and those for DRA.
+                &[
+                    "DaemonSet/nvidia-*-daemonset",
+                    "DaemonSet/nvidia-driver-daemonset-*",
+                    "DaemonSet/nvidia-vgpu-manager-daemonset-*",
+                    "DaemonSet/nvidia-*-manager",
+                    "DaemonSet/nvidia-*-exporter",
+                    "DaemonSet/nvidia-dcgm",
+                    "DaemonSet/nvidia-device-plugin-mps-control-daemon",
+                    "DaemonSet/nvidia-operator-validator",
+                    "DaemonSet/nvidia-sandbox-validator",
+                    "DaemonSet/gpu-feature-discovery",
+                ],
             )
         }],
         packages: &["gpu-operator-certified"],
@@ -105,17 +135,28 @@ pub(super) const ROWS: &[Row] = &[
         parts: &[PartRow {
             built_in: &[exists("node-role.kubernetes.io/infra", "NoSchedule")],
             merge: Merge::Lost,
+            elsewhere: &[
+                ("multicluster-engine", ENGINE),
+                ("open-cluster-management-hub", &["Deployment/cluster-manager-*"]),
+                ("open-cluster-management-backup", &["Deployment/cluster-backup-chart-*"]),
+            ],
             ..part(
                 "hub",
                 "",
                 "The hub's components, and the multicluster engine's",
                 &[
                     "Deployment/console-chart-*",
+                    "Deployment/acm-cli-downloads",
                     "Deployment/grc-*",
                     "Deployment/insights-*",
                     "Deployment/klusterlet-addon-*",
-                    "Deployment/multicluster-*",
+                    "Deployment/mtv-integrations-controller",
+                    "Deployment/multicluster-integrations",
+                    "Deployment/multicluster-observability-operator",
+                    "Deployment/multicluster-operators-*",
+                    "Deployment/multicluster-role-assignment-controller",
                     "Deployment/search-v2-operator-*",
+                    "Deployment/siteconfig-controller-manager",
                     "Deployment/submariner-addon",
                     "Deployment/volsync-addon-*",
                 ],

@@ -44,6 +44,7 @@ const fn part(
         path,
         governs,
         workloads,
+        elsewhere: &[],
         selector: Selector::Labels,
         default_selector: &[],
         default_labels: &[],

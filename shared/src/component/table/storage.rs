@@ -27,7 +27,11 @@ const STORAGE_CLUSTER: &[PartRow] = &[
         "Deployment/rook-ceph-mon-*",
         "Deployment/rook-ceph-mgr-*",
         "Deployment/rook-ceph-osd-*",
-        "Job/rook-ceph-osd-prepare-*",
+        "Job/rook-ceph-osd-*",
+        "Job/rook-ceph-detect-version",
+        "Job/rook-ceph-network-*",
+        // Each of Rook's controllers checks Ceph's version in a Job with the monitors' placement.
+        "Job/ceph-*-controller-detect-version",
         "Deployment/rook-ceph-crashcollector-*",
         "Deployment/rook-ceph-exporter-*"
     ),
@@ -48,14 +52,21 @@ const STORAGE_CLUSTER: &[PartRow] = &[
         "StatefulSet/noobaa-core",
         "StatefulSet/noobaa-db-*",
         "Cluster/noobaa-db-*",
-        "Deployment/noobaa-endpoint"
+        "Job/noobaa-db-*",
+        "Deployment/noobaa-endpoint",
+        "BackingStore/*"
     ),
     PartRow {
         only_if_present: true,
         default_labels: &[],
         ..key!("noobaa-standalone", "NooBaa, where it runs without Ceph")
     },
-    key!("api-server", "The provider server", "Deployment/ocs-provider-server"),
+    key!(
+        "api-server",
+        "The provider server",
+        "Deployment/ocs-provider-server",
+        "Job/onboarding-validation-keys-generator"
+    ),
     key!("metrics-exporter", "The metrics exporter", "Deployment/ocs-metrics-exporter"),
     key!("blackbox-exporter", "The blackbox exporter", "Deployment/odf-blackbox-exporter"),
     key!("toolbox", "The Ceph tools pod", "Deployment/rook-ceph-tools"),

@@ -3,9 +3,27 @@
 use super::{MASTER, ROW, equal, exists, part};
 use crate::component::row::{Group, Merge, Names, PartRow, PodNamespace, Row, Service};
 
+/// The workloads of a KubeVirt's `infra`, and any others.
+macro_rules! virt_infra_and {
+    ($($other:literal),* $(,)?) => {
+        &[
+            "Deployment/virt-api",
+            "Deployment/virt-controller",
+            "Deployment/virt-exportproxy",
+            "Deployment/virt-synchronization-controller",
+            "Deployment/virt-template-apiserver",
+            "Deployment/virt-template-controller",
+            // The first pod of an install or an upgrade, under its new name and its old one.
+            "Job/virt-operator-install-strategy-*",
+            "Job/kubevirt-*",
+            $($other),*
+        ]
+    };
+}
+
 const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 const OWNED_BY_HYPERCONVERGED: Option<(&str, &str)> = Some(("hyperconverged", "hco-operator"));
-const VIRT: &[&str] = &["Deployment/virt-api", "Deployment/virt-controller", "Deployment/virt-exportproxy"];
+const VIRT: &[&str] = virt_infra_and![];
 const VMS_NEED_THE_HANDLER: &str = "VMs can't start or migrate while virt-api, virt-controller or their node's virt-handler restarts, and a node without virt-handler can't run any.";
 
 const KUBEVIRT_INFRA: PartRow = PartRow {
@@ -22,11 +40,8 @@ const KUBEVIRT_WORKLOADS: PartRow = PartRow {
 };
 
 const INFRA: PartRow = PartRow {
-    governs: "The APIs and controllers of KubeVirt and CDI, and the console plugin",
-    workloads: &[
-        "Deployment/virt-api",
-        "Deployment/virt-controller",
-        "Deployment/virt-exportproxy",
+    governs: "The APIs and controllers of KubeVirt, CDI and the add-ons, and the console plugin",
+    workloads: virt_infra_and![
         "Deployment/virt-template-validator",
         "Deployment/cdi-apiserver",
         "Deployment/cdi-deployment",
@@ -34,6 +49,13 @@ const INFRA: PartRow = PartRow {
         "Deployment/kubemacpool-*",
         "Deployment/kubevirt-console-plugin",
         "Deployment/kubevirt-apiserver-proxy",
+        "Deployment/kubevirt-ipam-controller-manager",
+        "Deployment/kubevirt-migration-controller",
+        "Deployment/secondary-dns",
+        "Deployment/aaq-server",
+        "Deployment/aaq-controller",
+        // It is a node agent, and still follows `infra`.
+        "DaemonSet/wasp-agent",
     ],
     ..KUBEVIRT_INFRA
 };
@@ -44,6 +66,8 @@ const WORKLOADS: PartRow = PartRow {
         "DaemonSet/virt-handler",
         "DaemonSet/bridge-marker",
         "DaemonSet/kube-cni-linux-bridge-plugin",
+        "DaemonSet/ovs-cni-*",
+        "DaemonSet/multus",
     ],
     serves: &[Service::RunsVms, Service::ImportsVolumes],
     ..KUBEVIRT_WORKLOADS
@@ -122,7 +146,12 @@ pub(super) const ROWS: &[Row] = &[
                 equal("hypershift.openshift.io/control-plane", "true"),
                 equal("hypershift.openshift.io/cluster", "{namespace}"),
             ],
-            ..part("controlPlane", "", "The control plane, but no VM", &["Deployment/*", "StatefulSet/*"])
+            ..part(
+                "controlPlane",
+                "",
+                "The control plane, but no VM",
+                &["Deployment/*", "StatefulSet/*", "Job/featuregate-generator", "Job/olm-collect-profiles-*"],
+            )
         }],
         packages: &["multicluster-engine"],
         disturbs: "That includes the tenant's etcd and API server, so its API can be cut off meanwhile. Its nodes keep running.",
