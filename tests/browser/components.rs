@@ -56,7 +56,9 @@ async fn follow_the_buttons(browser: &Browser) -> Result<()> {
     ] {
         fix(browser, about, label).await?.save_and_restart().await?;
     }
-    browser.shows(MAIN, "7 pods can't be scheduled").await?;
+    // Ceph and NooBaa have no pods until that Job has run, and the one fix must still place them.
+    browser.shows(MAIN, "3 pods can't be scheduled").await?;
+    browser.shows(MAIN, "rook-ceph-detect-version").await?;
     browser.screenshot("component-findings").await?;
     fix(browser, STORAGE, "Allow infra, openshift-storage nodes").await?.save_and_restart().await?;
     let dialog = fix(browser, "tenant-a-workers", "Run on tenant=a nodes").await?;
@@ -84,6 +86,8 @@ async fn everything_is_on_its_own_nodes(demo: &Demo) -> Result<()> {
         }
         _ => infra,
     };
+    let expected =
+        ["rook-ceph-mon", "rook-ceph-osd", "rook-ceph-mds", "noobaa-core", "router-", "prometheus-k8s"];
     becomes((Vec::<String>::new(), 2), || async {
         let mut pods = demo.objects.list(POD, "").await?;
         pods.retain(|pod| pod["status"]["phase"] != "Succeeded");
@@ -99,8 +103,10 @@ async fn everything_is_on_its_own_nodes(demo: &Demo) -> Result<()> {
         let astray = places.clone().filter(|[namespace, name, node, phase]| {
             *phase != "Running" || !allowed(namespace, name).iter().any(|it| node.starts_with(it))
         });
+        let missing =
+            expected.iter().filter(|it| !places.clone().any(|[_, name, ..]| name.starts_with(**it)));
         Ok((
-            astray.map(|it| it.join(" ")).collect::<Vec<_>>(),
+            astray.map(|it| it.join(" ")).chain(missing.map(|it| format!("no {it}"))).collect::<Vec<_>>(),
             places.filter(|[_, _, node, _]| node.starts_with("gpu")).count(),
         ))
     })

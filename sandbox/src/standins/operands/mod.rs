@@ -58,9 +58,7 @@ async fn render(
     placement: &Value,
 ) -> Result<()> {
     let (kind, title) = workload.split_once('/').unwrap_or_default();
-    let (mut pod, labels) = (without_nulls(placement), json!({"operand": digest(&title.into())}));
-    pod["containers"] =
-        json!([{"name": "main", "image": "example.com/operand", "resources": {"requests": {"cpu": "10m"}}}]);
+    let (pod, labels) = (pod_spec(placement), json!({"operand": digest(&title.into())}));
     let mut spec = json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}});
     match kind {
         "DaemonSet" => spec["updateStrategy"] = json!({"rollingUpdate": {"maxUnavailable": "100%"}}),
@@ -95,6 +93,13 @@ async fn render(
         }
     }
     Ok(())
+}
+
+fn pod_spec(placement: &Value) -> Value {
+    let mut pod = without_nulls(placement);
+    pod["containers"] =
+        json!([{"name": "main", "image": "example.com/operand", "resources": {"requests": {"cpu": "10m"}}}]);
+    pod
 }
 
 async fn is_running(objects: &Objects, namespace: &str, deployment: &str) -> Result<bool> {
