@@ -60,6 +60,8 @@ impl Cluster {
             (Some(_), _) if decoder.is_some() => self.stream_list(selection, decoder).await,
             (Some(_), _) => self.fetch(selection, CHUNK).await,
             (None, Some(namespaces)) => self.fetch_each(selection, namespaces.clone()).await,
+            // A page lists some twenty kinds of component, each too small to be worth a parser's thread.
+            (None, None) if selection.resource.is_some() => self.fetch(selection, CHUNK).await,
             (None, None) => match self.stream_list(selection, decoder).await {
                 // Too large for the API server to answer in one piece.
                 Err(_) if start.elapsed() >= self.timeout => {

@@ -57,12 +57,16 @@ impl Inventory {
             return Some(Vec::new());
         }
         self.pods.get(&component.placement.pod_namespace)?;
-        let all = part.pod_namespaces().into_iter().filter_map(|it| self.pods.get(it)).flatten();
-        Some(
-            all.map(Arc::as_ref)
-                .filter(|pod| pod.is_live() && part.places(pod.namespace(), pod.workload()))
-                .collect(),
-        )
+        let mut own = Vec::new();
+        for (namespace, all) in part.pod_namespaces().into_iter().filter_map(|it| self.pods.get_key_value(it))
+        {
+            // A DaemonSet's hundreds of pods are listed side by side, and so are matched once.
+            let workloads = all.chunk_by(|a, b| a.workload() == b.workload());
+            let placed =
+                workloads.filter(|pods| pods.first().is_some_and(|it| part.places(namespace, it.workload())));
+            own.extend(placed.flatten().map(Arc::as_ref).filter(|pod| pod.is_live()));
+        }
+        Some(own)
     }
 
     /// The same, by their controller.
