@@ -15,3 +15,8 @@ pub async fn sample(objects: &Objects) -> Result<()> {
     }
     Ok(())
 }
+
+/// The kinds that have no stand-in, and that the demo therefore lacks.
+pub async fn install_remaining_crds(objects: &Objects) -> Result<()> {
+    crate::crds::install(objects, "more-components", false).await
+}

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use sandbox::{
-    items,
+    Kind, items,
     kinds::{CSV, NODE, POD},
     sample, text,
 };
@@ -29,7 +29,8 @@ async fn the_overviews_buttons_lead_from_a_cluster_where_nothing_runs_to_no_find
     an_unpack_job_is_given_a_node_and_retried(&demo, &browser).await?;
     the_pages_show_it(&browser).await?;
     an_edit_outlasts_another_admins_and_is_undone(&demo, &browser).await?;
-    super::what_if::a_new_taint_strands_what_the_page_names(&demo, &browser).await
+    super::what_if::a_new_taint_strands_what_the_page_names(&demo, &browser).await?;
+    a_hub_shows_its_engines_pods_and_takes_a_policys_placement(&demo, &browser).await
 }
 
 async fn follow_the_buttons(browser: &Browser) -> Result<()> {
@@ -212,5 +213,35 @@ async fn an_edit_outlasts_another_admins_and_is_undone(demo: &Demo, browser: &Br
 
     Form::dialog_from(browser, &button("Undo")).await?.save_and_restart().await?;
     assert_eq!([keys("arbiter").await?, keys("toolbox").await?], ["", "infra theirs"]);
+    Ok(())
+}
+
+async fn a_hub_shows_its_engines_pods_and_takes_a_policys_placement(
+    demo: &Demo,
+    browser: &Browser,
+) -> Result<()> {
+    const HUB: Kind = Kind::new("operator.open-cluster-management.io/v1", "MultiClusterHub");
+    sandbox::components::install_remaining_crds(&demo.objects).await?;
+    let home = Space::with(&demo.objects, "open-cluster-management", "").await?;
+    demo.objects.ensure(&home.object(HUB, "multiclusterhub")).await?;
+    home.deploy("grc-policy-propagator").await?;
+    Space::with(&demo.objects, "multicluster-engine", "").await?.deploy("ocm-webhook").await?;
+
+    browser.resize(1440, 1100).await?;
+    browser.open("/components").await?;
+    browser.click(&link("MultiClusterHub multiclusterhub")).await?;
+    browser
+        .shows("//table[@aria-label='Pods']//tr[contains(., 'ocm-webhook')]", "In multicluster-engine")
+        .await?;
+    browser.screenshot("component-hub").await?;
+
+    let dialog = Form::dialog_from(browser, &button("Edit placement")).await?;
+    dialog.press("the policy infra").await?;
+    // The what-if has left this taint on the infra nodes.
+    dialog.take_suggestion("example.com/new=1:NoExecute").await?;
+    dialog.save_and_restart().await?;
+    let spec = &demo.objects.get(HUB, &home.namespace, "multiclusterhub").await?["spec"];
+    assert_eq!(spec["nodeSelector"], json!({"node-role.kubernetes.io/infra": ""}));
+    assert!(items(&spec["tolerations"]).iter().any(|it| it["value"] == "reserved"), "{spec}");
     Ok(())
 }

@@ -104,7 +104,7 @@ fn Pods(view: Memo<ComponentView>) -> impl IntoView {
         Some(pods)
     });
     let limit = RwSignal::new(PODS_AT_FIRST);
-    let row = |(part, PartPod { name, node, state, message, current, .. }): (String, PartPod)| {
+    let row = |(part, PartPod { name, namespace, node, state, message, current, .. }): (String, PartPod)| {
         let badge = if current {
             Badge::new(Tone::Success, "Current")
         } else {
@@ -114,7 +114,7 @@ fn Pods(view: Memo<ComponentView>) -> impl IntoView {
         table_row(
             POD_COLUMNS,
             [
-                name.into_any(),
+                view! { {name}{namespace.map(|it| view! { <Hint>"In "{it}</Hint> })} }.into_any(),
                 state.into_any(),
                 or_none(node),
                 part.into_any(),

@@ -67,6 +67,9 @@ pub struct PartView {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PartPod {
     pub name: String,
+    /// Only for a pod outside the component's main namespace, such as one of a hub's engine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
     /// The name of its Deployment, DaemonSet or other controller.
     pub workload: String,
     pub node: Option<String>,

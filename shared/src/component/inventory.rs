@@ -46,7 +46,7 @@ impl Inventory {
         self.of_kind(component.owner()?.name()).next()
     }
 
-    /// The namespaces where it can have pods, and those can't be listed.
+    /// Those of its pods' namespaces in which the user may not list pods.
     pub fn unlisted_namespaces<'a>(&self, component: &'a Component) -> Vec<&'a str> {
         component.pod_namespaces().into_iter().filter(|it| !self.pods.contains_key(*it)).collect()
     }

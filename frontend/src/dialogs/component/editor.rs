@@ -122,7 +122,7 @@ fn PartChoice(
 ) -> impl IntoView {
     let all = parts.get_value();
     if let [only] = all.as_slice() {
-        return view! { <p>{only.governs.clone()}" "<span class="hint subtle">{only.field.clone()}</span></p> }.into_any();
+        return view! { <p>{only.governs.clone()}". "<span class="hint subtle">"Saved in "{only.field.clone()}"."</span></p> }.into_any();
     }
     let total = all.len();
     let choice = move |PartView { name, governs, .. }| {
