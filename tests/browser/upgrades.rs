@@ -75,7 +75,7 @@ async fn uninstalling_during_an_upgrade_takes_both_csvs_and_a_leftover_blocks_an
     let form = Form::install(&browser, "archiver", "archiver").await?;
     form.run_on("infra").await?;
     form.press("Install").await?;
-    becomes(true, || async { Ok(!csvs(&sandbox, "archiver").await?.is_empty()) }).await?;
+    becomes(["archiver.v1.0.0 Succeeded"], || csvs(&sandbox, "archiver")).await?;
     sandbox.objects.delete(SUBSCRIPTION, "archiver", "archiver").await?;
     let form = Form::install(&browser, "archiver", "archiver").await?;
     form.shows("The ClusterServiceVersion archiver.v1.0.0 in archiver has no Subscription").await

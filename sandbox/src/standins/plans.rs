@@ -29,10 +29,11 @@ pub(super) async fn reconcile(context: Arc<Context>, plan: Value) -> Outcome {
 
     let subscriptions = objects.list(SUBSCRIPTION, namespace).await?;
     // Dependencies first, so that a parent is never installed before its children are subscribed.
-    for csv_name in items(&plan["spec"]["clusterServiceVersionNames"]).iter().rev() {
+    for (index, csv_name) in items(&plan["spec"]["clusterServiceVersionNames"]).iter().enumerate().rev() {
         let bundle = context.catalog.bundle(text(csv_name)).context("a bundle that is not in the catalog")?;
         let subscription = subscription_to(&subscriptions, &bundle.package.name);
-        if subscription.is_none() {
+        // The first had its Subscription when the plan was made, so the plan never brings that back.
+        if subscription.is_none() && index > 0 {
             objects.ensure(&generated_subscription(bundle, &plan)).await?;
         }
         let replaces =

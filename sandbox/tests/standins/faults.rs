@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use sandbox::{
     Kind, Objects, OlmOptions, Sandbox, eventually, items,
-    kinds::{CSV, DEPLOYMENT, SUBSCRIPTION},
-    sample,
+    kinds::{CSV, DEPLOYMENT, INSTALL_PLAN, SUBSCRIPTION},
+    sample, text,
 };
 use serde_json::{Value, json};
 
@@ -45,6 +45,30 @@ async fn olm_applies_config_to_an_unready_operator_only_after_its_timeout() -> R
     let deployment = objects.get(DEPLOYMENT, "shop", "tablestore-controller").await?;
     ensure!(deployment["metadata"]["generation"] == 2, "the first Deployment came without the config");
     ensure!(deployment["spec"]["template"]["spec"]["containers"][0]["envFrom"].is_null());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_plan_subscribes_to_dependencies_and_never_to_what_it_was_made_for() -> Result<()> {
+    let sandbox = Sandbox::live(OlmOptions::default()).await?;
+    let objects = &sandbox.objects;
+    sample::subscribe(objects, "shop", "invoicing", json!({"installPlanApproval": "Manual"})).await?;
+    let plan = eventually("a plan", || async {
+        let mut plans = objects.list(INSTALL_PLAN, "shop").await?;
+        plans.pop().filter(|plan| plan["status"]["phase"] == "RequiresApproval").context("there is none")
+    })
+    .await?;
+
+    // Without an owner the plan stays, as it does anyway until the garbage collector gets to it.
+    objects.patch(&plan, &json!({"metadata": {"ownerReferences": null}})).await?;
+    objects.delete(SUBSCRIPTION, "shop", "invoicing").await?;
+    objects.patch(&plan, &json!({"spec": {"approved": true}})).await?;
+    let at = ("shop", text(&plan["metadata"]["name"]));
+    wait_for(objects, INSTALL_PLAN, at, "/status/phase", "Complete".into()).await?;
+
+    let subscriptions = objects.list(SUBSCRIPTION, "shop").await?;
+    let packages: Vec<_> = subscriptions.iter().map(|it| text(&it["spec"]["name"])).collect();
+    assert_eq!(packages, ["tablestore"]);
     Ok(())
 }
 
