@@ -88,7 +88,12 @@ impl Firefox {
             "browser.newtab.preload": false,
             "javascript.options.wasm_optimizingjit": !cfg!(debug_assertions),
         });
-        let capabilities = json!({"acceptInsecureCerts": true, "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs}});
+        let capabilities = json!({
+            "acceptInsecureCerts": true,
+            // On a busy machine, axe needs more than the default 30 seconds for a long page.
+            "timeouts": {"script": 300_000},
+            "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs},
+        });
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::from_value(capabilities)?);
         let address = format!("http://127.0.0.1:{port}");
