@@ -40,11 +40,12 @@ async fn signing_out_ends_every_window_and_says_so_where_it_fails() -> Result<()
     browser.click(&button("Sign out")).await?;
     browser.find(TOKEN_INPUT).await?;
     becomes("0", || streams(&berth)).await?;
-    sign_in(User::Guest).await?;
-    browser.shows("//header", "guest").await?;
+    // The guest has rights in other tests' namespaces, and Berth would lead there.
+    sign_in(User::Viewer).await?;
+    browser.shows("//header", "viewer").await?;
 
     browser.switch_to(&first).await?;
-    browser.shows("//header", "guest").await?;
+    browser.shows("//header", "viewer").await?;
     browser.shows(MAIN, "Restricted access").await?;
     assert_eq!(browser.count("//dialog | //*[contains(text(), 'private')]").await?, 0);
     Ok(())
