@@ -138,6 +138,14 @@ impl Objects {
         }
     }
 
+    /// [`Self::ensure`] for an object that mostly exists, since a refused create costs the API server more than a read.
+    pub(crate) async fn get_or_create(&self, object: &Value) -> Result<Value> {
+        match self.find(Kind::of(object), namespace(object), name(object)).await? {
+            Some(stored) => Ok(stored),
+            None => self.ensure(object).await,
+        }
+    }
+
     pub async fn replace(&self, object: &Value) -> Result<Value> {
         let request = Kind::of(object).at(namespace(object)).replace(
             name(object),

@@ -1,6 +1,6 @@
 //! OLM's upkeep of an OperatorGroup: the namespaces that it resolves to, and the APIs provided in it.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::{Value, json};
 
@@ -26,5 +26,5 @@ pub(super) async fn reconcile(context: Arc<Context>, group: Value) -> Outcome {
     if text(&group["metadata"]["annotations"]["olm.providedAPIs"]) != provided {
         objects.patch(&group, &json!({"metadata": {"annotations": {"olm.providedAPIs": provided}}})).await?;
     }
-    Ok(Some(Duration::from_secs(2)))
+    Ok(None)
 }

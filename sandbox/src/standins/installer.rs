@@ -125,7 +125,8 @@ async fn render(context: &Context, csv: &Value) -> Result<Vec<Value>> {
 
 async fn install(context: &Context, wanted: &[Value]) -> Result<()> {
     for deployment in wanted {
-        if context.objects.ensure(deployment).await?["metadata"]["labels"] != deployment["metadata"]["labels"]
+        if context.objects.get_or_create(deployment).await?["metadata"]["labels"]
+            != deployment["metadata"]["labels"]
         {
             context.objects.replace(deployment).await?;
         }

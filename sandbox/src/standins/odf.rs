@@ -64,7 +64,7 @@ pub(super) async fn reconcile(context: Arc<Context>, parent: Value) -> Outcome {
     let metadata = json!({"name": backend["name"], "namespace": namespace, "ownerReferences": [owner_reference(&operator, true)]});
     let backend = json!({"apiVersion": DEPLOYMENT.api_version, "kind": DEPLOYMENT.name, "metadata": metadata, "spec": backend["spec"].take()});
     let placement = |deployment: &Value| deployment["spec"]["template"]["spec"]["tolerations"].clone();
-    if placement(&objects.ensure(&backend).await?) != placement(&backend) {
+    if placement(&objects.get_or_create(&backend).await?) != placement(&backend) {
         objects.replace(&backend).await?;
     }
     Ok(None)

@@ -69,7 +69,7 @@ async fn render(
     }
     let metadata = json!({"name": title, "namespace": namespace, "annotations": {RENDERED: digest(&spec)}});
     let wanted = json!({"apiVersion": "apps/v1", "kind": kind, "metadata": metadata, "spec": spec});
-    if objects.ensure(&wanted).await?["metadata"]["annotations"][RENDERED]
+    if objects.get_or_create(&wanted).await?["metadata"]["annotations"][RENDERED]
         == metadata["annotations"][RENDERED]
     {
         return Ok(());

@@ -75,7 +75,7 @@ async fn has_succeeded(objects: &Objects, namespace: &str, name: &str, placement
     pod["restartPolicy"] = "OnFailure".into();
     let metadata = json!({"name": name, "namespace": namespace, "annotations": {RENDERED: digest(&pod)}});
     let wanted = json!({"apiVersion": JOB.api_version, "kind": JOB.name, "metadata": metadata, "spec": {"template": {"spec": pod}}});
-    let mut job = objects.ensure(&wanted).await?;
+    let mut job = objects.get_or_create(&wanted).await?;
     if job["metadata"]["annotations"][RENDERED] != metadata["annotations"][RENDERED] {
         objects.delete(JOB, namespace, name).await?;
         job = objects.create(&wanted).await?;

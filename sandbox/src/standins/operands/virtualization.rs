@@ -24,7 +24,7 @@ pub(super) async fn hyperconverged(context: Arc<Context>, owner: Value) -> Outco
     let (objects, home, spec) = (&context.objects, namespace(&owner), &owner["spec"]);
     let metadata = json!({"name": format!("kubevirt-{}", name(&owner)), "namespace": home, "ownerReferences": [owner_reference(&owner, true)]});
     let spec = without_nulls(&json!({"infra": spec["infra"], "workloads": spec["workloads"]}));
-    let mut stored = objects.ensure(&json!({"apiVersion": KUBEVIRT.api_version, "kind": KUBEVIRT.name, "metadata": metadata, "spec": spec})).await?;
+    let mut stored = objects.get_or_create(&json!({"apiVersion": KUBEVIRT.api_version, "kind": KUBEVIRT.name, "metadata": metadata, "spec": spec})).await?;
     if stored["spec"] != spec {
         stored["spec"] = spec;
         objects.replace(&stored).await?;
