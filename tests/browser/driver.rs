@@ -115,8 +115,12 @@ impl Browser {
 
     /// Waits until the element shows `text`.
     pub async fn shows(&self, xpath: &str, text: &str) -> Result<()> {
+        // WebDriver's own command works the rendered text out in a slow script.
+        let script = "const element = document.evaluate(arguments[0], document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+            return element?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? element.innerText : null";
         self.until(text, || async {
-            let shown = self.client.find(Locator::XPath(xpath)).await?.text().await?;
+            let shown = self.client.execute(script, vec![xpath.into()]).await?;
+            let shown = shown.as_str().with_context(|| format!("{xpath} is absent or hidden"))?;
             ensure!(
                 shown.split_whitespace().collect::<Vec<_>>().join(" ").contains(text),
                 "{xpath} shows: {shown}"

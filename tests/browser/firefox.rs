@@ -87,6 +87,9 @@ impl Firefox {
             "dom.ipc.processPrelaunch.enabled": false,
             "browser.newtab.preload": false,
             "javascript.options.wasm_optimizingjit": !cfg!(debug_assertions),
+            // So does painting without a GPU. The benchmarks keep the usual rate.
+            "layout.frame_rate": if cfg!(debug_assertions) { 10 } else { -1 },
+            "ui.caretBlinkTime": 0,
         });
         let capabilities = json!({
             "acceptInsecureCerts": true,
