@@ -115,7 +115,7 @@ impl Browser {
 
     /// Waits until the element shows `text`.
     pub async fn shows(&self, xpath: &str, text: &str) -> Result<()> {
-        // WebDriver's own command works the rendered text out in a slow script.
+        // `innerText` is much quicker than WebDriver's own command for an element's text.
         let script = "const element = document.evaluate(arguments[0], document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
             return element?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? element.innerText : null";
         self.until(text, || async {

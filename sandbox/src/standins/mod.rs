@@ -82,9 +82,9 @@ type Outcome = Result<Option<Duration>>;
 
 const SOON: Option<Duration> = Some(Duration::from_millis(250));
 
-/// A kind to watch, and the name of the object in the same namespace that a change concerns, or [`ALL`].
+/// A kind to watch, and the name of the object in the same namespace that a change concerns, or [`ANY_NAME`].
 type Trigger = (Kind<'static>, fn(&Value) -> &str);
-const ALL: &str = "*";
+const ANY_NAME: &str = "*";
 
 pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, options: OlmOptions) -> Result<()> {
     let mut catalog = Catalog::load()?.pad(options.filler_packages);
@@ -104,7 +104,7 @@ pub async fn start(tasks: &mut JoinSet<()>, objects: &Objects, pki: &Pki, option
     tasks.spawn(control(context("catalog"), SUBSCRIPTION, Vec::new(), resolver::subscription));
     tasks.spawn(control(context("catalog"), INSTALL_PLAN, Vec::new(), plans::reconcile));
     tasks.spawn(control(context("catalog"), CATALOG_SOURCE, for_catalog.into(), catalogs::reconcile));
-    tasks.spawn(control(context("olm"), OPERATOR_GROUP, vec![(CSV, |_| ALL)], groups::reconcile));
+    tasks.spawn(control(context("olm"), OPERATOR_GROUP, vec![(CSV, |_| ANY_NAME)], groups::reconcile));
     tasks.spawn(control(context("olm"), CSV, for_csv.into(), installer::reconcile));
     tasks.spawn(control(context("odf-operator"), SUBSCRIPTION, for_odf.into(), odf::reconcile));
     packages::start(tasks, objects, pki, catalog.clone()).await
@@ -163,7 +163,7 @@ async fn control<F>(
                 let (namespace, concerned) = (namespace(&changed), concerned(&changed));
                 let is_concerned = |it: &Arc<DynamicObject>| {
                     it.metadata.namespace.as_deref() == Some(namespace)
-                        && (concerned == ALL || it.metadata.name.as_deref() == Some(concerned))
+                        && (concerned == ANY_NAME || it.metadata.name.as_deref() == Some(concerned))
                 };
                 let objects = store.state().into_iter().filter(is_concerned);
                 objects.map(|it| ObjectRef::from_obj_with(&*it, kind.resource())).collect::<Vec<_>>()

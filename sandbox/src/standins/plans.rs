@@ -32,8 +32,9 @@ pub(super) async fn reconcile(context: Arc<Context>, plan: Value) -> Outcome {
     for (index, csv_name) in items(&plan["spec"]["clusterServiceVersionNames"]).iter().enumerate().rev() {
         let bundle = context.catalog.bundle(text(csv_name)).context("a bundle that is not in the catalog")?;
         let subscription = subscription_to(&subscriptions, &bundle.package.name);
-        // The first had its Subscription when the plan was made, so the plan never brings that back.
-        if subscription.is_none() && index > 0 {
+        // The first CSV is that of the Subscription that asked for the plan, which OLM never creates again.
+        let is_dependency = index > 0;
+        if is_dependency && subscription.is_none() {
             objects.ensure(&generated_subscription(bundle, &plan)).await?;
         }
         let replaces =
